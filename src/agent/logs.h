@@ -4,6 +4,9 @@
 
 #include "agent/recorder.h"
 
+#define NS_PER_MS UINT64_C(1000000)
+#define NS_PER_SECOND (1000 * NS_PER_MS)
+
 /* timeline.c. A last marker shows a trace where the recording stopped. */
 uint64_t monotonic_time(void);
 struct error *open_markers(struct recorder *recorder, struct range *range);
@@ -30,12 +33,32 @@ void log_listed_threads(struct recorder *recorder);
 void log_starting_thread(struct recorder *recorder, const void *jni_env, const char *name);
 void find_jni_env_offset(struct recorder *recorder, const void *jni_env);
 
+/* occupants.c */
+bool open_occupants(struct recorder *recorder);
+struct occupant *occupant_at(const struct recorder *recorder, uint64_t address);
+void end_method(struct recorder *recorder, struct occupant *method);
+
+/* Ends the blobs that were in this one's place, and gives the first epoch after them. */
+uint32_t evict_occupants(struct recorder *recorder, struct range blob);
+void add_occupant(struct recorder *recorder, struct occupant occupant);
+
+/* Now and then, these look which methods are still there. That bounds how late a report can be. */
+void take_census_in_pause(struct recorder *recorder);
+void take_census_between_pauses(struct recorder *recorder);
+
 /* code_log.c */
 void open_code_log(struct recorder *recorder);
 void log_compiled_method(struct recorder *recorder, uint64_t address);
 void log_freed_method(struct recorder *recorder, uint64_t address);
 void log_stub(struct recorder *recorder, const char *name, struct range range);
 void log_all_blobs(struct recorder *recorder);
+
+/* naps.c */
+void allow_naps(struct recorder *recorder);
+void interrupt_nap(struct recorder *recorder);
+
+/* For the thread that reports compiled methods. Others may enter the recorder meanwhile. */
+void nap_if_idle(struct recorder *recorder);
 
 /* watch_log.c */
 void add_watch(struct recorder *recorder, const void *weak_reference, const char *label);

@@ -46,6 +46,9 @@ void begin_pause(struct recorder *recorder)
 	if (recorder->pause_depth++ || recorder->stopped)
 		return;
 	begin_epoch(recorder, PHASE_AGENT);
+	if (recorder->vm && recorder_can_walk(recorder))
+		take_census_in_pause(recorder);
+	recorder->pause_before_last = recorder->last_pause;
 	recorder->last_pause = current_epoch(recorder);
 	if (recorder->vm)
 		record_stopped_world(recorder);
@@ -71,16 +74,17 @@ void end_pause(struct recorder *recorder)
 	}
 	begin_epoch(recorder, PHASE_PROGRAM);
 	log_watches(recorder);
+	/* The sooner the VM can report what the pause freed, the less of it is taken by then. */
+	interrupt_nap(recorder);
 }
 
 void record_exit(struct recorder *recorder)
 {
 	begin_epoch(recorder, PHASE_AGENT);
 	record_stopped_world(recorder);
-	if (recorder_can_walk(recorder)) {
+	if (recorder->options.heap && recorder_can_walk(recorder))
 		log_late_metadata(recorder);
-		log_all_blobs(recorder);
-	}
+	log_all_blobs(recorder);
 	recorder_finish(recorder);
 	begin_epoch(recorder, PHASE_UNRECORDED);
 }

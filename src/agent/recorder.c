@@ -14,7 +14,7 @@
 #include "hotspot/gc/collector.h"
 
 /* A crash loses at most the code that was reported within this time after the last write. */
-#define LONGEST_BURST_NS 20000000
+#define LONGEST_BURST_NS (20 * NS_PER_MS)
 
 void agent_warn(const char *message)
 {
@@ -105,9 +105,10 @@ static void stop(struct recorder *recorder, const char *early_reason)
 	sidecar_end(&recorder->writer, early_reason);
 	close(recorder->writer.fd);
 	recorder->stopped = true;
+	interrupt_nap(recorder);
 }
 
-static void flush(struct recorder *recorder)
+void recorder_flush(struct recorder *recorder)
 {
 	/* The VM's notes are about one snapshot, whose gaps tell the same. */
 	recorder->model.notes.count = 0;
@@ -132,7 +133,7 @@ void recorder_leave(struct recorder *recorder)
 {
 	int saved_errno = errno;
 	if (!recorder->stopped)
-		flush(recorder);
+		recorder_flush(recorder);
 	errno = saved_errno;
 	pthread_mutex_unlock(&recorder->lock);
 }
@@ -149,7 +150,7 @@ void recorder_leave_lazily(struct recorder *recorder)
 void recorder_finish(struct recorder *recorder)
 {
 	if (!recorder->stopped)
-		flush(recorder);
+		recorder_flush(recorder);
 	if (!recorder->stopped)
 		stop(recorder, NULL);
 }

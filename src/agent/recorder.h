@@ -14,14 +14,22 @@
 
 /* The blob that holds, or last held, a part of the code cache. */
 struct occupant {
-	uint64_t start;
+	struct range blob;
 	uint64_t name; /* its address */
 	uint32_t group;
 	uint32_t code; /* NO_ID for a stub's blob */
+	uint32_t compile_id;
 	uint32_t reported;
 	uint32_t first_epoch;
 	uint32_t last_epoch; /* LAST_EPOCH until it is freed */
 	bool closed;
+};
+
+struct naps {
+	bool allowed;
+	pthread_cond_t alarm;
+	long waits; /* the thread's voluntary context switches */
+	uint64_t woke_at;
 };
 
 struct recorded_thread {
@@ -51,9 +59,13 @@ struct recorder {
 	volatile uint8_t *markers;
 	uint32_t number;
 	enum phase phase;
+	uint64_t epoch_began_at;
 	uint32_t first_of_number; /* the epoch that began this number */
-	uint32_t last_pause;      /* the epoch in which the last pause began */
-	uint32_t collections;     /* at its end */
+
+	/* pauses.c */
+	uint32_t pause_before_last;
+	uint32_t last_pause;  /* the epoch in which it began */
+	uint32_t collections; /* at its end */
 	unsigned pause_depth;
 	size_t listed_classes; /* when it began; 0 if not known */
 
@@ -73,9 +85,18 @@ struct recorder {
 
 	/* code_log.c */
 	struct code_cache code_cache;
+	struct id_map known_stubs;
+
+	/* occupants.c */
 	VECTOR(struct occupant) occupants;
 	uint32_t *occupant_numbers; /* one more than the id, for each granule of the code cache */
-	struct id_map known_stubs;
+	VECTOR(uint32_t) living_methods; /* as occupants; those that ended go at the next census */
+	uint32_t last_sweep; /* the epoch that began with the last burst of freed methods */
+	uint32_t last_census;
+	uint64_t census_at;
+	uint64_t census_took;
+
+	struct naps naps;
 
 	/* watch_log.c */
 	VECTOR(struct watch) watches;
@@ -101,6 +122,7 @@ void recorder_leave_lazily(struct recorder *recorder);
 /* Reads the VM. `jni_env` is the calling thread's. */
 void recorder_start(struct recorder *recorder, const void *jni_env);
 void recorder_fail(struct recorder *recorder, struct error *err);
+void recorder_flush(struct recorder *recorder);
 void recorder_finish(struct recorder *recorder);
 
 /* Whether a pause stops all moving and freeing, so that the heap and the VM's lists can be read. */

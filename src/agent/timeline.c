@@ -42,12 +42,13 @@ uint64_t monotonic_time(void)
 {
 	struct timespec now;
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
+	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
 void mark_epoch(struct recorder *recorder)
 {
-	struct epoch_start start = { monotonic_time(), recorder->number, recorder->phase,
+	recorder->epoch_began_at = monotonic_time();
+	struct epoch_start start = { recorder->epoch_began_at, recorder->number, recorder->phase,
 				     recorder->collections, 0 };
 	store_marker(recorder, false);
 	if (!recorder->stopped)

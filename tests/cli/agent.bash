@@ -8,7 +8,7 @@ jar=$(dirname "$JCOREADDR")/jcoreaddr.jar
 setup_file() {
 	[[ -f $agent ]] || return 0
 	"$("$corpus/jdks" home)/bin/javac" -source 8 -target 8 -Xlint:-options -cp "$jar" \
-		-d "$BATS_FILE_TMPDIR" "$corpus"/trace/{Moves,Reuse}.java
+		-d "$BATS_FILE_TMPDIR" "$corpus"/trace/{Churn,Moves,Reuse}.java
 }
 
 setup() {
@@ -79,6 +79,32 @@ check_reuse() {
 		jq -r 'select(.method == "accept") | "\(.compile_id) \(.blob) \(.class)"' | diff logged -
 	profile --by field,method --class 'Reuse$Cell' | jq -e 'map(select(.writes > 0) | [.method_class, .writes])
 		== [["Reuse$Second", 22], ["Reuse$First", 11]]'
+}
+
+# churn RELEASE COLLECTOR [JVM OPTIONS...]: what is answered for each version of the code at a time
+# when it ran. Leaves the numbers of answers that are $right and $unknown; any other is a failure.
+churn() {
+	record "$@" -Xcomp -XX:TieredStopAtLevel=1 -XX:CompileCommand=quiet \
+		'-XX:CompileCommand=compileonly,Churn*::now' -XX:+UnlockDiagnosticVMOptions \
+		-XX:+LogCompilation -XX:LogFile=compilation.xml Churn
+	sed -En "s/^<nmethod compile_id='([0-9]+)'.* entry='(0x[0-9a-f]+)'.* method='Churn.*/\1,\2,\2/p" \
+		compilation.xml | sort -n >logged
+	[[ $(wc -l <logged) == 200 && $(cut -d , -f 2 logged | sort | uniq -d) ]]
+	(echo time,id,pc,addr && paste -d , stdout logged) >trace
+	"$JCOREADDR" annotate run.jcs trace --format json >answers || (($? == 3))
+	jq -r '.code.compile_id // .code.status' answers | paste -d , - logged >compared
+	right=$(awk -F , '$1 == $2' compared | wc -l)
+	unknown=$(awk -F , '$1 == "unknown"' compared | wc -l)
+	echo "$right right, $unknown unknown"
+	((right + unknown == 200))
+}
+
+# As churn, while another agent holds up the VM's reports.
+churn_with_late_reports() {
+	use_jdk "$1"
+	cc -shared -fPIC -isystem "$home/include" -isystem "$home/include/linux" -o slow.so \
+		"$corpus/trace/slow_agent.c"
+	JAVA_TOOL_OPTIONS=-agentpath:$PWD/slow.so churn "$@"
 }
 
 # check_code_only RELEASE COLLECTOR

@@ -12,6 +12,20 @@ load agent
 @test "JDK 11, G1: core with a sidecar" { check_joined 11 G1; }
 @test "JDK 21, ZGC: the agent records only code" { check_code_only 21 Z; }
 
+@test "heap=off follows code that is replaced many times a second" {
+	agent_options=,heap=off churn 17 Serial -XX:SweeperThreshold=0.00001
+	((right > 100))
+	agent_options=,heap=off churn 25 Serial
+	((right > 100))
+}
+
+@test "code that is replaced before the VM reports it is never named as the old code" {
+	churn_with_late_reports 25 Serial
+	((right > 100))
+	churn_with_late_reports 25 Z
+	((right > 0 && unknown > 0))
+}
+
 @test "addressOf is right in every pointer mode" {
 	check_joined 17 Serial -XX:-UseCompressedOops
 	check_joined 21 Parallel -XX:HeapBaseMinAddress=64g

@@ -1,0 +1,175 @@
+/*
+ * Which blob holds each part of the code cache, and for which epochs. The VM's reports of compiled
+ * methods come in order, but late. So a method's life is taken to begin where that of the last blob
+ * at its address ended, and an end is believed only if nothing else has moved in by then.
+ */
+#include "agent/logs.h"
+
+/* No release has smaller segments, so a granule belongs to one blob at a time. */
+#define GRANULE 64
+
+#define LONGEST_SWEEP_NS NS_PER_MS
+#define CENSUS_SHARE 1000 /* it takes one part in this many of the time */
+#define SHORTEST_CENSUS_INTERVAL_NS (100 * NS_PER_MS)
+
+bool open_occupants(struct recorder *recorder)
+{
+	struct range cache = recorder->code_cache.range;
+	recorder->occupant_numbers =
+		calloc((cache.end - cache.start) / GRANULE + 1, sizeof(uint32_t));
+	return recorder->occupant_numbers;
+}
+
+static uint32_t *granule_at(const struct recorder *recorder, uint64_t address)
+{
+	return &recorder->occupant_numbers[(address - recorder->code_cache.range.start) / GRANULE];
+}
+
+struct occupant *occupant_at(const struct recorder *recorder, uint64_t address)
+{
+	if (!range_contains(recorder->code_cache.range, address))
+		return NULL;
+	uint32_t number = *granule_at(recorder, address);
+	return number ? &recorder->occupants.items[number - 1] : NULL;
+}
+
+static bool is_in_place(const struct recorder *recorder, const struct occupant *method)
+{
+	return blob_at(&recorder->code_cache, method->blob.start).start == method->blob.start &&
+	       vm_get(recorder->vm, method->blob.start, recorder->vm->layout.nmethod_compile_id) ==
+		       method->compile_id;
+}
+
+/* The method's place, with the blobs that have moved into it. Empty if none has. */
+static struct range contested_place(const struct recorder *recorder, const struct occupant *method)
+{
+	struct range place = method->blob;
+	bool taken = false;
+	if (is_in_place(recorder, method))
+		return (struct range){ 0 };
+	for (uint64_t address = place.start; address < method->blob.end; address += GRANULE) {
+		struct range blob = blob_at(&recorder->code_cache, address);
+		if (blob.end)
+			place = (struct range){ MIN(place.start, blob.start),
+						MAX(place.end, blob.end) };
+		taken |= blob.end != 0;
+	}
+	return taken ? place : (struct range){ 0 };
+}
+
+/* The method gave way at some time from the epoch in which it was last seen. */
+static void put_doubt(struct recorder *recorder, struct occupant *method, struct range place,
+		      uint32_t seen)
+{
+	put_ending(recorder, ENTRY_CLOSE, method->group, seen - 1);
+	method->closed = true;
+	model_region(&recorder->model, REGION_UNKNOWN_CODE, place,
+		     model_string(&recorder->model,
+				  "the code here was replaced at about that time, before the VM "
+				  "told the agent"),
+		     NO_ID);
+	put_ending(recorder, ENTRY_CLOSE, put_group(recorder, seen), method->last_epoch);
+}
+
+/* Methods are freed in bursts, which can share an epoch: none of them has run for a while. */
+static void begin_epoch_without(struct recorder *recorder, const struct occupant *method)
+{
+	uint32_t epoch = current_epoch(recorder);
+	if (recorder->last_sweep != epoch || method->reported >= epoch ||
+	    monotonic_time() > recorder->epoch_began_at + LONGEST_SWEEP_NS)
+		begin_epoch(recorder, recorder->phase);
+	recorder->last_sweep = current_epoch(recorder);
+}
+
+void end_method(struct recorder *recorder, struct occupant *method)
+{
+	if (method->code == NO_ID || method->last_epoch != LAST_EPOCH)
+		return;
+	uint32_t seen = MAX(method->reported, recorder->last_census);
+	bool in_pause = recorder->vm->release.only_gc_frees_code && recorder_can_walk(recorder) &&
+			recorder->last_pause >= seen;
+	if (!in_pause)
+		begin_epoch_without(recorder, method);
+	method->last_epoch = in_pause ? recorder->last_pause : current_epoch(recorder) - 1;
+	put_ending(recorder, ENTRY_FREED, method->code, method->last_epoch + 1);
+	if (in_pause && recorder->pause_before_last < seen)
+		return;
+	struct range place = contested_place(recorder, method);
+	if (place.end && seen <= method->last_epoch)
+		put_doubt(recorder, method, place, seen);
+}
+
+uint32_t evict_occupants(struct recorder *recorder, struct range blob)
+{
+	uint32_t first_epoch = 0;
+	for (uint64_t address = blob.start; address < blob.end; address += GRANULE) {
+		struct occupant *previous = occupant_at(recorder, address);
+		if (!previous)
+			continue;
+		end_method(recorder, previous);
+		/* Nothing tells when a stub's blob is freed, but it was before this one ran. */
+		if (previous->last_epoch == LAST_EPOCH)
+			previous->last_epoch = previous->reported;
+		if (!previous->closed)
+			put_ending(recorder, ENTRY_CLOSE, previous->group, previous->last_epoch);
+		previous->closed = true;
+		first_epoch = MAX(first_epoch, previous->last_epoch + 1);
+	}
+	if (first_epoch > current_epoch(recorder))
+		begin_epoch(recorder, recorder->phase);
+	return first_epoch;
+}
+
+void add_occupant(struct recorder *recorder, struct occupant occupant)
+{
+	uint32_t id = recorder->occupants.count;
+	occupant.reported = current_epoch(recorder);
+	occupant.last_epoch = LAST_EPOCH;
+	if (!VECTOR_PUSH(&recorder->occupants, occupant) ||
+	    (occupant.code != NO_ID && !VECTOR_PUSH(&recorder->living_methods, id))) {
+		recorder_fail(recorder, error_out_of_memory());
+		return;
+	}
+	for (uint64_t address = occupant.blob.start; address < occupant.blob.end;
+	     address += GRANULE)
+		*granule_at(recorder, address) = id + 1;
+}
+
+/* Finds the methods that are gone. The others have held their places until this epoch. */
+static void take_census(struct recorder *recorder)
+{
+	uint64_t start = monotonic_time();
+	uint32_t epoch = current_epoch(recorder);
+	size_t kept = 0;
+	VECTOR_FOR_EACH(id, &recorder->living_methods) {
+		struct occupant *method = &recorder->occupants.items[*id];
+		if (method->last_epoch == LAST_EPOCH && !is_in_place(recorder, method))
+			end_method(recorder, method);
+		if (method->last_epoch == LAST_EPOCH)
+			recorder->living_methods.items[kept++] = *id;
+	}
+	recorder->living_methods.count = kept;
+	recorder->last_census = epoch;
+	recorder->census_at = start;
+	recorder->census_took = monotonic_time() - start;
+}
+
+static bool is_census_due(const struct recorder *recorder, uint64_t shortest_interval)
+{
+	return monotonic_time() >=
+	       recorder->census_at + MAX(recorder->census_took * CENSUS_SHARE, shortest_interval);
+}
+
+void take_census_in_pause(struct recorder *recorder)
+{
+	if (is_census_due(recorder, 0))
+		take_census(recorder);
+}
+
+void take_census_between_pauses(struct recorder *recorder)
+{
+	if (recorder->pause_depth || !is_census_due(recorder, SHORTEST_CENSUS_INTERVAL_NS))
+		return;
+	begin_epoch(recorder, recorder->phase);
+	take_census(recorder);
+}
