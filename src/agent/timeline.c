@@ -28,9 +28,13 @@ static void store_marker(const struct recorder *recorder, bool repeat)
 	 * Only a store to a fresh page faults, and so shows in a trace of page faults. Giving pages
 	 * back interrupts every CPU that runs the JVM, so it is done for many at once.
 	 */
-	if (repeat || recorder->stamp.epoch % MAX_RESIDENT_MARKERS == 0)
+	uint64_t offset = marker_offset(recorder->stamp.epoch);
+	if (repeat)
+		madvise((void *)(recorder->markers + offset - offset % MARKER_SQUARE_SIDE),
+			MARKER_SQUARE_SIDE, MADV_DONTNEED);
+	else if (recorder->stamp.epoch % MAX_RESIDENT_MARKERS == 0)
 		madvise((void *)recorder->markers, MARKERS_SIZE, MADV_DONTNEED);
-	recorder->markers[marker_offset(recorder->stamp.epoch) + repeat] = 1;
+	recorder->markers[offset + repeat] = 1;
 }
 
 void repeat_marker(struct recorder *recorder)

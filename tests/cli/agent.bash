@@ -99,6 +99,11 @@ churn() {
 	((right + unknown == 200))
 }
 
+check_churn_with_heap_off() {
+	agent_options=,heap=off churn "$@"
+	((right > 100))
+}
+
 # As churn, while another agent holds up the VM's reports.
 churn_with_late_reports() {
 	use_jdk "$1"

@@ -13,10 +13,8 @@ load agent
 @test "JDK 21, ZGC: the agent records only code" { check_code_only 21 Z; }
 
 @test "heap=off follows code that is replaced many times a second" {
-	agent_options=,heap=off churn 17 Serial -XX:SweeperThreshold=0.00001
-	((right > 100))
-	agent_options=,heap=off churn 25 Serial
-	((right > 100))
+	check_churn_with_heap_off 17 Serial -XX:SweeperThreshold=0.00001
+	check_churn_with_heap_off 25 Serial
 }
 
 @test "code that is replaced before the VM reports it is never named as the old code" {

@@ -21,7 +21,7 @@ load ../cli/agent
 
 @test "JDK 21, G1: code that is replaced in a trace" { check_reuse 21 G1; }
 @test "JDK 17, Serial: code that is replaced in a trace" { check_reuse 17 Serial -XX:SweeperThreshold=0.00001 -Dbetween=Idle,Idle,; }
-@test "JDK 21, G1: code that is replaced often, heap=off" { agent_options=,heap=off churn 21 G1; ((right > 100)); }
+@test "JDK 21, G1: code that is replaced often, heap=off" { check_churn_with_heap_off 21 G1; }
 @test "JDK 8, Serial: code that is reported late" { churn_with_late_reports 8 Serial -XX:ReservedCodeCacheSize=3m; }
 @test "JDK 11, Serial: code that is reported late" { churn_with_late_reports 11 Serial -XX:ReservedCodeCacheSize=3m -XX:StartAggressiveSweepingAt=100; }
 @test "JDK 17, Serial: code that is reported late" { churn_with_late_reports 17 Serial -XX:SweeperThreshold=0.00001; }
