@@ -1,11 +1,17 @@
+import java.lang.management.ManagementFactory;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Random;
 import java.util.function.LongSupplier;
+import javax.management.ObjectName;
 
-/** Replaces compiled code as fast as the VM can, and prints a time at which each version ran. */
+/**
+ * Replaces compiled code as fast as the VM can, and prints a time at which each version ran. With
+ * -Dsilent=true each outlives one collection, and is freed by another that fires no JVMTI event.
+ */
 public final class Churn {
     private static final int VERSIONS = 200;
+    private static final boolean SILENT = Boolean.getBoolean("silent");
 
     public static final class Version implements LongSupplier {
         @Override
@@ -26,9 +32,23 @@ public final class Churn {
         }
 
         long run() throws ReflectiveOperationException {
-            Object version = findClass("Churn$Version").getConstructor().newInstance();
-            return ((LongSupplier) version).getAsLong();
+            LongSupplier version =
+                    (LongSupplier) findClass("Churn$Version").getConstructor().newInstance();
+            if (SILENT) {
+                version.getAsLong();
+                System.gc();
+            }
+            return version.getAsLong();
         }
+    }
+
+    private static void collectForHistogram() throws Exception {
+        ManagementFactory.getPlatformMBeanServer()
+                .invoke(
+                        new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                        "gcClassHistogram",
+                        new Object[] {new String[0]},
+                        new String[] {String[].class.getName()});
     }
 
     public static void main(String[] args) throws Exception {
@@ -36,7 +56,11 @@ public final class Churn {
         for (int i = 0; i < VERSIONS; i++) {
             System.out.println(new Loader().run());
             Thread.sleep(random.nextInt(3) * 10);
-            System.gc();
+            if (SILENT) {
+                collectForHistogram();
+            } else {
+                System.gc();
+            }
         }
     }
 }

@@ -109,7 +109,7 @@ static void JNICALL on_method_unload(jvmtiEnv *jvmti, jmethodID method, const vo
 	(void)jvmti, (void)method;
 	if (recorder_enter(&recorder))
 		log_freed_method(&recorder, (uintptr_t)start);
-	recorder_leave_lazily(&recorder);
+	recorder_leave(&recorder);
 }
 
 static void JNICALL on_stub(jvmtiEnv *jvmti, const char *name, const void *start, jint size)

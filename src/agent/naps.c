@@ -28,7 +28,7 @@ void interrupt_nap(struct recorder *recorder)
 		pthread_cond_broadcast(&recorder->naps.alarm);
 }
 
-/* Whether this thread has slept since the last call, as it does once the queue is empty. */
+/* Whether this thread has slept since the last call. */
 static bool has_waited(struct naps *naps)
 {
 	struct rusage usage = { 0 };
@@ -38,11 +38,17 @@ static bool has_waited(struct naps *naps)
 	return changed;
 }
 
+static bool is_idle(struct naps *naps)
+{
+	/* It sleeps once the queue is empty, but under strace also in every system call. */
+	return has_waited(naps) && monotonic_time() >= naps->woke_at + SHORTEST_WAKE_NS &&
+	       !has_waited(naps);
+}
+
 void nap_if_idle(struct recorder *recorder)
 {
 	struct naps *naps = &recorder->naps;
-	if (!naps->allowed || recorder->pause_depth || !has_waited(naps) ||
-	    monotonic_time() < naps->woke_at + SHORTEST_WAKE_NS)
+	if (!naps->allowed || recorder->pause_depth || !is_idle(naps))
 		return;
 	recorder_flush(recorder);
 	uint64_t until = monotonic_time() + NAP_NS;

@@ -5,9 +5,6 @@
  */
 #include "agent/logs.h"
 
-/* No release has smaller segments, so a granule belongs to one blob at a time. */
-#define GRANULE 64
-
 #define LONGEST_SWEEP_NS NS_PER_MS
 #define CENSUS_SHARE 1000 /* it takes one part in this many of the time */
 #define SHORTEST_CENSUS_INTERVAL_NS (100 * NS_PER_MS)
@@ -16,13 +13,14 @@ bool open_occupants(struct recorder *recorder)
 {
 	struct range cache = recorder->code_cache.range;
 	recorder->occupant_numbers =
-		calloc((cache.end - cache.start) / GRANULE + 1, sizeof(uint32_t));
+		calloc((cache.end - cache.start) / CODE_GRANULE + 1, sizeof(uint32_t));
 	return recorder->occupant_numbers;
 }
 
 static uint32_t *granule_at(const struct recorder *recorder, uint64_t address)
 {
-	return &recorder->occupant_numbers[(address - recorder->code_cache.range.start) / GRANULE];
+	return &recorder->occupant_numbers[(address - recorder->code_cache.range.start) /
+					   CODE_GRANULE];
 }
 
 struct occupant *occupant_at(const struct recorder *recorder, uint64_t address)
@@ -33,11 +31,11 @@ struct occupant *occupant_at(const struct recorder *recorder, uint64_t address)
 	return number ? &recorder->occupants.items[number - 1] : NULL;
 }
 
-static bool is_in_place(const struct recorder *recorder, const struct occupant *method)
+static bool is_gone(const struct recorder *recorder, const struct occupant *method)
 {
-	return blob_at(&recorder->code_cache, method->blob.start).start == method->blob.start &&
-	       vm_get(recorder->vm, method->blob.start, recorder->vm->layout.nmethod_compile_id) ==
-		       method->compile_id;
+	/* What looks like damage in a live VM is a free block that is being merged. */
+	return !blob_at(&recorder->code_cache, method->blob.start).end ||
+	       is_method_gone(&recorder->code_cache, method->blob.start, method->compile_id);
 }
 
 /* The method's place, with the blobs that have moved into it. Empty if none has. */
@@ -45,9 +43,9 @@ static struct range contested_place(const struct recorder *recorder, const struc
 {
 	struct range place = method->blob;
 	bool taken = false;
-	if (is_in_place(recorder, method))
+	if (!is_gone(recorder, method))
 		return (struct range){ 0 };
-	for (uint64_t address = place.start; address < method->blob.end; address += GRANULE) {
+	for (uint64_t address = place.start; address < method->blob.end; address += CODE_GRANULE) {
 		struct range blob = blob_at(&recorder->code_cache, address);
 		if (blob.end)
 			place = (struct range){ MIN(place.start, blob.start),
@@ -64,10 +62,7 @@ static void put_doubt(struct recorder *recorder, struct occupant *method, struct
 	put_ending(recorder, ENTRY_CLOSE, method->group, seen - 1);
 	method->closed = true;
 	model_region(&recorder->model, REGION_UNKNOWN_CODE, place,
-		     model_string(&recorder->model,
-				  "the code here was replaced at about that time, before the VM "
-				  "told the agent"),
-		     NO_ID);
+		     model_string(&recorder->model, REPLACED_UNREPORTED), NO_ID);
 	put_ending(recorder, ENTRY_CLOSE, put_group(recorder, seen), method->last_epoch);
 }
 
@@ -86,8 +81,9 @@ void end_method(struct recorder *recorder, struct occupant *method)
 	if (method->code == NO_ID || method->last_epoch != LAST_EPOCH)
 		return;
 	uint32_t seen = MAX(method->reported, recorder->last_census);
+	notice_silent_collection(recorder);
 	bool in_pause = recorder->vm->release.only_gc_frees_code && recorder_can_walk(recorder) &&
-			recorder->last_pause >= seen;
+			recorder->last_pause >= seen && recorder->silent_until <= seen;
 	if (!in_pause)
 		begin_epoch_without(recorder, method);
 	method->last_epoch = in_pause ? recorder->last_pause : current_epoch(recorder) - 1;
@@ -102,7 +98,7 @@ void end_method(struct recorder *recorder, struct occupant *method)
 uint32_t evict_occupants(struct recorder *recorder, struct range blob)
 {
 	uint32_t first_epoch = 0;
-	for (uint64_t address = blob.start; address < blob.end; address += GRANULE) {
+	for (uint64_t address = blob.start; address < blob.end; address += CODE_GRANULE) {
 		struct occupant *previous = occupant_at(recorder, address);
 		if (!previous)
 			continue;
@@ -131,7 +127,7 @@ void add_occupant(struct recorder *recorder, struct occupant occupant)
 		return;
 	}
 	for (uint64_t address = occupant.blob.start; address < occupant.blob.end;
-	     address += GRANULE)
+	     address += CODE_GRANULE)
 		*granule_at(recorder, address) = id + 1;
 }
 
@@ -143,7 +139,7 @@ static void take_census(struct recorder *recorder)
 	size_t kept = 0;
 	VECTOR_FOR_EACH(id, &recorder->living_methods) {
 		struct occupant *method = &recorder->occupants.items[*id];
-		if (method->last_epoch == LAST_EPOCH && !is_in_place(recorder, method))
+		if (method->last_epoch == LAST_EPOCH && is_gone(recorder, method))
 			end_method(recorder, method);
 		if (method->last_epoch == LAST_EPOCH)
 			recorder->living_methods.items[kept++] = *id;

@@ -2,12 +2,6 @@
 #include "agent/logs.h"
 #include "hotspot/classes.h"
 
-static uint32_t count_collections(const struct recorder *recorder)
-{
-	const struct vm *vm = recorder->vm;
-	return vm_get(vm, vm_static(vm, vm->layout.heap), vm->layout.heap_collections);
-}
-
 static void take_snapshot(struct recorder *recorder)
 {
 	struct vm *vm = recorder->vm;
@@ -43,6 +37,8 @@ static void record_stopped_world(struct recorder *recorder)
 
 void begin_pause(struct recorder *recorder)
 {
+	if (recorder->vm && !recorder->stopped)
+		notice_silent_collection(recorder);
 	if (recorder->pause_depth++ || recorder->stopped)
 		return;
 	begin_epoch(recorder, PHASE_AGENT);

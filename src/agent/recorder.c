@@ -13,7 +13,7 @@
 #include "base/cleanup.h"
 #include "hotspot/gc/collector.h"
 
-/* A crash loses at most the code that was reported within this time after the last write. */
+/* New code that is reported within this time after a write waits for the next one. */
 #define LONGEST_BURST_NS (20 * NS_PER_MS)
 
 void agent_warn(const char *message)
@@ -160,6 +160,18 @@ bool recorder_can_walk(const struct recorder *recorder)
 	const struct vm *vm = recorder->vm;
 	return vm->collector && vm->collector->frees_only_in_pauses &&
 	       !vm->layout.missing[vm->collector->capability];
+}
+
+uint32_t count_collections(const struct recorder *recorder)
+{
+	const struct vm *vm = recorder->vm;
+	return vm_get(vm, vm_static(vm, vm->layout.heap), vm->layout.heap_collections);
+}
+
+void notice_silent_collection(struct recorder *recorder)
+{
+	if (!recorder->pause_depth && count_collections(recorder) != recorder->collections)
+		recorder->silent_until = current_epoch(recorder) + 1;
 }
 
 static struct error *open_vm(struct recorder *recorder)

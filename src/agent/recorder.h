@@ -64,8 +64,9 @@ struct recorder {
 
 	/* pauses.c */
 	uint32_t pause_before_last;
-	uint32_t last_pause;  /* the epoch in which it began */
-	uint32_t collections; /* at its end */
+	uint32_t last_pause;   /* the epoch in which it began */
+	uint32_t collections;  /* at its end */
+	uint32_t silent_until; /* one more than the last epoch with an unreported collection */
 	unsigned pause_depth;
 	size_t listed_classes; /* when it began; 0 if not known */
 
@@ -112,8 +113,8 @@ bool recorder_enter(struct recorder *recorder);
 void recorder_leave(struct recorder *recorder);
 
 /*
- * The same, but writing may wait for a later callback if the last was a moment ago. For code, which
- * comes in bursts.
+ * The same, but writing may wait for a later callback if the last was a moment ago. For new code,
+ * which comes in bursts.
  */
 void recorder_leave_lazily(struct recorder *recorder);
 
@@ -127,6 +128,11 @@ void recorder_finish(struct recorder *recorder);
 
 /* Whether a pause stops all moving and freeing, so that the heap and the VM's lists can be read. */
 bool recorder_can_walk(const struct recorder *recorder);
+
+uint32_t count_collections(const struct recorder *recorder);
+
+/* Some collections fire no callback, but the VM counts them. */
+void notice_silent_collection(struct recorder *recorder);
 
 void agent_warn(const char *message);
 

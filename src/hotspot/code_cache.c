@@ -55,7 +55,7 @@ static struct range block_body(const struct vm *vm, const struct code_heap *heap
 			       block + (segments << heap->segment_shift) };
 }
 
-static struct range blob_in_heap(const struct vm *vm, const struct code_heap *heap,
+static struct range body_in_heap(const struct vm *vm, const struct code_heap *heap,
 				 uint64_t address)
 {
 	uint64_t end = committed_end(vm, heap),
@@ -67,16 +67,34 @@ static struct range blob_in_heap(const struct vm *vm, const struct code_heap *he
 		    back << heap->segment_shift > block - heap->reserved.start)
 			return (struct range){ 0 };
 	}
-	bool used = block < end && vm_get(vm, block, vm->layout.block_used);
-	return used ? block_body(vm, heap, block, end) : (struct range){ 0 };
+	return block < end ? block_body(vm, heap, block, end) : (struct range){ 0 };
+}
+
+static struct range body_at(const struct code_cache *cache, uint64_t address)
+{
+	for (size_t i = 0; i < cache->heap_count; i++)
+		if (range_contains(cache->heaps[i].reserved, address))
+			return body_in_heap(cache->vm, &cache->heaps[i], address);
+	return (struct range){ 0 };
+}
+
+static bool is_used(const struct vm *vm, struct range body)
+{
+	return vm_get(vm, body.start - vm->layout.block_size.value, vm->layout.block_used);
 }
 
 struct range blob_at(const struct code_cache *cache, uint64_t address)
 {
-	for (size_t i = 0; i < cache->heap_count; i++)
-		if (range_contains(cache->heaps[i].reserved, address))
-			return blob_in_heap(cache->vm, &cache->heaps[i], address);
-	return (struct range){ 0 };
+	struct range body = body_at(cache, address);
+	return body.end && is_used(cache->vm, body) ? body : (struct range){ 0 };
+}
+
+bool is_method_gone(const struct code_cache *cache, uint64_t blob, uint32_t compile_id)
+{
+	const struct vm *vm = cache->vm;
+	struct range body = body_at(cache, blob);
+	return body.end && (body.start != blob || !is_used(vm, body) ||
+			    vm_get(vm, blob, vm->layout.nmethod_compile_id) != compile_id);
 }
 
 void for_each_blob(struct code_cache *cache, void (*visit)(void *context, struct range blob),

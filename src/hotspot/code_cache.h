@@ -6,6 +6,9 @@
 
 #define MAX_CODE_HEAPS 16
 
+/* No release has smaller segments, so a granule belongs to one blob at a time. */
+#define CODE_GRANULE 64
+
 struct code_heap {
 	uint64_t address;
 	struct range reserved;
@@ -30,6 +33,9 @@ struct code_cache open_code_cache(struct vm *vm);
 
 /* The blob that holds an address; empty if there is none. */
 struct range blob_at(const struct code_cache *cache, uint64_t address);
+
+/* Whether the cache shows free space or another blob in its place. Damage shows neither. */
+bool is_method_gone(const struct code_cache *cache, uint64_t blob, uint32_t compile_id);
 
 void for_each_blob(struct code_cache *cache, void (*visit)(void *context, struct range blob),
 		   void *context);

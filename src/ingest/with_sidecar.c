@@ -2,6 +2,7 @@
 
 #include "base/cleanup.h"
 #include "core/core.h"
+#include "hotspot/code_cache.h"
 #include "ingest/from_core.h"
 #include "ingest/saved_image.h"
 #include "sidecar/reader.h"
@@ -152,6 +153,50 @@ static void end_freed_code(struct model *model)
 						 model->codes.items[region->owner].freed - 1);
 }
 
+static void doubt_blob(struct model *model, struct range blob, uint32_t first, uint32_t last)
+{
+	string_id reason = model_string(model, REPLACED_UNREPORTED);
+	VECTOR_PUSH(&model->regions, { blob.start, blob.end, reason, NO_ID, NO_ID,
+				       REGION_UNKNOWN_CODE, first, last });
+}
+
+/* Nothing tells when the blobs that the core shows in a method's place took over from it. */
+static void doubt_handover(const struct code_cache *cache, struct range place, uint32_t first,
+			   uint32_t last)
+{
+	bool taken = false;
+	for (uint64_t address = place.start; address < MIN(place.end, cache->range.end);) {
+		struct range blob = blob_at(cache, address);
+		if (blob.end)
+			doubt_blob(cache->vm->model, blob, first, last);
+		taken |= blob.end != 0;
+		address = MAX(address + CODE_GRANULE, blob.end);
+	}
+	if (taken)
+		doubt_blob(cache->vm->model, place, first, last);
+}
+
+/* Ends the recorded methods that were freed just before the core, and not yet reported. */
+static void end_vanished_code(struct vm *vm, size_t recorded_regions)
+{
+	struct model *model = vm->model;
+	struct code_cache cache = find_code_cache(vm);
+	uint32_t last = model->runs.items->marked_epochs - 1;
+	for (size_t id = 0; id < recorded_regions; id++) {
+		struct region_record *region = &model->regions.items[id];
+		if (region->type != REGION_COMPILED || region->last_epoch != LAST_EPOCH ||
+		    region->owner >= model->codes.count)
+			continue;
+		struct code_record *code = &model->codes.items[region->owner];
+		if (!is_method_gone(&cache, region->start, code->compile_id))
+			continue;
+		region->last_epoch = last;
+		code->freed = last + 1;
+		doubt_handover(&cache, (struct range){ region->start, region->end },
+			       MIN(code->reported, last), last);
+	}
+}
+
 static struct error *read_stamp(struct core *core, const struct sidecar *sidecar,
 				struct run_stamp *stamp)
 {
@@ -189,6 +234,8 @@ struct error *index_from_both(const struct input *core, const struct ingest_opti
 	if (err || model_failed(model))
 		return err ?: error_out_of_memory();
 	place_core(&sidecar, model, &stamp, first_region);
+	if (options->parts & PART_CODE && !loaded.vm->layout.missing[CAP_CODE])
+		end_vanished_code(loaded.vm, first_region);
 	close_sources(&loaded);
 	return make_index(&sidecar, model, out);
 }

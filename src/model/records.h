@@ -215,6 +215,10 @@ enum region_type {
 	REGION_TYPE_COUNT,
 };
 
+/* One name of a REGION_UNKNOWN_CODE. */
+#define REPLACED_UNREPORTED                                                                        \
+	"the code here was replaced at about that time, before the VM told the agent"
+
 #define LAST_EPOCH UINT32_MAX
 
 /* A named range of addresses. Regions nest; the innermost one answers. */

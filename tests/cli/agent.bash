@@ -104,12 +104,16 @@ check_churn_with_heap_off() {
 	((right > 100))
 }
 
-# As churn, while another agent holds up the VM's reports.
-churn_with_late_reports() {
+build_slow_agent() {
 	use_jdk "$1"
 	cc -shared -fPIC -isystem "$home/include" -isystem "$home/include/linux" -o slow.so \
 		"$corpus/trace/slow_agent.c"
-	JAVA_TOOL_OPTIONS=-agentpath:$PWD/slow.so churn "$@"
+}
+
+# As churn, while another agent holds up the VM's reports.
+churn_with_late_reports() {
+	build_slow_agent "$1"
+	JAVA_TOOL_OPTIONS=-agentpath:$PWD/slow.so=25 churn "$@"
 }
 
 # check_code_only RELEASE COLLECTOR
