@@ -17,6 +17,7 @@ public final class Moves {
     }
 
     static final long SECRET = 0x5345435245545f5fL;
+    static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
     static volatile Object garbage;
 
     static void write(Survivor survivor) {
@@ -51,7 +52,8 @@ public final class Moves {
 
     static void collectYoung() {
         WeakReference<Object> witness = new WeakReference<>(new Object());
-        while (witness.get() != null) {
+        // ZGC's young collections clear no weak reference, but a heap's worth of garbage forces one.
+        for (long bytes = 0; bytes <= HEAP_BYTES && witness.get() != null; bytes += 2048 * 8) {
             garbage = new long[2048];
         }
     }
