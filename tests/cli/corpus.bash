@@ -74,6 +74,8 @@ check_subject() {
 	# ZGC starts to collect once a tenth of the heap is used.
 	Z) steady=(-Dconcurrent=true -XX:-ZProactive -Xmx1g) ;;
 	esac
+	# With an invariant TSC, the VM would set this flag after printing them all. JDK 9 and 10 lack it.
+	[[ $1 == @(9|10) ]] || steady+=(-XX:-UseFastUnorderedTimeStamps)
 	make_core Subject -XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions \
 		"-XX:+Use$2GC" -Xms96m "${steady[@]}" -Xbatch -XX:+PrintFlagsFinal "${@:3}"
 	check_core subject
