@@ -14,6 +14,20 @@ public final class Recorded {
         Json.point("after", Agent.addressOf(cell)).write();
         Json.point("by JNI", Vm.addressOf(cell)).write();
         Json.point("new", Vm.addressOf(new Cell())).write();
-        Vm.dump(0);
+        Vm.dumpWhenQuiet(0);
+    }
+
+    /** Each thread takes over the stack of the last, which the agent has to record. */
+    static void startThreadsForever() {
+        while (true) {
+            new Thread().start();
+            java.util.concurrent.locks.LockSupport.parkNanos(50_000_000);
+        }
+    }
+
+    static {
+        if (Boolean.getBoolean("threads")) {
+            new Thread(Recorded::startThreadsForever).start();
+        }
     }
 }

@@ -117,15 +117,17 @@ void recorder_flush(struct recorder *recorder)
 	log_pages(recorder);
 	if (!recorder->failure)
 		recorder_fail(recorder, sidecar_flush(&recorder->writer, &recorder->model));
-	if (!recorder->failure)
+	if (!recorder->failure) {
+		recorder->stamp.epoch = recorder->epoch;
 		return;
+	}
 	char warning[PATH_MAX + KIB];
 	snprintf(warning, sizeof(warning), "%s; recording has stopped, and the JVM goes on",
 		 error_message(recorder->failure));
 	agent_warn(warning);
 	stop(recorder, error_message(recorder->failure));
 	/* Beyond the last epoch that was written, whichever that is. */
-	recorder->stamp.epoch = MAX_MARKED_EPOCHS - 2;
+	recorder->epoch = MAX_MARKED_EPOCHS - 2;
 	begin_epoch(recorder, PHASE_UNRECORDED);
 }
 

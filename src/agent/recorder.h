@@ -55,7 +55,8 @@ struct recorder {
 	uint32_t flushed_epoch;
 
 	/* timeline.c */
-	struct run_stamp stamp;
+	struct run_stamp stamp; /* its epoch may lag until the next flush */
+	uint32_t epoch;
 	volatile uint8_t *markers;
 	uint32_t number;
 	enum phase phase;
@@ -138,7 +139,7 @@ void agent_warn(const char *message);
 
 static inline uint32_t current_epoch(const struct recorder *recorder)
 {
-	return recorder->stamp.epoch;
+	return recorder->epoch;
 }
 
 /* Takes the regions that the model has gained as one group. */

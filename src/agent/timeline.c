@@ -28,11 +28,11 @@ static void store_marker(const struct recorder *recorder, bool repeat)
 	 * Only a store to a fresh page faults, and so shows in a trace of page faults. Giving pages
 	 * back interrupts every CPU that runs the JVM, so it is done for many at once.
 	 */
-	uint64_t offset = marker_offset(recorder->stamp.epoch);
+	uint64_t offset = marker_offset(recorder->epoch);
 	if (repeat)
 		madvise((void *)(recorder->markers + offset - offset % MARKER_SQUARE_SIDE),
 			MARKER_SQUARE_SIDE, MADV_DONTNEED);
-	else if (recorder->stamp.epoch % MAX_RESIDENT_MARKERS == 0)
+	else if (recorder->epoch % MAX_RESIDENT_MARKERS == 0)
 		madvise((void *)recorder->markers, MARKERS_SIZE, MADV_DONTNEED);
 	recorder->markers[offset + repeat] = 1;
 }
@@ -61,15 +61,18 @@ void mark_epoch(struct recorder *recorder)
 
 void begin_epoch(struct recorder *recorder, enum phase phase)
 {
-	if (recorder->stamp.epoch + 1 == MAX_MARKED_EPOCHS)
+	if (recorder->epoch + 1 == MAX_MARKED_EPOCHS)
 		return;
-	if (recorder->stamp.epoch + 3 == MAX_MARKED_EPOCHS && !recorder->stopped)
+	if (recorder->epoch + 3 == MAX_MARKED_EPOCHS && !recorder->stopped)
 		recorder_fail(recorder, error_new("the markers are used up"));
-	recorder->stamp.epoch++;
+	recorder->epoch++;
 	if (phase == PHASE_PROGRAM && recorder->phase == PHASE_COLLECTOR) {
 		recorder->number++;
-		recorder->first_of_number = recorder->stamp.epoch;
+		recorder->first_of_number = recorder->epoch;
 	}
+	/* A core must show a pause at once, but it can join other records only once written. */
+	if (phase != PHASE_PROGRAM || recorder->phase != PHASE_PROGRAM)
+		recorder->stamp.epoch = recorder->epoch;
 	recorder->phase = phase;
 	mark_epoch(recorder);
 }

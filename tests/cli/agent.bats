@@ -59,6 +59,14 @@ joined_code_at() {
 	[[ $(joined_code_at "${entries[1 - taken]}" --epoch 0) == "${ids[1 - taken]}" ]]
 }
 
+@test "a core taken before the agent has written its latest record is still of the same epoch" {
+	need gdb
+	# shellcheck disable=SC2034 # make_core reads it
+	local breaks=(begin_epoch sidecar_flush)
+	library=${agent##*/} check_joined 17 Serial -Xint -Dthreads=true
+	cell_at "$after" cell core --sidecar run.jcs --epoch 1
+}
+
 @test "code that was freed just before a crash is in the sidecar" {
 	use_jdk 25
 	make_vanished_core

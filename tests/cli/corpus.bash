@@ -41,7 +41,7 @@ use_jdk() {
 }
 
 # make_core ARGS...: corpus/make-core on the JDK in use. $dump, $filter, $within, $timeout, $crash,
-# $skip and the array $breaks set those options; $skip is evaluated for each core.
+# $library, $skip and the array $breaks set those options; $skip is evaluated for each core.
 make_core() {
 	local status=0 function stops=()
 	for function in ${breaks+"${breaks[@]}"}; do
@@ -49,7 +49,8 @@ make_core() {
 	done
 	"$corpus/make-core" --jdk "$home" ${dump:+--dump "$dump"} ${filter:+--filter "$filter"} \
 		${within:+--within "$within"} ${breaks+--timeout 30} ${timeout:+--timeout "$timeout"} \
-		${skip:+--skip "$((skip))"} ${crash:+--crash yes} "${stops[@]}" "$out" "$@" || status=$?
+		${skip:+--skip "$((skip))"} ${crash:+--crash yes} ${library:+--library "$library"} \
+		"${stops[@]}" "$out" "$@" || status=$?
 	((status != 77)) || skip "this system cannot write ${dump:-such} cores"
 	return "$status"
 }
