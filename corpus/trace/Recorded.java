@@ -25,6 +25,7 @@ public final class Recorded {
         }
     }
 
+    // Not in main, whose line numbers tests/cli/fixtures.bats expects.
     static {
         if (Boolean.getBoolean("threads")) {
             new Thread(Recorded::startThreadsForever).start();
