@@ -29,6 +29,9 @@ final class Vm {
     /** As {@link #dump}, once every other thread sleeps, the compilers too, but for this many. */
     static native void dumpWhenQuiet(int spinning);
 
+    /** As {@link #dump}, once all other threads sleep, with the class, size and address of each sample. */
+    static native void dumpWithSamples(Object[] samples, int records);
+
     static native long addressOf(Object object);
 
     static native long sizeOf(Object object);
@@ -59,6 +62,11 @@ final class Vm {
     static native int lineOf(Method method, int bci);
 
     static native void redefine(Class<?> type, byte[] classFile);
+
+    static native Class<?> define(ClassLoader loader, byte[] classFile);
+
+    /** Asks for a collection as a profiler does: a full one even where System.gc() is concurrent. */
+    static native void collect();
 
     static native void recordNativeSymbols();
 

@@ -27,9 +27,14 @@ static int count_awake_threads(void)
 }
 
 /* Several polls, since a thread that hands work to another may be seen asleep with it. */
-VM_METHOD(void, dumpWhenQuiet, jint spinning)
+void await_quiet(int spinning)
 {
 	for (int quiet = 0; quiet < QUIET_POLLS; usleep(POLL_MICROSECONDS))
 		quiet = count_awake_threads() <= spinning + 1 ? quiet + 1 : 0;
+}
+
+VM_METHOD(void, dumpWhenQuiet, jint spinning)
+{
+	await_quiet(spinning);
 	Java_Vm_dump(env, vm, 0);
 }

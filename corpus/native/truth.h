@@ -30,6 +30,11 @@ void write_class_signature(jclass class);
 
 /* agent.c */
 VM_METHOD(void, dump, jint records);
+VM_METHOD(jlong, addressOf, jobject object);
+VM_METHOD(jlong, sizeOf, jobject object);
+
+/* quiet.c: returns once every other thread sleeps, but for this many. */
+void await_quiet(int spinning);
 
 /* code.c */
 void JNICALL on_compiled_method(jvmtiEnv *env, jmethodID method, jint size, const void *start,

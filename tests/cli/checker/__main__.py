@@ -1,8 +1,9 @@
 """Compares jcoreaddr's answers on a folder from corpus/make-core with the truth recorded there.
 
-usage: python3 tests/cli/checker subject|javac FOLDER
+usage: python3 tests/cli/checker subject|javac|life FOLDER
 
-Then makes the report, deletes the core, and asks the index the same questions.
+For the first two, then makes the report, deletes the core, and asks the index the same questions.
+For a life, leaves the outcome in FOLDER/outcome.
 """
 
 import json
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import check_code
 import check_heap
+import check_life
 import check_lookup
 import check_vm
 from analyzer import Analyzer
@@ -44,14 +46,17 @@ def check_index(analyzer: Analyzer, verdict: Verdict) -> None:
 
 def main() -> int:
     checks = {"subject": check_subject, "javac": check_heap.check_against_jhsdb}
-    if len(sys.argv) != 3 or sys.argv[1] not in checks:
+    if len(sys.argv) != 3 or sys.argv[1] not in (*checks, "life"):
         sys.exit(__doc__)
     folder = Path(sys.argv[2])
     verdict = Verdict()
     analyzer = Analyzer(Path(os.environ["JCOREADDR"]), folder / "core", verdict)
     try:
-        checks[sys.argv[1]](analyzer, Truth(folder), verdict)
-        check_index(analyzer, verdict)
+        if sys.argv[1] == "life":
+            (folder / "outcome").write_text(check_life.check_life(analyzer, Truth(folder), verdict))
+        else:
+            checks[sys.argv[1]](analyzer, Truth(folder), verdict)
+            check_index(analyzer, verdict)
     finally:
         print(verdict.summary())
     return 1 if verdict.failures else 0
