@@ -1,4 +1,3 @@
-import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
 import java.nio.charset.StandardCharsets;
@@ -96,7 +95,7 @@ public final class LifeClasses {
     }
 
     /** A copy of one of the templates under a name of its own, so that no two classes share one. */
-    static byte[] classFile(int number) throws IOException {
+    static byte[] classFile(int number) throws Exception {
         String template = "LifeClasses$" + TEMPLATES[number % TEMPLATES.length] + NUMBER;
         String text = new String(Keepers.bytesOf(template), StandardCharsets.ISO_8859_1);
         String digits = Integer.toString(100_000 + number).substring(1);

@@ -12,6 +12,8 @@ static struct error *run(struct session *session)
 		return err;
 	verification_write(&session->output, &result);
 	session->partial |= result.findings.count || result.missing_bytes;
+	if (!result.objects)
+		session_partial(session, "no object could be checked");
 	return NULL;
 }
 
@@ -21,7 +23,7 @@ const struct command verify_command = {
 	.summary = "Find corrupt objects, references and code blobs",
 	.details = "Names the first damaged objects with their neighbours. Native code that wrote "
 		   "past the end of an array shows as damage right after that array. Exits with 3 "
-		   "if anything is damaged or missing.\n\n"
+		   "if anything is damaged or missing, or no object could be checked.\n\n"
 		   "Example:\n"
 		   "  jcoreaddr verify core.1234",
 	.parts = PART_HEAP | PART_CODE,

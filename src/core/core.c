@@ -65,6 +65,7 @@ void core_close(struct core *core)
 	VECTOR_FOR_EACH(table, &core->unwind_tables)
 		unwind_table_free(table);
 	vector_free(&core->unwind_tables);
+	vector_free(&core->registers);
 	forget_libjvm(&core->libjvm);
 	modules_free(&core->modules);
 	address_space_free(&core->space);
@@ -223,9 +224,13 @@ struct error *core_find_vm(struct core *core, struct vm_image *image)
 	if (mapped_file_open(module->file))
 		libjvm->elf = elf_from_descriptor(module->file->fd);
 	libjvm->all = symbol_table_from_elf(libjvm->elf, SHT_SYMTAB);
+	VECTOR_FOR_EACH(thread, &core->dump.threads)
+		VECTOR_APPEND(&core->registers, thread->registers.value, REGISTER_COUNT);
 	*image = (struct vm_image){ .memory = &core->space.memory,
 				    .exported_symbol = exported_symbol,
 				    .private_symbol = libjvm->all.count ? private_symbol : NULL,
-				    .context = libjvm };
-	return NULL;
+				    .context = libjvm,
+				    .registers = core->registers.items,
+				    .register_count = core->registers.count };
+	return core->registers.failed ? error_out_of_memory() : NULL;
 }

@@ -31,6 +31,7 @@ struct core {
 	struct address_space space;
 	module_list modules;
 	struct libjvm libjvm;
+	VECTOR(uint64_t) registers;                /* of all threads */
 	VECTOR(struct native_tables) natives;      /* by module, once symbols are loaded */
 	VECTOR(struct unwind_table) unwind_tables; /* likewise */
 };

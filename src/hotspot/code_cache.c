@@ -12,10 +12,19 @@ static void add_unknown(const struct code_cache *cache, struct range range, cons
 	model_region(model, REGION_UNKNOWN_CODE, range, model_string(model, reason), NO_ID);
 }
 
+/* An adapter from an AOT cache is named after its arguments, and may have none. */
+static string_id read_blob_name(struct vm *vm, struct range blob)
+{
+	uint64_t name = vm_get(vm, blob.start, vm->layout.blob_name);
+	uint64_t size = vm_get(vm, blob.start, vm->layout.blob_size);
+	bool is_sound = memory_readable(vm->memory, name) && size && size <= blob.end - blob.start;
+	return read_c_string(vm, name) ?: is_sound ? model_string(vm->model, "unnamed") : 0;
+}
+
 enum region_type add_blob(struct code_cache *cache, struct range blob)
 {
 	struct vm *vm = cache->vm;
-	string_id name = read_c_string(vm, vm_get(vm, blob.start, vm->layout.blob_name));
+	string_id name = read_blob_name(vm, blob);
 	const char *text = model_text(vm->model, name);
 	if (!name) {
 		add_unknown(cache, blob, "the header of this blob is damaged or half written");

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "hotspot/classes.h"
 #include "hotspot/gc/collector.h"
+#include "hotspot/heap_check.h"
 #include "hotspot/moves.h"
 #include "hotspot/values.h"
 #include "hotspot/walk.h"
@@ -14,6 +15,9 @@ struct heap_reading {
 	struct vm *vm;
 	struct heap_map map;
 	struct reachable *reachable;
+	struct epoch_record epoch;
+	size_t first_chunk_data;
+	struct heap_verdict verdict;
 	atomic_size_t next_space;
 	atomic_bool saw_compaction;
 	progress_report *progress;
@@ -96,23 +100,93 @@ static bool has_lost_mirrors(const struct heap_reading *reading)
 	return false;
 }
 
+/* Forgets the chunks of a walk. */
+static void rewind_walk(struct heap_reading *reading)
+{
+	struct model *model = reading->vm->model;
+	model->chunks.count = reading->epoch.first_chunk;
+	model->chunk_data.count = reading->first_chunk_data;
+	reading->epoch.chunk_count = 0;
+	reading->next_space = 0;
+	reading->done = reading->unparsed = reading->unfinished = 0;
+}
+
+static void walk_heap(struct heap_reading *reading, unsigned jobs)
+{
+	struct vm *vm = reading->vm;
+	struct model *model = vm->model;
+	struct epoch_record *epoch = &reading->epoch;
+	reading->reachable = find_reachable(vm, &reading->map);
+	parallel_run(MIN(jobs, reading->map.spaces.count), walk_spaces, reading);
+	reachable_free(reading->reachable);
+	epoch->chunk_count = model->chunks.count - epoch->first_chunk;
+	if (epoch->chunk_count)
+		qsort(model->chunks.items + epoch->first_chunk, epoch->chunk_count,
+		      sizeof(struct chunk_record), compare_chunks);
+	vm->references_in_flux |= reading->saw_compaction;
+	reading->verdict = vm->references_in_flux ? (struct heap_verdict){ 0 }
+						  : check_heap(vm, &reading->map, epoch);
+}
+
+/* A compaction moves objects out from under their marks. */
+static bool marks_hold(const struct heap_reading *reading)
+{
+	const struct vm *vm = reading->vm;
+	bool used = false;
+	VECTOR_FOR_EACH(space, &reading->map.spaces)
+		used |= space->marked_until > space->record.start;
+	return !used || (!reading->saw_compaction && !reading->verdict.unmarked &&
+			 (!vm->collector->confirms_marks ||
+			  vm->collector->confirms_marks(vm, &reading->map)));
+}
+
+/* The trace that stands in for marks searches all memory, which is not for a live process. */
+static const char *walk_live_heap(struct heap_reading *reading)
+{
+	if (needs_trace(&reading->map))
+		return "the agent did not find the collector's marks";
+	walk_heap(reading, 1);
+	if (marks_hold(reading) && !reading->verdict.lost)
+		return NULL;
+	rewind_walk(reading);
+	return "what the agent read of the heap contradicted itself";
+}
+
+static void walk_dumped_heap(struct heap_reading *reading, unsigned jobs)
+{
+	walk_heap(reading, jobs);
+	if (marks_hold(reading))
+		return;
+	/* In a pause it is normal for the marks to be between two states. */
+	if (!vm_has(reading->vm, VM_IN_COLLECTION))
+		model_note(reading->vm->model, NOTE_WARNING, PART_HEAP,
+			   "what was found of %s's marks contradicts the heap, and was not used",
+			   reading->vm->collector->name);
+	rewind_walk(reading);
+	heap_map_drop_marks(&reading->map);
+	walk_heap(reading, jobs);
+}
+
 static void add_notes(const struct heap_reading *reading)
 {
 	struct model *model = reading->vm->model;
 	bool moving = vm_has(reading->vm, VM_IN_COLLECTION);
-	bool compacting = reading->saw_compaction || has_lost_mirrors(reading);
-	reading->vm->references_in_flux = compacting;
-	VECTOR_FOR_EACH(space, &reading->map.spaces) {
+	VECTOR_FOR_EACH(space, &reading->map.spaces)
 		moving |= space_is_moving(reading->vm, space);
-		reading->vm->references_in_flux |= space->moving_from != 0;
-	}
 	if (moving)
 		model_note(model, NOTE_WARNING, PART_HEAP,
 			   "the core was taken in the middle of a collection");
-	if (compacting)
+	if (reading->saw_compaction)
 		model_note(model, NOTE_PARTIAL, PART_HEAP,
 			   "a full collection was compacting the heap; objects that it had half "
 			   "overwritten are not counted");
+	if (reading->verdict.lost)
+		model_note(model, NOTE_PARTIAL, PART_HEAP,
+			   "%" PRIu64 " of %" PRIu64 " references that were tried lead to no object, "
+			   "the first at 0x%" PRIx64 "; the heap is damaged or was misread, so "
+			   "objects may be missing",
+			   reading->verdict.lost, reading->verdict.followed,
+			   reading->verdict.first_lost);
 	if (reading->map.damaged_spaces)
 		model_note(
 			model, NOTE_PARTIAL, PART_HEAP,
@@ -132,6 +206,19 @@ static void add_notes(const struct heap_reading *reading)
 			   reading->unfinished);
 }
 
+static void add_epoch(struct heap_reading *reading)
+{
+	struct model *model = reading->vm->model;
+	VECTOR_FOR_EACH(space, &reading->map.spaces)
+		VECTOR_PUSH(&model->spaces, space->record);
+	reading->epoch.space_count = model->spaces.count - reading->epoch.first_space;
+	if (reading->map.damaged_spaces)
+		reading->epoch.unknown_reason =
+			model_string(model, "the bounds of some heap spaces are lost");
+	VECTOR_PUSH(&model->epochs, reading->epoch);
+	add_notes(reading);
+}
+
 void hotspot_skip_heap(struct vm *vm, const char *reason)
 {
 	VECTOR_PUSH(&vm->model->epochs, { .unknown_reason = model_string(vm->model, reason) });
@@ -149,30 +236,30 @@ void hotspot_read_heap(struct vm *vm, unsigned jobs, progress_report *progress)
 		return;
 	}
 
-	struct heap_reading reading = { .vm = vm, .progress = progress };
-	struct epoch_record epoch = { .first_chunk = model->chunks.count,
-				      .first_space = model->spaces.count };
-	heap_map_read(&reading.map, vm);
-	find_moves(vm, &reading.map);
-	model->failed |= reading.map.buffers.failed || reading.map.arrays.failed ||
-			 reading.map.claims.failed;
-	reading.reachable = find_reachable(vm, &reading.map);
-	VECTOR_FOR_EACH(space, &reading.map.spaces) {
-		VECTOR_PUSH(&model->spaces, space->record);
-		reading.total += space->record.top - space->record.start;
-	}
-	parallel_run(MIN(jobs, reading.map.spaces.count), walk_spaces, &reading);
+	struct heap_reading reading = {
+		.vm = vm,
+		.progress = progress,
+		.epoch = { .first_chunk = model->chunks.count, .first_space = model->spaces.count },
+		.first_chunk_data = model->chunk_data.count,
+	};
+	struct heap_map *map = &reading.map;
+	heap_map_read(map, vm);
+	find_moves(vm, map);
+	model->failed |= map->buffers.failed || map->arrays.failed || map->claims.failed;
+	reading.total = heap_map_bytes(map);
+	reading.saw_compaction = has_lost_mirrors(&reading);
+	vm->references_in_flux = reading.saw_compaction;
+	VECTOR_FOR_EACH(space, &map->spaces)
+		vm->references_in_flux |= space->moving_from != 0;
 
-	epoch.chunk_count = model->chunks.count - epoch.first_chunk;
-	epoch.space_count = model->spaces.count - epoch.first_space;
-	if (epoch.chunk_count)
-		qsort(model->chunks.items + epoch.first_chunk, epoch.chunk_count,
-		      sizeof(struct chunk_record), compare_chunks);
-	if (reading.map.damaged_spaces)
-		epoch.unknown_reason =
-			model_string(model, "the bounds of some heap spaces are lost");
-	VECTOR_PUSH(&model->epochs, epoch);
-	add_notes(&reading);
-	reachable_free(reading.reachable);
-	heap_map_free(&reading.map);
+	const char *failure = NULL;
+	if (vm->image.live)
+		failure = walk_live_heap(&reading);
+	else
+		walk_dumped_heap(&reading, jobs);
+	if (failure)
+		hotspot_skip_heap(vm, failure);
+	else
+		add_epoch(&reading);
+	heap_map_free(map);
 }

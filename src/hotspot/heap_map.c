@@ -95,6 +95,22 @@ void heap_map_free(struct heap_map *map)
 	vector_free(&map->claims);
 }
 
+uint64_t heap_map_bytes(const struct heap_map *map)
+{
+	uint64_t bytes = 0;
+	VECTOR_FOR_EACH(space, &map->spaces)
+		bytes += space->record.top - space->record.start;
+	return bytes;
+}
+
+void heap_map_drop_marks(struct heap_map *map)
+{
+	VECTOR_FOR_EACH(space, &map->spaces) {
+		space->unmarked_until = MAX(space->unmarked_until, space->marked_until);
+		space->marked_until = 0;
+	}
+}
+
 /*
  * Among ascending items that begin with their start, the first that starts at or after an address.
  */

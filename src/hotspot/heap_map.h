@@ -19,6 +19,7 @@ struct heap_space {
 	unsigned traits;         /* enum space_trait */
 	uint64_t handle;         /* the collector's own structure for it */
 	uint64_t marked_until;   /* below this, only what next_live() finds is an object */
+	uint64_t marked_bytes;   /* what the walk found there */
 	uint64_t unmarked_until; /* below this, objects of unloaded classes may lie unmarked */
 	uint64_t moving_from;    /* if set, objects from here on may be half moved */
 };
@@ -67,6 +68,12 @@ struct heap_space *heap_map_add(struct heap_map *map, struct vm *vm, const char 
 /* Fills the map from the collector and the threads. */
 void heap_map_read(struct heap_map *map, struct vm *vm);
 void heap_map_free(struct heap_map *map);
+
+/* Between the starts and the tops of all spaces. */
+uint64_t heap_map_bytes(const struct heap_map *map);
+
+/* Makes what the collector's marks covered unmarked. */
+void heap_map_drop_marks(struct heap_map *map);
 
 /* These two need the map sorted. The space whose objects cover an address, or NULL. */
 const struct heap_space *heap_map_space(const struct heap_map *map, uint64_t address);

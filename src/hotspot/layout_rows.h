@@ -57,7 +57,6 @@ ROW(vm_symbols, CLASSES, "Symbol::_vm_symbols[0]|vmSymbols::_symbols[0]")
 ROW(loader_list, OPTIONAL, "ClassLoaderDataGraph::_head")
 ROW(loader_next, OPTIONAL, "ClassLoaderData::_next")
 ROW(loader_klasses, OPTIONAL, "ClassLoaderData::_klasses")
-ROW(loader_object, OPTIONAL, "ClassLoaderData::_class_loader")
 ROW(loader_is_anonymous, OPTIONAL, "ClassLoaderData::_is_anonymous")
 ROW(object_klass, OPTIONAL,
     "vmClasses::_klasses[static_cast<int>(vmClassID::Object_klass_knum)]|"

@@ -34,16 +34,19 @@ hotspot_sources = \
 	src/hotspot/gc/zgc_heap.c \
 	src/hotspot/gc/zgc_heap.h \
 	src/hotspot/gc/zgc_marks.c \
-	src/hotspot/gc/zgc_remains.c \
 	src/hotspot/gc/zgc_rows.h \
 	src/hotspot/header.h \
 	src/hotspot/heap.c \
+	src/hotspot/heap_check.c \
+	src/hotspot/heap_check.h \
 	src/hotspot/heap_map.c \
 	src/hotspot/heap_map.h \
 	src/hotspot/hotspot.h \
 	src/hotspot/layout.c \
 	src/hotspot/layout.h \
 	src/hotspot/layout_rows.h \
+	src/hotspot/mark.c \
+	src/hotspot/mark.h \
 	src/hotspot/members.c \
 	src/hotspot/members.h \
 	src/hotspot/metadata.c \
@@ -61,11 +64,11 @@ hotspot_sources = \
 	src/hotspot/reachable.c \
 	src/hotspot/reachable.h \
 	src/hotspot/release.h \
-	src/hotspot/mark.c \
-	src/hotspot/mark.h \
 	src/hotspot/roots.h \
 	src/hotspot/roots_frames.c \
 	src/hotspot/roots_handles.c \
+	src/hotspot/slots.c \
+	src/hotspot/slots.h \
 	src/hotspot/stack_chunks.c \
 	src/hotspot/stack_chunks.h \
 	src/hotspot/text.c \

@@ -5,10 +5,15 @@
 #include "hotspot/flags.h"
 #include "hotspot/gc/collector.h"
 #include "hotspot/probe.h"
+#include "hotspot/roots.h"
+#include "hotspot/slots.h"
 #include "hotspot/values.h"
-#include "model/java_types.h"
 
-#define BUILT_IN_LOADERS "jdk.internal.loader.ClassLoaders$"
+enum class_origin {
+	ORIGIN_ARCHIVE, /* CDS, whose memory no other class has had */
+	ORIGIN_BUILT_IN_LOADER,
+	ORIGIN_CUSTOM_LOADER, /* as most classes that come after an unloading */
+};
 
 /* Real objects do not overlap, so a trace that reads the heap this often is following junk. */
 #define MAX_PASSES 4
@@ -20,10 +25,10 @@ struct reachable {
 	const struct heap_map *map;
 	uint64_t *first_bits; /* by space */
 	uint64_t *bits;       /* one for each word of the spaces */
-	bool *custom;         /* by class */
+	uint8_t *origins;     /* by class: enum class_origin */
 	size_t class_count;
 	uint32_t int_array;
-	struct id_map doubted; /* as keys: suspects that only the C heap leads to */
+	struct id_map doubted; /* as keys: custom loaders' objects that only the C heap leads to */
 };
 
 struct trace {
@@ -33,38 +38,47 @@ struct trace {
 	VECTOR(struct range) frames; /* of the stack chunks that have been reached */
 	uint64_t budget;             /* in bytes */
 	bool guessing;               /* the roots at hand may be stale */
-	bool guessed;                /* a suspect is kept for such a root alone */
+	bool guessed;                /* a custom loader's object is kept for such a root alone */
 	bool past_stacks;
 	bool incomplete;
 	struct probe probe;
 };
 
-static bool is_custom(struct vm *vm, uint32_t class_id)
+static bool starts_with(const char *text, const char *prefix)
 {
-	const struct model *model = vm->model;
-	if (!vm->layout.loader_object.present)
-		return true;
-	uint64_t data = vm_get(vm, model->classes.items[class_id].address, vm->layout.klass_loader);
-	uint64_t handle = data ? memory_u64(vm->memory, data + vm->layout.loader_object.value) : 0;
-	if (!handle)
-		return false;
-	uint32_t loader = class_of_object(vm, current_object(vm, memory_u64(vm->memory, handle)));
-	return loader == NO_ID || strncmp(model_text(model, model->classes.items[loader].name),
-					  BUILT_IN_LOADERS, strlen(BUILT_IN_LOADERS)) != 0;
+	return !strncmp(text, prefix, strlen(prefix));
 }
 
-bool has_custom_classes(struct vm *vm)
+static enum class_origin origin_of(struct vm *vm, uint32_t class_id)
 {
-	for (uint32_t id = 0; id < vm->model->classes.count; id++)
-		if (class_is_present(vm, id) && is_custom(vm, id))
-			return true;
-	return false;
+	uint64_t klass = vm->model->classes.items[class_id].address;
+	if (range_contains(vm->cds, klass))
+		return ORIGIN_ARCHIVE;
+	uint64_t loader = read_reference(
+		vm, field_address(vm, mirror_of_klass(vm, klass), "java.lang.Class", "classLoader"));
+	if (!loader)
+		return ORIGIN_BUILT_IN_LOADER;
+	uint32_t loader_class = class_of_object(vm, loader);
+	const char *name = loader_class == NO_ID
+				   ? ""
+				   : model_text(vm->model, vm->model->classes.items[loader_class].name);
+	return starts_with(name, "jdk.internal.loader.ClassLoaders$") ||
+			       starts_with(name, "sun.misc.Launcher$")
+		       ? ORIGIN_BUILT_IN_LOADER
+		       : ORIGIN_CUSTOM_LOADER;
+}
+
+static enum class_origin origin_of_shape(const struct reachable *reachable, uint64_t shape)
+{
+	/* A class that was added since can only be of the archive. */
+	return shape_is_object(shape) && shape_class(shape) < reachable->class_count
+		       ? reachable->origins[shape_class(shape)]
+		       : ORIGIN_ARCHIVE;
 }
 
 bool is_suspect(const struct reachable *reachable, uint64_t shape)
 {
-	return shape_is_object(shape) && shape_class(shape) < reachable->class_count &&
-	       reachable->custom[shape_class(shape)];
+	return origin_of_shape(reachable, shape) != ORIGIN_ARCHIVE;
 }
 
 bool may_be_filler(const struct reachable *reachable, uint64_t shape)
@@ -113,7 +127,7 @@ static void reach(struct trace *trace, uint64_t address)
 		return;
 	result->bits[bit / 64] |= mask;
 	if (trace->guessing && address < space->unmarked_until &&
-	    is_suspect(result, object.shape)) {
+	    origin_of_shape(result, object.shape) == ORIGIN_CUSTOM_LOADER) {
 		if (trace->past_stacks)
 			id_map_visit(&result->doubted, address);
 		else
@@ -137,49 +151,49 @@ static void guess(struct trace *trace, uint64_t word)
 		reach(trace, vm->collector->possible_copy(vm, word, i));
 }
 
+/* Frames and registers may also hold compressed references. */
+static void guess_in_frame(struct trace *trace, uint64_t word)
+{
+	const struct vm_record *facts = &trace->vm->model->vm;
+	guess(trace, word);
+	for (; word && vm_has(trace->vm, VM_COMPRESSED_OOPS); word >>= 32)
+		guess(trace, facts->oop_base + ((word & UINT32_MAX) << facts->oop_shift));
+}
+
 static void guess_in(struct trace *trace, struct range range, bool frames)
 {
 	const struct vm *vm = trace->vm;
-	const struct vm_record *facts = &vm->model->vm;
-	bool narrow = frames && vm_has(vm, VM_COMPRESSED_OOPS);
 	for (uint64_t address = range.start; address < range.end;) {
 		struct span span = vm->memory->view_written(vm->memory, address);
 		span.size = MIN(span.size, range.end - address);
 		for (uint64_t at = 0; span.bytes && at + HEAP_WORD <= span.size; at += HEAP_WORD) {
 			uint64_t word = load_u64(span.bytes + at);
-			if (word)
+			if (word && frames)
+				guess_in_frame(trace, word);
+			else if (word)
 				guess(trace, word);
-			for (; narrow && word; word >>= 32)
-				guess(trace,
-				      facts->oop_base + ((word & UINT32_MAX) << facts->oop_shift));
 		}
 		address += span.size;
 	}
 }
 
-/* Reaching an object may add a class of the archive, so records are copied, not pointed to. */
-static void follow_fields(struct trace *trace, uint64_t object, struct class_record class,
-			  unsigned static_trait)
+static void follow_slot(void *context, uint64_t slot)
 {
-	for (uint32_t i = 0; i < class.field_count; i++) {
-		struct field_record field = trace->vm->model->fields.items[class.first_field + i];
-		if ((field.traits & (FIELD_REFERENCE | FIELD_STATIC)) ==
-		    (FIELD_REFERENCE | static_trait))
-			reach(trace, read_reference(trace->vm, object + field.offset));
-	}
+	struct trace *trace = context;
+	reach(trace, read_reference(trace->vm, slot));
 }
 
 static void follow(struct trace *trace, uint64_t address)
 {
 	struct vm *vm = trace->vm;
-	const struct model *model = vm->model;
 	struct probed_object object;
 	if (!probe_object(&trace->probe, address, UINT64_MAX, &object))
 		return;
-	struct class_record class = model->classes.items[shape_class(object.shape)];
-	if (class.element_size && primitive_size(model_text(model, class.element_type)))
-		return;
+	struct class_record class = vm->model->classes.items[shape_class(object.shape)];
 	uint64_t end = address + object.size;
+	struct range elements = element_slots(vm, (struct range){ address, end }, object.shape);
+	if (class.element_size && !elements.end)
+		return;
 	trace->incomplete |= object.size > trace->budget;
 	trace->budget -= MIN(object.size, trace->budget);
 	for (uint64_t at = address; at < end && !trace->incomplete;) {
@@ -190,15 +204,12 @@ static void follow(struct trace *trace, uint64_t address)
 	if (trace->incomplete)
 		return;
 
-	if (class.element_size)
-		for (uint64_t slot = address + class.size; slot < end - shape_detail(object.shape);
-		     slot += vm->oop_size)
-			reach(trace, read_reference(vm, slot));
+	for (uint64_t slot = elements.start; slot < elements.end; slot += vm->oop_size)
+		follow_slot(trace, slot);
 	if (class.kind == CLASS_STACK_CHUNK)
 		VECTOR_PUSH(&trace->frames, { address, end });
-	for (uint32_t id = shape_class(object.shape); id != NO_ID;
-	     id = model->classes.items[id].super)
-		follow_fields(trace, address, model->classes.items[id], 0);
+	visit_instance_slots(vm, address, shape_class(object.shape),
+			     &(struct slot_visitor){ follow_slot, trace, NO_ID });
 }
 
 static void drain(struct trace *trace)
@@ -222,7 +233,10 @@ static void trace_classes(struct trace *trace)
 		uint64_t mirror = class_is_present(vm, id) ? mirror_of_klass(vm, class.address) : 0;
 		reach(trace, mirror);
 		if (mirror)
-			follow_fields(trace, mirror, class, FIELD_STATIC);
+			visit_static_slots(vm, mirror, id,
+					   &(struct slot_visitor){ follow_slot, trace, NO_ID });
+		if (mirror && !class.element_size)
+			reach(trace, resolved_references(vm, class.address));
 		drain(trace);
 	}
 }
@@ -240,6 +254,8 @@ static void trace_other_memory(struct trace *trace)
 			guess_in(trace, (struct range){ region->start, region->end }, true);
 		}
 	}
+	for (size_t i = 0; i < trace->vm->image.register_count; i++)
+		guess_in_frame(trace, trace->vm->image.registers[i]);
 	drain(trace);
 	trace->past_stacks = true;
 	VECTOR_FOR_EACH(region, &model->regions) {
@@ -259,7 +275,7 @@ void reachable_free(struct reachable *reachable)
 		return;
 	free(reachable->first_bits);
 	free(reachable->bits);
-	free(reachable->custom);
+	free(reachable->origins);
 	id_map_free(&reachable->doubted);
 	free(reachable);
 }
@@ -274,10 +290,10 @@ static struct reachable *reachable_new(struct vm *vm, const struct heap_map *map
 		.map = map,
 		.first_bits = calloc(map->spaces.count + 1, sizeof(uint64_t)),
 		.bits = calloc(bytes / HEAP_WORD / 64 + 1, sizeof(uint64_t)),
-		.custom = calloc(class_count + 1, sizeof(bool)),
+		.origins = calloc(class_count + 1, 1),
 		.class_count = class_count,
 	};
-	if (!result->first_bits || !result->bits || !result->custom) {
+	if (!result->first_bits || !result->bits || !result->origins) {
 		reachable_free(result);
 		return NULL;
 	}
@@ -287,37 +303,37 @@ static struct reachable *reachable_new(struct vm *vm, const struct heap_map *map
 			result->first_bits[i] + (space->top - space->start) / HEAP_WORD;
 	}
 	for (uint32_t id = 0; id < class_count; id++) {
-		result->custom[id] = is_custom(vm, id);
+		result->origins[id] = origin_of(vm, id);
 		if (!strcmp(model_text(vm->model, vm->model->classes.items[id].name), "int[]"))
 			result->int_array = id;
 	}
 	return result;
 }
 
-/* Only the VM's counters, outside a pause, prove that a class has really been unloaded. */
-static void note_doubt(struct vm *vm)
+static void note_doubt(struct vm *vm, enum note_severity severity)
 {
-	bool proven = vm_flag(vm, "UsePerfData") && !vm_has(vm, VM_IN_COLLECTION);
-	model_note(vm->model, proven ? NOTE_PARTIAL : NOTE_WARNING, PART_HEAP,
+	model_note(vm->model, severity, PART_HEAP,
 		   "%s had no complete marks; dead objects of unloaded classes may be counted "
 		   "under classes that were loaded later",
 		   vm->collector->name);
 }
 
+bool needs_trace(const struct heap_map *map)
+{
+	VECTOR_FOR_EACH(space, &map->spaces)
+		if (space->unmarked_until > space->record.start)
+			return true;
+	return false;
+}
+
 struct reachable *find_reachable(struct vm *vm, const struct heap_map *map)
 {
-	bool needed = false, compacting = false;
-	uint64_t bytes = 0;
-	VECTOR_FOR_EACH(space, &map->spaces) {
-		needed |= space->unmarked_until > space->record.start;
-		compacting |= space->moving_from != 0;
-		bytes += space->record.top - space->record.start;
-	}
-	if (!needed || !has_custom_classes(vm))
+	if (!needs_trace(map))
 		return NULL;
-	if (compacting || map->damaged_spaces || vm->unreadable_classes ||
+	uint64_t bytes = heap_map_bytes(map);
+	if (vm->references_in_flux || map->damaged_spaces || vm->unreadable_classes ||
 	    bytes > MAX_TRACED_BYTES) {
-		note_doubt(vm);
+		note_doubt(vm, NOTE_PARTIAL);
 		return NULL;
 	}
 	AUTO_FREE struct trace *trace = calloc(1, sizeof(*trace));
@@ -336,8 +352,10 @@ struct reachable *find_reachable(struct vm *vm, const struct heap_map *map)
 		trace->pending.failed || trace->frames.failed || result->doubted.failed;
 	vector_free(&trace->pending);
 	vector_free(&trace->frames);
+	/* Only the VM's counters, outside a pause, prove that a class has really been unloaded. */
+	bool has_unloaded = vm_flag(vm, "UsePerfData") && !vm_has(vm, VM_IN_COLLECTION);
 	if (trace->incomplete || trace->guessed)
-		note_doubt(vm);
+		note_doubt(vm, trace->incomplete || has_unloaded ? NOTE_PARTIAL : NOTE_WARNING);
 	if (!trace->incomplete)
 		return result;
 	reachable_free(result);

@@ -10,8 +10,8 @@
 /* The caller owns it; threads may share it. */
 struct reachable;
 
-/* Whether a loaded class comes from another loader than the JDK's three. */
-bool has_custom_classes(struct vm *vm);
+/* Whether a space has a part that only this trace can sift. */
+bool needs_trace(const struct heap_map *map);
 
 /* NULL if no space needs the trace, or if it cannot be trusted. Leaves a note on any doubt. */
 struct reachable *find_reachable(struct vm *vm, const struct heap_map *map);
@@ -26,7 +26,7 @@ bool is_suspect(const struct reachable *reachable, uint64_t shape);
 /* A filler covers old objects, which a stale root may well name. Its class is never a new one. */
 bool may_be_filler(const struct reachable *reachable, uint64_t shape);
 
-/* Whether only a word of the C heap leads to this suspect: a handle, or something left behind. */
+/* Whether only a word of the C heap leads to this custom loader's object: a handle, or a relic. */
 bool is_doubted(const struct reachable *reachable, uint64_t object);
 
 #endif

@@ -13,6 +13,7 @@ struct release {
 	unsigned stub_desc_begin;     /* the offset of a StubCodeDesc's begin and end */
 	bool mirror_behind_handle;    /* Klass::_java_mirror points to the oop */
 	bool tlab_has_allocation_end; /* the true end follows _end, which sampling lowers */
+	bool fills_tlabs_with_objects; /* where an array would not fit */
 	bool serial_is_implied;       /* when no flag names a collector */
 	bool g1_scrubs_dead_objects;  /* into fillers, and so needs only one mark bitmap */
 	bool only_gc_frees_code;      /* the sweeper thread is gone */
@@ -32,6 +33,7 @@ static inline struct release release_of(unsigned feature)
 		.stub_desc_begin = feature == 8 ? 32 : 24,
 		.mirror_behind_handle = feature >= 10,
 		.tlab_has_allocation_end = feature >= 11,
+		.fills_tlabs_with_objects = feature >= 12,
 		.serial_is_implied = feature == 8,
 		.g1_scrubs_dead_objects = feature >= 20,
 		.only_gc_frees_code = feature >= 20,

@@ -112,6 +112,9 @@ static uint64_t tlab_reserve(const struct vm *vm)
 	const struct layout *layout = &vm->layout;
 	const struct vm_record *facts = &vm->model->vm;
 	uint64_t filler = align_up(facts->header_size + sizeof(uint32_t), facts->alignment);
+	/* Any gap then has room for a plain object, so none is kept for an array. */
+	if (vm->release.fills_tlabs_with_objects)
+		filler = facts->alignment >= 2 * HEAP_WORD ? 0 : 2 * HEAP_WORD;
 	if (layout->lab_alignment_reserve.present)
 		filler = vm_static(vm, layout->lab_alignment_reserve) * HEAP_WORD;
 	uint64_t prefetch = vm_static(vm, layout->tlab_prefetch_reserve) * HEAP_WORD;
@@ -133,6 +136,6 @@ bool read_tlab(const struct vm *vm, uint64_t thread, struct tlab *tlab)
 		end = vm->collector->main_view(vm, end);
 	}
 	tlab->end = end + tlab_reserve(vm);
-	return tlab->start && tlab->start <= tlab->top && tlab->top <= end && end < tlab->end &&
+	return tlab->start && tlab->start <= tlab->top && tlab->top <= end && end <= tlab->end &&
 	       (tlab->start | tlab->top | tlab->end) % HEAP_WORD == 0;
 }

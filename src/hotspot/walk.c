@@ -256,8 +256,11 @@ static void walk_stretch(struct walker *walker, struct stretch stretch)
 	}
 }
 
-/* Dead objects may name classes whose memory has been used again, so none of them is read. */
-static void walk_live_objects(struct walker *walker)
+/*
+ * Dead objects may name classes whose memory has been used again, so none of them is read. Gives
+ * the bytes of the others.
+ */
+static uint64_t walk_live_objects(struct walker *walker)
 {
 	const struct vm *vm = walker->probe.vm;
 	const struct heap_space *space = walker->space;
@@ -268,14 +271,17 @@ static void walk_live_objects(struct walker *walker)
 					       may_take_hot_loop(walker)
 				       ? vm->collector->marks_of(vm, space)
 				       : NULL;
+	uint64_t dead = 0;
 	while (builder->end < end) {
 		if (marks)
 			add_ordinary_objects(walker, end, marks);
+		uint64_t gap = builder->end;
 		chunk_builder_gap(builder, ITEM_DEAD, 0,
 				  MIN(vm->collector->next_live(vm, space, builder->end), end));
+		dead += builder->end - gap;
 		struct item item;
-		if (builder->end == end)
-			return;
+		if (builder->end >= end)
+			break;
 		if (find_item(walker, builder->end, space->record.top, &item))
 			add_item(walker, &item, true);
 		else
@@ -284,6 +290,7 @@ static void walk_live_objects(struct walker *walker)
 				MIN(vm->collector->next_live(vm, space, builder->end + HEAP_WORD),
 				    end));
 	}
+	return builder->end - space->record.start - dead;
 }
 
 static void walk_one_object(struct walker *walker, uint64_t top, bool may_hold_allocation)
@@ -298,7 +305,7 @@ static void walk_one_object(struct walker *walker, uint64_t top, bool may_hold_a
 	}
 }
 
-void walk_space(struct walker *walker, const struct heap_space *space)
+void walk_space(struct walker *walker, struct heap_space *space)
 {
 	const struct heap_map *map = walker->map;
 	struct chunk_builder *builder = walker->builder;
@@ -306,7 +313,7 @@ void walk_space(struct walker *walker, const struct heap_space *space)
 	bool allocating = map->allocating && (space->traits & SPACE_ALLOCATING);
 	walker->space = space;
 	chunk_builder_seek(builder, space->record.start, space->record.name);
-	walk_live_objects(walker);
+	space->marked_bytes = walk_live_objects(walker);
 	if ((space->traits & SPACE_ONE_OBJECT) && builder->end == space->record.start &&
 	    builder->end < top)
 		walk_one_object(walker, top, allocating);

@@ -17,6 +17,7 @@ struct walker {
 	struct probe probe;
 };
 
-void walk_space(struct walker *walker, const struct heap_space *space);
+/* Sets the space's `marked_bytes`. */
+void walk_space(struct walker *walker, struct heap_space *space);
 
 #endif

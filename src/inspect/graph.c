@@ -5,9 +5,6 @@
 #include "hotspot/values.h"
 #include "model/java_types.h"
 
-/* Generational ZGC keeps a colour in the low bits, even of null. */
-#define Z_COLOUR_BITS 16
-
 #define MAX_SPANS (UINT64_C(1) << 20)
 
 static enum strength strength_of(const char *class_name, const char *field)
@@ -84,6 +81,8 @@ struct error *graph_open(struct graph *graph, const struct vm *vm, const struct 
 		if (index_chunk_data(index, index_chunk(index, heap->first_chunk + i), &chunk))
 			VECTOR_PUSH(&graph->chunks, chunk);
 	}
+	if (!graph->chunks.count && !graph->chunks.failed)
+		return error_new("its heap cannot be read");
 	index_spans(graph);
 	VECTOR_FOR_EACH(chunk, &graph->chunks) {
 		struct span span = memory_view(vm->memory, chunk->range.start);
@@ -169,15 +168,13 @@ bool graph_read_slot(struct graph_reader *reader, struct reference *reference)
 	const struct vm *vm = reader->graph->vm;
 	const struct vm_record *facts = &vm->model->vm;
 	uint64_t bits;
-	if (!graph_load(reader, reference->slot, vm->oop_size, &bits) || !bits)
+	if (!graph_load(reader, reference->slot, vm->oop_size, &bits) ||
+	    is_null_reference(vm, bits))
 		return false;
 	reference->stored = facts->oop_base + (bits << facts->oop_shift);
-	reference->target = reference->stored;
-	if (!vm->collector->current_object)
-		return true;
-	if (vm->collector->capability == CAP_Z && !(bits >> Z_COLOUR_BITS))
-		return false;
-	reference->target = vm->collector->current_object(vm, reference->stored);
+	reference->target = vm->collector->current_object
+				    ? vm->collector->current_object(vm, reference->stored)
+				    : reference->stored;
 	return true;
 }
 

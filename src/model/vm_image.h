@@ -15,6 +15,10 @@ struct vm_image {
 
 	void *context;
 
+	/* The general registers of all threads, in any order; they may hold references. */
+	const uint64_t *registers;
+	size_t register_count;
+
 	/* The VM is running, and is this process. Opening it then reads neither heap nor lists. */
 	bool live;
 };

@@ -5,6 +5,7 @@
 #include "hotspot/heap_map.h"
 
 #define POSSIBLE_COPIES 2
+#define Z_COLOUR_BITS 16
 
 /* Functions other than add_spaces may be NULL. Those with a const VM run on several threads. */
 struct collector {
@@ -45,6 +46,9 @@ struct collector {
 	/* The same as a bit for each word of the space, where the core has them so; else NULL. */
 	const uint8_t *(*marks_of)(const struct vm *vm, const struct heap_space *space);
 
+	/* Whether the spaces' `marked_bytes` are what the collector itself has counted. */
+	bool (*confirms_marks)(const struct vm *vm, const struct heap_map *map);
+
 	/*
 	 * In a SPACE_FREE_LIST space: the size of the free block at an address, or 0 if none is
 	 * there; and the size of the block that an object takes.
@@ -81,6 +85,19 @@ uint64_t add_young_generation(struct vm *vm, struct heap_map *map, unsigned to_s
  * spaces need no `marked_until`.
  */
 bool may_have_unloaded_classes(const struct vm *vm);
+
+/* Whether this offset in the collector's structure for a space holds its `marked_bytes`. */
+typedef bool live_count_test(const struct vm *vm, const struct heap_space *space, uint64_t offset);
+
+/* No table says where that count is. True if one offset below `size` fits every marked space. */
+bool has_matching_count(const struct vm *vm, const struct heap_map *map, uint64_t size,
+			live_count_test *matches);
+
+/* Generational ZGC keeps a colour in the low bits, even of null. */
+static inline bool is_null_reference(const struct vm *vm, uint64_t bits)
+{
+	return !(vm->collector->capability == CAP_Z ? bits >> Z_COLOUR_BITS : bits);
+}
 
 /* The first set bit in [from, end) of a bitmap in the target, or `end`. Unreadable bits are set. */
 uint64_t next_set_bit(const struct vm *vm, uint64_t bitmap, uint64_t from, uint64_t end);

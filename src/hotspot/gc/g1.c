@@ -108,16 +108,6 @@ static void add_spaces(struct vm *vm, struct heap_map *map)
 	g1_use_marks(vm, map, tag_member.value);
 }
 
-/* A pause that copies nothing may be swapping the marks, or moving objects out from under them. */
-static void find_compaction(struct vm *vm, struct heap_map *map)
-{
-	(void)vm;
-	if (map->copying)
-		return;
-	VECTOR_FOR_EACH(space, &map->spaces)
-		space->marked_until = 0;
-}
-
 const struct collector g1_collector = {
 	.name = "G1",
 	.flag = "UseG1GC",
@@ -127,5 +117,5 @@ const struct collector g1_collector = {
 	.add_spaces = add_spaces,
 	.next_live = g1_next_live,
 	.marks_of = g1_marks_of,
-	.find_compaction = find_compaction,
+	.confirms_marks = g1_confirms_marks,
 };

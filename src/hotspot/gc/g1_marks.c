@@ -31,17 +31,26 @@ static uint64_t read_bitmap(const struct vm *vm, uint64_t address)
 	return 0;
 }
 
-/* With two bitmaps, a pointer to the finished one is followed by one to the other. */
+/* The object has a vtable pointer in some releases. */
+static uint64_t bitmap_behind(const struct vm *vm, uint64_t pointer)
+{
+	uint64_t object = memory_u64(vm->memory, pointer);
+	return read_bitmap(vm, object) ?: read_bitmap(vm, object + POINTER_SIZE);
+}
+
+/*
+ * With two bitmaps, a pointer to the finished one is followed by one to the other. The second
+ * bitmap ends with a pointer to itself, just before that pair, so the pair is the last in its run.
+ */
 static uint64_t bitmap_at(const struct vm *vm, uint64_t address)
 {
 	if (vm->release.g1_scrubs_dead_objects)
 		return read_bitmap(vm, address);
-	uint64_t finished = vm_pointer_at(vm, address, 0), other = vm_pointer_at(vm, address, 1);
-	/* The object has a vtable pointer in some releases. */
-	for (uint64_t skip = 0; finished != other && skip <= POINTER_SIZE; skip += POINTER_SIZE)
-		if (read_bitmap(vm, other + skip))
-			return read_bitmap(vm, finished + skip);
-	return 0;
+	uint64_t finished = bitmap_behind(vm, address);
+	uint64_t other = finished ? bitmap_behind(vm, address + POINTER_SIZE) : 0;
+	return other && other != finished && !bitmap_behind(vm, address + 2 * POINTER_SIZE)
+		       ? finished
+		       : 0;
 }
 
 static uint64_t find_bitmap(const struct vm *vm)
@@ -94,16 +103,36 @@ void g1_use_marks(struct vm *vm, struct heap_map *map, uint64_t tag_offset)
 		return;
 	vm->mark_bitmap = find_bitmap(vm);
 	uint64_t offset = find_bound(vm, map, tag_offset);
-	if (!offset || !vm->mark_bitmap) {
-		model_note(vm->model, NOTE_WARNING, PART_HEAP,
-			   "G1's marks were not found; a dead object of an unloaded class may be "
-			   "taken for another");
-		return;
-	}
 	string_id old = model_string(vm->model, "old");
-	VECTOR_FOR_EACH(space, &map->spaces)
-		if (space->record.name == old)
-			space->marked_until = memory_u64(vm->memory, space->handle + offset);
+	VECTOR_FOR_EACH(space, &map->spaces) {
+		if (space->record.name != old)
+			continue;
+		uint64_t bound =
+			offset ? memory_u64(vm->memory, space->handle + offset) : space->record.top;
+		if (offset && vm->mark_bitmap)
+			space->marked_until = bound;
+		else
+			space->unmarked_until = bound;
+	}
+}
+
+/*
+ * With two bitmaps a region counts its marked bytes, but a full collection that leaves it alone
+ * calls them all live. With one, it counts its garbage.
+ */
+static bool is_live_count(const struct vm *vm, const struct heap_space *space, uint64_t offset)
+{
+	uint64_t count = memory_u64(vm->memory, space->handle + offset);
+	uint64_t covered = space->marked_until - space->record.start;
+	if (vm->release.g1_scrubs_dead_objects)
+		return count == covered - space->marked_bytes;
+	return count == space->marked_bytes || count == covered;
+}
+
+bool g1_confirms_marks(const struct vm *vm, const struct heap_map *map)
+{
+	return has_matching_count(vm, map, MIN(vm->layout.g1_region_size.value, MAX_STRUCTURE_SIZE),
+				  is_live_count);
 }
 
 uint64_t g1_next_live(const struct vm *vm, const struct heap_space *space, uint64_t address)

@@ -7,8 +7,13 @@
 
 #include "hotspot/heap_map.h"
 
-/* Sets `marked_until` in the old regions, whose handles are set. The bound lies after the tag. */
+/*
+ * Sets `marked_until` in the old regions, whose handles are set, or else `unmarked_until`. The
+ * bound lies after the tag.
+ */
 void g1_use_marks(struct vm *vm, struct heap_map *map, uint64_t tag_offset);
+
+bool g1_confirms_marks(const struct vm *vm, const struct heap_map *map);
 
 uint64_t g1_next_live(const struct vm *vm, const struct heap_space *space, uint64_t address);
 

@@ -34,6 +34,24 @@ bool may_have_unloaded_classes(const struct vm *vm)
 	       !read_counter(vm, "java.cls.sharedUnloadedClasses", &shared) || own || shared;
 }
 
+static bool matches_everywhere(const struct vm *vm, const struct heap_map *map, uint64_t offset,
+			       live_count_test *matches)
+{
+	VECTOR_FOR_EACH(space, &map->spaces)
+		if (space->marked_until > space->record.start && !matches(vm, space, offset))
+			return false;
+	return true;
+}
+
+bool has_matching_count(const struct vm *vm, const struct heap_map *map, uint64_t size,
+			live_count_test *matches)
+{
+	for (uint64_t offset = 0; offset < size; offset += POINTER_SIZE)
+		if (matches_everywhere(vm, map, offset, matches))
+			return true;
+	return false;
+}
+
 uint64_t next_set_bit(const struct vm *vm, uint64_t bitmap, uint64_t from, uint64_t end)
 {
 	while (from < end) {

@@ -6,6 +6,7 @@
 #include "hotspot/probe.h"
 
 #define MAX_REGIONS (1 << 22)
+#define MAX_REGION_STRUCTURE_SIZE 128
 
 enum affiliation {
 	AFFILIATION_FREE,
@@ -181,12 +182,25 @@ static void find_compaction(struct vm *vm, struct heap_map *map)
 	bool compacting = false;
 	VECTOR_FOR_EACH(space, &map->spaces)
 		compacting = compacting || holds_forwarded_object(probe, &space->record);
-	VECTOR_FOR_EACH(space, &map->spaces) {
-		/* It clears the marks while it still calls them complete. */
-		space->unmarked_until = MAX(space->unmarked_until, space->marked_until);
-		space->marked_until = 0;
+	/* It clears the marks while it still calls them complete. */
+	heap_map_drop_marks(map);
+	VECTOR_FOR_EACH(space, &map->spaces)
 		space->moving_from = compacting ? space->record.start : 0;
-	}
+}
+
+/* A region counts live words: the marked ones, and some or all of those allocated since. */
+static bool is_live_count(const struct vm *vm, const struct heap_space *space, uint64_t offset)
+{
+	uint64_t bytes = memory_u64(vm->memory, region_at(vm, space->handle) + offset) * HEAP_WORD;
+	/* The words of a humongous object are shared out among its regions. */
+	return (space->traits & SPACE_ONE_OBJECT) ||
+	       (bytes >= space->marked_bytes &&
+		bytes <= space->marked_bytes + (space->record.top - space->marked_until));
+}
+
+static bool confirms_marks(const struct vm *vm, const struct heap_map *map)
+{
+	return has_matching_count(vm, map, MAX_REGION_STRUCTURE_SIZE, is_live_count);
 }
 
 /*
@@ -225,5 +239,6 @@ const struct collector shenandoah_collector = {
 	.add_spaces = add_spaces,
 	.current_object = current_copy,
 	.next_live = shenandoah_next_live,
+	.confirms_marks = confirms_marks,
 	.find_compaction = find_compaction,
 };

@@ -69,6 +69,19 @@ static void add_page(struct vm *vm, struct heap_map *map, const struct z_page *p
 		map->damaged_spaces++;
 }
 
+/* Marking erases a page's earlier marks, which alone tell the dead objects of unloaded classes. */
+static void bound_unmarked_pages(const struct z_heap *heap, struct heap_map *map)
+{
+	VECTOR_FOR_EACH(space, &map->spaces) {
+		const struct z_page *page = &heap->pages[space->handle];
+		if (page->type == Z_LARGE || page->marks.bits)
+			continue;
+		/* A page that ages in place loses its marks too. Only old cycles unload classes. */
+		if (!z_is_recent(heap, page) || (page->age && heap->generations[Z_OLD].cycle > 1))
+			space->unmarked_until = space->record.top;
+	}
+}
+
 static void add_spaces(struct vm *vm, struct heap_map *map)
 {
 	struct z_heap *heap = vm->collector_state;
@@ -88,7 +101,7 @@ static void add_spaces(struct vm *vm, struct heap_map *map)
 			   "ZGC's forwarding tables were not found; an object that it was moving "
 			   "may be counted twice");
 	else if (may_have_unloaded_classes(vm))
-		z_hide_remains(vm, map);
+		bound_unmarked_pages(heap, map);
 }
 
 static uint64_t main_view(const struct vm *vm, uint64_t address)

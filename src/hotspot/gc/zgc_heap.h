@@ -92,8 +92,6 @@ void z_read_heap(struct vm *vm);
 /* zgc_marks.c: finds the marks in a ZPage that describes the page, if they are complete. */
 struct z_marks z_read_marks(const struct vm *vm, const struct z_page *page, uint64_t owner,
 			    const struct z_generation *generation);
-/* What the marking under way has found in the page so far. */
-struct z_marks z_read_partial_marks(const struct vm *vm, const struct z_page *page);
 
 /* The first marked object at or after an address, or else the page's end. */
 uint64_t z_next_marked(const struct vm *vm, const struct z_page *page, const struct z_marks *marks,
@@ -112,9 +110,6 @@ uint64_t z_current_object(const struct vm *vm, uint64_t reference);
 
 /* zgc_copies.c: adds buffers that hide the copies to which no forwarding table leads. */
 void z_hide_unpublished_copies(struct vm *vm, struct heap_map *map);
-
-/* zgc_remains.c: sets `unmarked_until`, and hides the classless remains that no trace will. */
-void z_hide_remains(struct vm *vm, struct heap_map *map);
 
 static inline const struct z_heap *z_heap_of(const struct vm *vm)
 {

@@ -28,7 +28,7 @@ static uint64_t count_objects(const struct vm *vm, const struct z_marks *marks)
 }
 
 static struct z_marks find_marks(const struct vm *vm, const struct z_page *page, uint64_t owner,
-				 uint32_t cycle, bool complete)
+				 uint32_t cycle)
 {
 	uint64_t size = page->end - page->start;
 	uint64_t bit_count = (size >> z_alignment_shift(vm, page)) * BITS_PER_PLACE;
@@ -45,9 +45,8 @@ static struct z_marks find_marks(const struct vm *vm, const struct z_page *page,
 			struct z_marks marks = { vm_pointer_at(vm, bitmap, between),
 						 vm_pointer_at(vm, bitmap, between + 1),
 						 summary.live_segments };
-			if (marks.bit_count == bit_count &&
-			    (!complete ||
-			     (summary.objects && count_objects(vm, &marks) == summary.objects)))
+			if (marks.bit_count == bit_count && summary.objects &&
+			    count_objects(vm, &marks) == summary.objects)
 				return marks;
 		}
 	}
@@ -61,15 +60,9 @@ struct z_marks z_read_marks(const struct vm *vm, const struct z_page *page, uint
 	uint32_t cycle = generation->cycle - (generation->phase == Z_MARKING);
 	if (!generation->forwardings || (page->cycle >= cycle && !page->in_place))
 		return (struct z_marks){ 0 };
-	struct z_marks marks = find_marks(vm, page, owner, cycle, true);
+	struct z_marks marks = find_marks(vm, page, owner, cycle);
 	/* The end of a relocation in place clears the marks' cycle before it releases the page. */
-	return marks.bits || !page->in_place ? marks : find_marks(vm, page, owner, 0, true);
-}
-
-struct z_marks z_read_partial_marks(const struct vm *vm, const struct z_page *page)
-{
-	return find_marks(vm, page, page->address,
-			  z_heap_of(vm)->generations[page->generation].cycle, false);
+	return marks.bits || !page->in_place ? marks : find_marks(vm, page, owner, 0);
 }
 
 uint64_t z_next_marked(const struct vm *vm, const struct z_page *page, const struct z_marks *marks,

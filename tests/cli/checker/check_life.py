@@ -55,7 +55,7 @@ def check_tallies(topic: str, answer: Answer, most: str, truth: Truth, verdict: 
 def check_census(histogram: Answer, info: Record, truth: Truth, verdict: Verdict) -> None:
     census = totals_by_class((without_address(type_name(row["class"])), row["instances"], row["bytes"])
                              for row in truth.records["census"] if "/vm/Filler" not in row["class"])
-    if info["feature"] < FIRST_WITH_FILLER_CLASSES:
+    if info["jdk"]["feature"] < FIRST_WITH_FILLER_CLASSES:
         del census["int[]"]  # the census plugs each open TLAB with one
     found = totals(histogram)
     verdict.require("census", len(census) > 100, f"has only {len(census)} classes")

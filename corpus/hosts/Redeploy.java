@@ -1,0 +1,78 @@
+import java.io.File;
+import java.io.InputStream;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Runs Tomcat, and deploys, uses and removes a web application many times. The arguments are
+ * Tomcat's home, the application's folder and the number of times. Tomcat is called by reflection,
+ * so that the corpus compiles without it.
+ */
+public final class Redeploy {
+    private static final String[] PAGES = {"servlets/servlet/HelloWorldExample", "servlets/servlet/SessionExample",
+        "servlets/servlet/RequestInfoExample", "jsp/jsp2/el/basic-arithmetic.jsp", "jsp/dates/date.jsp"};
+    private static final int REQUESTS_PER_PAGE = 20;
+
+    /** The application is not removed the last time. */
+    private static Object application;
+
+    private Redeploy() {}
+
+    public static void main(String[] args) throws Exception {
+        List<URL> jars = new ArrayList<>();
+        for (String folder : new String[] {"lib", "bin"}) {
+            for (File jar : new File(args[0], folder).listFiles((parent, name) -> name.endsWith(".jar"))) {
+                jars.add(jar.toURI().toURL());
+            }
+        }
+        ClassLoader server = new URLClassLoader(jars.toArray(new URL[0]));
+        Thread.currentThread().setContextClassLoader(server);
+        Object tomcat = server.loadClass("org.apache.catalina.startup.Tomcat").getConstructor().newInstance();
+        call(tomcat, "setBaseDir", new File("tomcat").getAbsolutePath());
+        call(tomcat, "setPort", 0);
+        call(tomcat, "enableNaming");
+        Object connector = call(tomcat, "getConnector");
+        call(connector, "setProperty", "address", "127.0.0.1");
+        call(tomcat, "start");
+
+        for (int round = 0; round <= Integer.parseInt(args[2]); round++) {
+            if (application != null) {
+                call(call(tomcat, "getHost"), "removeChild", application);
+            }
+            application = call(tomcat, "addWebapp", "/examples", args[1]);
+            for (int i = 0; i < PAGES.length * REQUESTS_PER_PAGE; i++) {
+                fetch("http://127.0.0.1:" + call(connector, "getLocalPort") + "/examples/" + PAGES[i % PAGES.length]);
+            }
+            // A server that runs for weeks has had many more cycles than these few seconds would cause.
+            if (round % 4 == 0) {
+                System.gc();
+            }
+        }
+        Vm.dumpWithSamples(new Object[] {tomcat, connector, application, application.getClass()}, Vm.CENSUS);
+    }
+
+    private static void fetch(String page) throws Exception {
+        try (InputStream body = new URL(page).openStream()) {
+            while (body.read() >= 0) {
+                continue;
+            }
+        }
+    }
+
+    /** Calls the first public method of this name that takes these arguments. */
+    private static Object call(Object target, String name, Object... arguments) throws Exception {
+        for (Method method : target.getClass().getMethods()) {
+            if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
+                try {
+                    return method.invoke(target, arguments);
+                } catch (IllegalArgumentException otherOverload) {
+                    continue;
+                }
+            }
+        }
+        throw new NoSuchMethodException(name);
+    }
+}
