@@ -22,6 +22,11 @@ public final class LifeClasses {
         public long weight() {
             return 1;
         }
+
+        /** Spares the verifier a search for the caller's class by name, which an anonymous class lacks. */
+        protected static Cell asCell(Object cell) {
+            return (Cell) cell;
+        }
     }
 
     public static final class Plain extends Cell {
@@ -59,7 +64,7 @@ public final class LifeClasses {
     public static final class Slim00000 extends Cell {
         @Override
         public Cell another() {
-            return new Slim00000();
+            return asCell(new Slim00000());
         }
     }
 
@@ -69,7 +74,7 @@ public final class LifeClasses {
 
         @Override
         public Cell another() {
-            return new Wide00000();
+            return asCell(new Wide00000());
         }
 
         @Override
@@ -84,7 +89,7 @@ public final class LifeClasses {
 
         @Override
         public Cell another() {
-            return new Linked00000();
+            return asCell(new Linked00000());
         }
     }
 

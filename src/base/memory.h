@@ -52,6 +52,12 @@ static inline bool memory_readable(const struct memory *memory, uint64_t address
 	return memory_view(memory, address).bytes != NULL;
 }
 
+/* For a pointer that a search tries, and that may lead anywhere. */
+static inline bool memory_was_written(const struct memory *memory, uint64_t address)
+{
+	return memory->view_written(memory, address).bytes != NULL;
+}
+
 /* The address of the first aligned, written word in a range that has this value, or 0. */
 uint64_t memory_find_u64(const struct memory *memory, struct range range, uint64_t value);
 

@@ -20,7 +20,8 @@ static uint64_t read_bitmap(const struct vm *vm, uint64_t address)
 {
 	const struct vm_record *facts = &vm->model->vm;
 	struct bitmap bitmap;
-	if (!memory_read(vm->memory, address, &bitmap, sizeof(bitmap)) ||
+	if (!memory_was_written(vm->memory, address) ||
+	    !memory_read(vm->memory, address, &bitmap, sizeof(bitmap)) ||
 	    bitmap.heap_start != facts->heap_start ||
 	    bitmap.heap_words * HEAP_WORD != facts->heap_end - facts->heap_start ||
 	    bitmap.shift >= 8 || HEAP_WORD << bitmap.shift != facts->alignment)
@@ -59,7 +60,7 @@ static uint64_t find_bitmap(const struct vm *vm)
 	uint64_t words = MIN(vm->layout.g1_heap_size.value, MAX_STRUCTURE_SIZE) / POINTER_SIZE;
 	for (uint64_t i = 0; !bits && i < words; i++) {
 		uint64_t marking = vm_pointer_at(vm, heap, i);
-		uint64_t size = memory_readable(vm->memory, marking) ? MARKING_PREFIX : 0;
+		uint64_t size = memory_was_written(vm->memory, marking) ? MARKING_PREFIX : 0;
 		for (uint64_t at = 0; !bits && at < size; at += POINTER_SIZE)
 			bits = bitmap_at(vm, marking + at);
 	}

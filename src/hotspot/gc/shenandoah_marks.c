@@ -39,7 +39,8 @@ static bool read_context(const struct vm *vm, uint64_t address, struct marking_c
 {
 	const struct vm_record *facts = &vm->model->vm;
 	uint64_t grain = vm_static(vm, vm->layout.shenandoah_grain);
-	return grain && memory_read(vm->memory, address, context, sizeof(*context)) &&
+	return grain && memory_was_written(vm->memory, address) &&
+	       memory_read(vm->memory, address, context, sizeof(*context)) &&
 	       context->heap_start == facts->heap_start &&
 	       context->heap_words * HEAP_WORD == facts->heap_end - facts->heap_start &&
 	       context->shift < 8 && HEAP_WORD << context->shift == facts->alignment &&

@@ -11,6 +11,9 @@ from verdict import Record, Verdict
 
 PARTIAL = 3
 
+# Before it, JVMTI gives the size of a mirror's Klass as that of the mirror.
+FIRST_WITH_SIZES_OF_MIRRORS = 9
+
 # The JVM's own threads may wake between its census and the core.
 MAX_ALLOCATED_LATER = 500
 
@@ -69,19 +72,22 @@ def check_census(histogram: Answer, info: Record, truth: Truth, verdict: Verdict
         verdict.require("histo against JVMTI", surplus <= MAX_ALLOCATED_LATER, f"{surplus} more objects")
 
 
-def check_samples(analyzer: Analyzer, truth: Truth, verdict: Verdict) -> None:
+def check_samples(analyzer: Analyzer, info: Record, truth: Truth, verdict: Verdict) -> None:
     samples = truth.records["sample"]
     answer = ask(analyzer, verdict, "lookup", stdin="".join(f"{each['address']}\n" for each in samples))
     verdict.require("lookup", len(answer.records) == len(samples) > 0, f"{len(answer.records)} answers")
     for sample, found in zip(samples, answer.records):
         expected = {"status": "exact", "kind": "object", "offset": 0, "size": sample["size"],
                     "class": without_address(type_name(sample["class"]))}
+        if expected["class"] == "java.lang.Class" and info["jdk"]["feature"] < FIRST_WITH_SIZES_OF_MIRRORS:
+            del expected["size"]
         verdict.match("lookup", expected, {**found, "class": without_address(found.get("class", ""))})
 
 
 def check_life(analyzer: Analyzer, truth: Truth, verdict: Verdict) -> str:
     """Gives the outcome, as check_known_counts in tests/cli/corpus.bash does."""
     idle = bool(truth.records["sample"])
+    info = ask(analyzer, verdict, "info").records[0]
     histogram = ask(analyzer, verdict, "histo")
     short = check_tallies("histo", histogram, "made", truth, verdict)
     verdict.require("histo", len(histogram.records) > 100 or histogram.partial, "has too few classes")
@@ -97,7 +103,7 @@ def check_life(analyzer: Analyzer, truth: Truth, verdict: Verdict) -> str:
         verdict.require("an idle JVM", not (histogram.stderr or live.partial or verification.partial),
                         "is not read whole")
         verdict.match("verify", {"objects": sum(row["instances"] for row in histogram.records)}, checked)
-        check_samples(analyzer, truth, verdict)
+        check_samples(analyzer, info, truth, verdict)
     if truth.records["census"]:
-        check_census(histogram, ask(analyzer, verdict, "info").records[0], truth, verdict)
+        check_census(histogram, info, truth, verdict)
     return "short" if short else "flagged" if histogram.partial else "exact"
