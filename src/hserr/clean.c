@@ -1,7 +1,6 @@
 #include "hserr/parts.h"
 
 #define MAX_PREFIX 200
-#define SNIFFED_BYTES 512
 #define HEADER_REACH 4096
 
 /* What was put before each line: a timestamp, a quote mark, a container's name. */
@@ -26,15 +25,6 @@ static const char *const landmarks[] = {
 	"vm_info:",
 };
 #define HEADER_LANDMARKS 7
-
-static bool is_utf16(const char *text, size_t size)
-{
-	size_t zeros[2] = { 0 }, pairs = MIN(size, SNIFFED_BYTES) / 2;
-	for (size_t i = 0; i < 2 * pairs; i++)
-		zeros[i % 2] += !text[i];
-	return (pairs && (!memcmp(text, "\xff\xfe", 2) || !memcmp(text, "\xfe\xff", 2))) ||
-	       (MAX(zeros[0], zeros[1]) > pairs * 3 / 4 && !MIN(zeros[0], zeros[1]));
-}
 
 /* The replacement is no longer than what it replaces. */
 static void replace_all(char *text, const char *from, const char *to)
@@ -240,9 +230,6 @@ static void remove_nul_bytes(char *text, size_t size)
 struct error *clean_log(struct crash_log *log, size_t size, bool thread_only)
 {
 	char *text = log->buffer;
-	if (is_utf16(text, size))
-		return error_new("it is UTF-16 text, as PowerShell's > writes; convert it with "
-				 "`iconv -f UTF-16 -t UTF-8`");
 	char *process = thread_only ? memmem(text, size, "P R O C E S S", 13) : NULL;
 	remove_nul_bytes(text, process ? (size_t)(process + 13 - text) : size);
 	if (!strchr(text, '\n'))

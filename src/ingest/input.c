@@ -74,7 +74,7 @@ static struct error *open_stream(struct stream *stream, int fd, bool can_map, st
 	AUTO_FREE uint8_t *buffer = malloc(UNPACK_BUFFER_SIZE);
 	if (!buffer)
 		return error_out_of_memory();
-	bool in_place = can_map && !stream_is_compressed(stream);
+	bool in_place = can_map && stream_is_plain(stream);
 	size_t size = stream_fill(stream, buffer, in_place ? HOLE_SIZE : UNPACK_BUFFER_SIZE);
 	if (!size)
 		return stream_take_failure(stream) ?: error_new("the file is empty");

@@ -1,5 +1,7 @@
 #include "stream/codec.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <limits.h>
 #include <lz4frame.h>
 #include <stdlib.h>
@@ -151,12 +153,58 @@ static void xz_end(void *state)
 #define XZ_FUNCTIONS NULL, NULL, NULL
 #endif
 
+/* iconv writes only whole characters, and a reader may have room for less than one. */
+struct utf16_decoder {
+	iconv_t converter;
+	size_t taken, size;
+	char text[16 * KIB];
+};
+
+static void *utf16_begin(void)
+{
+	struct utf16_decoder *decoder = calloc(1, sizeof(*decoder));
+	if (decoder && (intptr_t)(decoder->converter = iconv_open("UTF-8", "UTF-16")) != -1)
+		return decoder;
+	free(decoder);
+	return NULL;
+}
+
+static const char *utf16_step(void *state, struct flow *flow)
+{
+	struct utf16_decoder *decoder = state;
+	size_t left = flow->in_size;
+	if (decoder->taken == decoder->size) {
+		char *in = (char *)flow->in, *out = decoder->text;
+		size_t room = sizeof(decoder->text);
+		if (iconv(decoder->converter, &in, &left, &out, &room) == (size_t)-1 &&
+		    errno == EILSEQ && out == decoder->text)
+			return "half of a surrogate pair";
+		decoder->taken = 0;
+		decoder->size = out - decoder->text;
+	}
+	size_t produced = MIN(decoder->size - decoder->taken, flow->out_size);
+	memcpy(flow->out, decoder->text + decoder->taken, produced);
+	decoder->taken += produced;
+	advance(flow, flow->in_size - left, produced, decoder->taken == decoder->size);
+	return NULL;
+}
+
+static void utf16_end(void *state)
+{
+	struct utf16_decoder *decoder = state;
+	iconv_close(decoder->converter);
+	free(decoder);
+}
+
 static const struct codec codecs[] = {
-	{ "lz4", "\x04\x22\x4d\x18", 4, lz4_begin, lz4_step, lz4_end },
-	{ "gzip", "\x1f\x8b", 2, gzip_begin, gzip_step, gzip_end },
-	{ "zstd", "\x28\xb5\x2f\xfd", 4, ZSTD_FUNCTIONS },
-	{ "zstd", "\x50\x2a\x4d\x18", 4, ZSTD_FUNCTIONS }, /* pzstd starts with a skippable frame */
-	{ "xz", "\xfd\x37\x7a\x58\x5a\x00", 6, XZ_FUNCTIONS },
+	{ "lz4", "\x04\x22\x4d\x18", 4, lz4_begin, lz4_step, lz4_end, false },
+	{ "gzip", "\x1f\x8b", 2, gzip_begin, gzip_step, gzip_end, false },
+	{ "zstd", "\x28\xb5\x2f\xfd", 4, ZSTD_FUNCTIONS, false },
+	/* pzstd starts with a skippable frame. */
+	{ "zstd", "\x50\x2a\x4d\x18", 4, ZSTD_FUNCTIONS, false },
+	{ "xz", "\xfd\x37\x7a\x58\x5a\x00", 6, XZ_FUNCTIONS, false },
+	{ "UTF-16", "\xff\xfe", 2, utf16_begin, utf16_step, utf16_end, true },
+	{ "UTF-16", "\xfe\xff", 2, utf16_begin, utf16_step, utf16_end, true },
 };
 
 const struct codec *codec_for(const uint8_t *bytes, size_t size)

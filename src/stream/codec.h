@@ -1,10 +1,13 @@
-/* The decompression libraries behind one interface. */
+/* The decompression libraries, and iconv, behind one interface. */
 #ifndef JCOREADDR_STREAM_CODEC_H
 #define JCOREADDR_STREAM_CODEC_H
 
 #include "base/numbers.h"
 
-/* A step moves both pointers on, and lowers both sizes. */
+/*
+ * A step moves both pointers on, and lowers both sizes. It may leave a few bytes of input that
+ * make no sense yet; they come again, with those that follow.
+ */
 struct flow {
 	const uint8_t *in;
 	size_t in_size;
@@ -18,12 +21,14 @@ struct codec {
 	const char *magic;
 	size_t magic_size;
 
-	/* NULL if out of memory. `begin` itself is NULL if this build lacks the library. */
+	/* NULL, with errno set, on failure. `begin` is NULL if this build lacks the library. */
 	void *(*begin)(void);
 
 	/* Gives NULL, or what is wrong with the data. */
 	const char *(*step)(void *state, struct flow *flow);
 	void (*end)(void *state);
+
+	bool is_encoding; /* of text, and no compression */
 };
 
 /* The codec whose magic these bytes start with, or are the start of; or NULL. */

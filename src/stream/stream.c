@@ -11,18 +11,31 @@
 
 struct stream {
 	int fd;
+	struct stream *source;     /* if not NULL, it is read in place of the descriptor */
 	const struct codec *codec; /* NULL for plain input */
 	void *state;
 	struct flow flow;
 	uint64_t produced;
 	bool ended;   /* the input */
-	bool stopped; /* the decompression */
+	bool stopped; /* the decoding */
 	struct error *failure;
 	uint8_t input[INPUT_SIZE];
 };
 
+/* NOLINTBEGIN(misc-no-recursion): a source has no source of its own */
+static size_t read_source(struct stream *stream, void *buffer, size_t capacity)
+{
+	size_t size = stream_read(stream->source, buffer, capacity);
+	stream->ended = !size;
+	if (stream->ended && !stream->failure)
+		stream->failure = stream_take_failure(stream->source);
+	return size;
+}
+
 static size_t read_input(struct stream *stream, void *buffer, size_t capacity)
 {
+	if (stream->source)
+		return read_source(stream, buffer, capacity);
 	ssize_t size = stream->ended ? 0 : TEMP_FAILURE_RETRY(read(stream->fd, buffer, capacity));
 	if (size < 0)
 		stream->failure = error_from_errno("cannot read it");
@@ -42,22 +55,26 @@ static struct error *choose_codec(struct stream *stream)
 		if (stream->ended)
 			return stream_take_failure(stream);
 	}
-	if (!codec)
+	if (!codec || (stream->source && !codec->is_encoding))
 		return NULL;
 	if (!codec->begin)
 		return error_new("this jcoreaddr was built without %s; unpack the file first",
 				 codec->name);
 	stream->state = codec->begin();
 	stream->codec = stream->state ? codec : NULL;
-	return stream->state ? NULL : error_out_of_memory();
+	return stream->state ? NULL : error_from_errno("cannot decode %s", codec->name);
 }
 
-struct error *stream_open(int fd, struct stream **out)
+/* Takes over the source, also on failure. */
+static struct error *open_layer(int fd, struct stream *source, struct stream **out)
 {
 	struct stream *stream = calloc(1, sizeof(*stream));
-	if (!stream)
+	if (!stream) {
+		stream_close(source);
 		return error_out_of_memory();
+	}
 	stream->fd = fd;
+	stream->source = source;
 	stream->flow.in = stream->input;
 	struct error *err = choose_codec(stream);
 	if (err)
@@ -67,19 +84,33 @@ struct error *stream_open(int fd, struct stream **out)
 	return err;
 }
 
+struct error *stream_open(int fd, struct stream **out)
+{
+	struct stream *file = NULL;
+	struct error *err = open_layer(fd, NULL, &file);
+	if (!file)
+		return err;
+	/* What a compressed file holds may be encoded text. */
+	if (file->codec && !file->codec->is_encoding)
+		return open_layer(-1, file, out);
+	*out = file;
+	return NULL;
+}
+
 void stream_close(struct stream *stream)
 {
 	if (!stream)
 		return;
+	stream_close(stream->source);
 	if (stream->codec)
 		stream->codec->end(stream->state);
 	error_free(stream->failure);
 	free(stream);
 }
 
-bool stream_is_compressed(const struct stream *stream)
+bool stream_is_plain(const struct stream *stream)
 {
-	return stream->codec;
+	return !stream->codec && !stream->source;
 }
 
 static size_t read_plain(struct stream *stream, void *buffer, size_t capacity)
@@ -94,15 +125,29 @@ static size_t read_plain(struct stream *stream, void *buffer, size_t capacity)
 	return size;
 }
 
+/* Reads on, after the bytes that the codec has left. False at the end. */
+static bool refill(struct stream *stream)
+{
+	struct flow *flow = &stream->flow;
+	flow->in = memmove(stream->input, flow->in, flow->in_size);
+	size_t size = read_input(stream, stream->input + flow->in_size, INPUT_SIZE - flow->in_size);
+	flow->in_size += size;
+	if (!size && (flow->in_size || !flow->between_frames) && !stream->failure)
+		stream->failure = error_new("the %s stream is cut short, after %" PRIu64 " bytes",
+					    stream->codec->name, stream->produced);
+	return size;
+}
+
 /* Takes one step, or reads more input. False once there is nothing more to do. */
-static bool decompress(struct stream *stream)
+static bool decode(struct stream *stream)
 {
 	struct flow *flow = &stream->flow;
 	const struct codec *codec = stream->codec;
 	/* Tapes and some archivers pad a file with zeros. */
-	for (; flow->between_frames && flow->in_size && !*flow->in; flow->in_size--)
+	bool may_be_padded = flow->between_frames && !codec->is_encoding;
+	for (; may_be_padded && flow->in_size && !*flow->in; flow->in_size--)
 		flow->in++;
-	size_t room = flow->out_size;
+	size_t unread = flow->in_size, room = flow->out_size;
 	const char *problem =
 		flow->in_size || !flow->between_frames ? codec->step(stream->state, flow) : NULL;
 	stream->produced += room - flow->out_size;
@@ -113,14 +158,7 @@ static bool decompress(struct stream *stream)
 				  codec->name, problem, stream->produced);
 		return false;
 	}
-	if (flow->in_size || flow->out_size < room)
-		return true;
-	flow->in = stream->input;
-	flow->in_size = read_input(stream, stream->input, INPUT_SIZE);
-	if (!flow->in_size && !flow->between_frames && !stream->failure)
-		stream->failure = error_new("the %s stream is cut short, after %" PRIu64 " bytes",
-					    codec->name, stream->produced);
-	return flow->in_size;
+	return flow->in_size < unread || flow->out_size < room || refill(stream);
 }
 
 size_t stream_read(struct stream *stream, void *buffer, size_t capacity)
@@ -131,9 +169,10 @@ size_t stream_read(struct stream *stream, void *buffer, size_t capacity)
 	flow->out = buffer;
 	flow->out_size = capacity;
 	while (!stream->stopped && flow->out_size == capacity)
-		stream->stopped = !decompress(stream);
+		stream->stopped = !decode(stream);
 	return capacity - flow->out_size;
 }
+/* NOLINTEND(misc-no-recursion) */
 
 size_t stream_fill(struct stream *stream, void *buffer, size_t capacity)
 {

@@ -1,4 +1,7 @@
-/* One reader for plain, lz4, zstd, gzip and xz input, told apart by their magic bytes. */
+/*
+ * One reader for plain, lz4, zstd, gzip and xz input, told apart by their magic bytes. Text that
+ * starts with UTF-16's byte order mark, compressed or not, comes out as UTF-8.
+ */
 #ifndef JCOREADDR_STREAM_STREAM_H
 #define JCOREADDR_STREAM_STREAM_H
 
@@ -13,7 +16,8 @@ struct stream;
 struct error *stream_open(int fd, struct stream **out);
 void stream_close(struct stream *stream);
 
-bool stream_is_compressed(const struct stream *stream);
+/* Whether it gives the file's bytes as they are. */
+bool stream_is_plain(const struct stream *stream);
 
 /* Waits for at least one byte. Gives 0 at the end, and once the stream has failed. */
 size_t stream_read(struct stream *stream, void *buffer, size_t capacity);

@@ -5,8 +5,6 @@
 
 static const char *judge_start(const char *buffer, size_t size, bool line_is_over)
 {
-	if (size >= 2 && (!memcmp(buffer, "\xff\xfe", 2) || !memcmp(buffer, "\xfe\xff", 2)))
-		return "it is UTF-16 text; convert it with `iconv -f UTF-16 -t UTF-8`";
 	if (line_is_over && size && !memchr(buffer, '\n', size) && memchr(buffer, '\r', size - 1))
 		return "its lines end in CR alone; convert it with `tr '\\r' '\\n'`";
 	return NULL;

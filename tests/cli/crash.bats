@@ -101,11 +101,27 @@ source_line() {
 	"$JCOREADDR" crash odd.log | grep -F 'm\xe4in\u001b[2J'
 }
 
+@test "a log in UTF-16 gives what it gives in UTF-8" {
+	local order
+	sed 's/JavaThread "main"/JavaThread "mäin 🧵"/' "$log" >named.log
+	crash_json - <named.log >expected
+	grep -F 'mäin 🧵' expected
+	for order in LE BE; do
+		sed '1s/^/\xef\xbb\xbf/; s/$/\r/' named.log | iconv -f UTF-8 -t "UTF-16$order" >wide.log
+		crash_json - <wide.log | cmp - expected
+		gzip -c wide.log | crash_json - | cmp - expected
+		dd if=wide.log bs=3 status=none | crash_json - | cmp - expected
+	done
+	run -3 "$JCOREADDR" crash <(head -c 9001 wide.log)
+	[[ $output == *"UTF-16 stream is cut short"* && $output == *SIGSEGV* ]]
+	run -3 "$JCOREADDR" crash <(head -c 9000 wide.log && printf '\xd8\x3e\0x')
+	[[ $output == *"half of a surrogate pair"* && $output == *SIGSEGV* ]]
+}
+
 @test "what is no log is refused with the cause" {
-	iconv -t UTF-16 "$log" >wide.log
 	iconv -t UTF-16LE "$log" >bare.log
 	truncate -s 300M huge.log
-	for case in wide.log:UTF-16 bare.log:UTF-16 'huge.log:limit of 256 MiB' "$corpus/README.md:no crash log"; do
+	for case in 'bare.log:no crash log' 'huge.log:limit of 256 MiB' "$corpus/README.md:no crash log"; do
 		run -1 "$JCOREADDR" crash "${case%:*}"
 		[[ $output == *"${case%:*}: "*"${case##*:}"* ]]
 	done

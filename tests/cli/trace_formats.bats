@@ -31,6 +31,7 @@ every_sample() {
 @test "upper case changes nothing" { every_sample tr a-z A-Z; }
 @test "blank lines and comments change nothing" { every_sample sed 's/^/\n# a comment\n  \n/'; }
 @test "a byte order mark changes nothing" { every_sample sed '1s/^/\xef\xbb\xbf/'; }
+@test "UTF-16 changes nothing" { every_sample iconv -t UTF-16; }
 @test "a missing last newline changes nothing" { every_sample head -c -1; }
 @test "a title changes nothing" { foreign=yes every_sample sed '1i Memory trace of run 7'; }
 @test "zero padding changes nothing" { every_sample sed -E '/ 0x016/!s/0x([0-9a-f]{1,12})\b/0x0000\1/g'; }
@@ -110,9 +111,6 @@ every_sample() {
 @test "a file that is no trace, and a trace of another run, get a message" {
 	run -1 --separate-stderr "$JCOREADDR" profile "$report" "$corpus/trace/Cells.java"
 	[[ -z $output && $stderr == *"is an access in a known format"* ]]
-	sample pinatrace | iconv -t UTF-16 >wide
-	run -1 "$JCOREADDR" profile "$report" wide
-	[[ $output == *UTF-16* ]]
 	printf '0x1234%04x: R 0x5678%04x\n' {1..400} >trace
 	run -0 --separate-stderr "$JCOREADDR" profile "$report" trace
 	[[ $stderr == *"another run"* ]]
