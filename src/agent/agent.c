@@ -28,9 +28,6 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 	/* What was generated before the VM could be read. */
 	(*jvmti)->GenerateEvents(jvmti, JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
 	(*jvmti)->GenerateEvents(jvmti, JVMTI_EVENT_COMPILED_METHOD_LOAD);
-	if (recorder_enter(&recorder))
-		allow_naps(&recorder);
-	recorder_leave_lazily(&recorder);
 }
 
 static jint JNICALL on_first_root(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
@@ -97,10 +94,8 @@ static void JNICALL on_method_load(jvmtiEnv *jvmti, jmethodID method, jint size,
 				   const void *inlining)
 {
 	(void)jvmti, (void)method, (void)size, (void)map_length, (void)map, (void)inlining;
-	if (recorder_enter(&recorder)) {
+	if (recorder_enter(&recorder))
 		log_compiled_method(&recorder, (uintptr_t)start);
-		nap_if_idle(&recorder);
-	}
 	recorder_leave_lazily(&recorder);
 }
 

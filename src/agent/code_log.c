@@ -1,23 +1,9 @@
 /* Compiled methods and stubs, as the VM reports them. */
 #include "agent/logs.h"
-#include "hotspot/flags.h"
 #include "hotspot/nmethod.h"
-
-/*
- * For any agent that hears of compiled methods, the compilers describe far more pcs than they
- * otherwise would, unless this flag has been chosen. That alone costs javac 2%.
- */
-static void keep_pc_tables_sparse(struct recorder *recorder)
-{
-	struct byte_patch patch = patch_to_pin_flag(recorder->vm, "DebugNonSafepoints");
-	if (patch.address && !own_memory_store(&recorder->own, patch.address, patch.value))
-		recorder_fail(recorder, error_from_errno("cannot pin DebugNonSafepoints"));
-}
 
 void open_code_log(struct recorder *recorder)
 {
-	if (!recorder->options.heap)
-		keep_pc_tables_sparse(recorder);
 	struct code_cache *cache = &recorder->code_cache;
 	*cache = open_code_cache(recorder->vm);
 	if (cache->damaged)

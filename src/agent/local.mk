@@ -15,7 +15,6 @@ libjcoreaddr_agent_so_SOURCES = $(base_sources) $(model_sources) $(hotspot_sourc
 	src/agent/class_log.c \
 	src/agent/code_log.c \
 	src/agent/logs.h \
-	src/agent/naps.c \
 	src/agent/occupants.c \
 	src/agent/options.c \
 	src/agent/options.h \

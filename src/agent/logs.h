@@ -53,13 +53,6 @@ void log_freed_method(struct recorder *recorder, uint64_t address);
 void log_stub(struct recorder *recorder, const char *name, struct range range);
 void log_all_blobs(struct recorder *recorder);
 
-/* naps.c */
-void allow_naps(struct recorder *recorder);
-void interrupt_nap(struct recorder *recorder);
-
-/* For the thread that reports compiled methods. Others may enter the recorder meanwhile. */
-void nap_if_idle(struct recorder *recorder);
-
 /* watch_log.c */
 void add_watch(struct recorder *recorder, const void *weak_reference, const char *label);
 void log_watches(struct recorder *recorder);

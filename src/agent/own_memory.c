@@ -158,10 +158,3 @@ bool own_memory_copy_page(const struct own_memory *own, uint64_t address,
 	ssize_t size = write(own->probe[1], (const void *)(uintptr_t)address, SAVED_PAGE_SIZE);
 	return size > 0 && read(own->probe[0], bytes, size) == SAVED_PAGE_SIZE;
 }
-
-bool own_memory_store(const struct own_memory *own, uint64_t address, uint8_t byte)
-{
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the target is this process */
-	void *place = (void *)(uintptr_t)address;
-	return write(own->probe[1], &byte, 1) == 1 && read(own->probe[0], place, 1) == 1;
-}

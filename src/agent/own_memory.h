@@ -44,9 +44,6 @@ bool own_memory_refresh(struct own_memory *own);
 bool own_memory_copy_page(const struct own_memory *own, uint64_t address,
 			  uint8_t bytes[SAVED_PAGE_SIZE]);
 
-/* Through the kernel too, so it fails instead of faulting. */
-bool own_memory_store(const struct own_memory *own, uint64_t address, uint8_t byte);
-
 /* Until the next refresh, a read that finds nothing mapped tries whether its page has appeared. */
 static inline void own_memory_expect_growth(struct own_memory *own)
 {

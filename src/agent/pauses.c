@@ -70,8 +70,6 @@ void end_pause(struct recorder *recorder)
 	}
 	begin_epoch(recorder, PHASE_PROGRAM);
 	log_watches(recorder);
-	/* The sooner the VM can report what the pause freed, the less of it is taken by then. */
-	interrupt_nap(recorder);
 }
 
 void record_exit(struct recorder *recorder)

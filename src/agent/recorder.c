@@ -36,19 +36,38 @@ static int find_own_code(struct dl_phdr_info *module, size_t size, void *context
 	return 0;
 }
 
+/* A slip in file= must not cost a jar or a core. A pipe or a device has nothing to lose. */
+static bool may_replace(const char *path, const struct stat *status)
+{
+	char start[SIDECAR_MAGIC_SIZE];
+	if (!S_ISREG(status->st_mode) || !status->st_size)
+		return true;
+	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t size = fd < 0 ? -1 : read(fd, start, sizeof(start));
+	return size > 0 && starts_as_sidecar(start, size);
+}
+
 static struct error *open_file(struct recorder *recorder)
 {
 	const char *path = recorder->options.file;
-	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE);
-	if (fd < 0)
+	const mode_t owner_only = S_IRUSR | S_IWUSR;
+	struct stat status;
+	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, owner_only);
+	if (fd < 0 || fstat(fd, &status))
 		return error_from_errno("cannot write %s", path);
 	recorder->writer = (struct sidecar_writer){ .fd = fd, .limit = recorder->options.max_size };
 	/* A child JVM inherits JAVA_TOOL_OPTIONS, and must not destroy its parent's recording. */
 	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
 		recorder_fail(recorder,
 			      error_new("another JVM is writing %s; put %%p in the name", path));
-	else if (ftruncate(fd, 0) && errno != EINVAL)
+	else if (!may_replace(path, &status))
+		return error_new("will not overwrite %s, which is no sidecar; choose another file=",
+				 path);
+	else if (S_ISREG(status.st_mode) && ftruncate(fd, 0))
 		return error_from_errno("cannot write %s", path);
+	/* An earlier sidecar may have been open to all. Only its owner can change that. */
+	else if (S_ISREG(status.st_mode))
+		fchmod(fd, owner_only);
 	return NULL;
 }
 
@@ -105,7 +124,6 @@ static void stop(struct recorder *recorder, const char *early_reason)
 	sidecar_end(&recorder->writer, early_reason);
 	close(recorder->writer.fd);
 	recorder->stopped = true;
-	interrupt_nap(recorder);
 }
 
 void recorder_flush(struct recorder *recorder)

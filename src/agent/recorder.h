@@ -25,13 +25,6 @@ struct occupant {
 	bool closed;
 };
 
-struct naps {
-	bool allowed;
-	pthread_cond_t alarm;
-	long waits; /* the thread's voluntary context switches */
-	uint64_t woke_at;
-};
-
 struct recorded_thread {
 	uint32_t group;       /* NO_ID once it is closed */
 	uint32_t last_listed; /* one more than the epoch */
@@ -58,6 +51,7 @@ struct recorder {
 	struct run_stamp stamp; /* its epoch may lag until the next flush */
 	uint32_t epoch;
 	volatile uint8_t *markers;
+	volatile uint8_t *signature;
 	uint32_t number;
 	enum phase phase;
 	uint64_t epoch_began_at;
@@ -97,8 +91,6 @@ struct recorder {
 	uint32_t last_census;
 	uint64_t census_at;
 	uint64_t census_took;
-
-	struct naps naps;
 
 	/* watch_log.c */
 	VECTOR(struct watch) watches;

@@ -9,14 +9,19 @@
 
 struct error *open_markers(struct recorder *recorder, struct range *range)
 {
-	void *markers = mmap(NULL, MARKERS_SIZE, PROT_READ | PROT_WRITE,
+	const size_t size = SIGNATURE_AREA_SIZE + MARKERS_SIZE;
+	uint8_t *area = mmap(NULL, size, PROT_READ | PROT_WRITE,
 			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-	if (markers == MAP_FAILED)
+	if (area == MAP_FAILED)
 		return error_from_errno("cannot map the markers");
-	madvise(markers, MARKERS_SIZE, MADV_DONTDUMP);
-	madvise(markers, MARKERS_SIZE, MADV_NOHUGEPAGE);
-	recorder->markers = markers;
-	*range = (struct range){ (uintptr_t)markers, (uintptr_t)markers + MARKERS_SIZE };
+	madvise(area, size, MADV_DONTDUMP);
+	madvise(area, size, MADV_NOHUGEPAGE);
+	recorder->markers = area + SIGNATURE_AREA_SIZE;
+	*range = (struct range){ (uintptr_t)recorder->markers, (uintptr_t)area + size };
+	recorder->signature = area + hash_bytes(recorder->stamp.id, sizeof(recorder->stamp.id)) %
+					     SIGNATURE_AREA_SIZE;
+	VECTOR_PUSH(&recorder->model.landmarks,
+		    { (uintptr_t)recorder->signature, 0, LANDMARK_SIGNATURE, 0 });
 	return NULL;
 }
 
@@ -34,6 +39,7 @@ static void store_marker(const struct recorder *recorder, bool repeat)
 			MARKER_SQUARE_SIDE, MADV_DONTNEED);
 	else if (recorder->epoch % MAX_RESIDENT_MARKERS == 0)
 		madvise((void *)recorder->markers, MARKERS_SIZE, MADV_DONTNEED);
+	*recorder->signature = 1;
 	recorder->markers[offset + repeat] = 1;
 }
 

@@ -21,5 +21,6 @@ const struct command layout_command = {
 	.min_arguments = 1,
 	.max_arguments = 1,
 	.parts = PART_HEAP,
+	.needs_no_objects = true,
 	.run = run,
 };

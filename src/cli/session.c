@@ -123,9 +123,10 @@ static void print_notes(struct session *session)
 {
 	const struct index *index = session->index;
 	unsigned parts = session->request.ingest.parts;
+	bool ignores_heap = session->request.command->needs_no_objects;
 	for (size_t i = 0; i < index_count(index, SECTION_NOTES); i++) {
 		const struct note_record *note = index_note(index, i);
-		if (!(note->parts & parts))
+		if (!(note->parts & parts) || (ignores_heap && note->parts == PART_HEAP))
 			continue;
 		if (note->severity == NOTE_PARTIAL)
 			session_partial(session, "%s", index_string(index, note->text));
@@ -138,7 +139,7 @@ static void print_notes(struct session *session)
 		index_vm(index)->traits & VM_FROM_LOG
 			? parts == PART_HEAP && session->request.command != &info_command
 			: parts & PART_HEAP;
-	if (needs_objects && unknown_heap && !session->partial)
+	if (needs_objects && !ignores_heap && unknown_heap && !session->partial)
 		session_partial(session, "%s", index_string(index, unknown_heap));
 }
 

@@ -5,13 +5,6 @@
 
 #include "cli/messages.h"
 
-/*
- * The heap has the same addresses in most runs, so a trace of another run still hits it. Stacks and
- * code move, and they are most of any trace.
- */
-#define LEAST_MAPPED_PERCENT 10
-#define ENOUGH_TO_JUDGE_BY 100
-
 static const char *trace_path(const struct request *request)
 {
 	return switch_value(request, SWITCH_TRACE)
@@ -103,17 +96,11 @@ static struct error *prepare(struct session *session, struct trace_job *job)
 	return session_input_error(session, err);
 }
 
-static bool is_mostly_unmapped(uint64_t unmapped, uint64_t total)
-{
-	return (total - unmapped) * 100 < total * LEAST_MAPPED_PERCENT;
-}
-
-static void comment(const struct session *session, const struct trace_job *job,
+static void comment(const struct trace_job *job,
 		    const struct trace_counts *counts, struct remarks *remarks)
 {
 	uint64_t addresses = counts->accesses + counts->with_pc,
 		 unmapped = counts->unmapped_data + counts->unmapped_pcs;
-	uint32_t collections = index_vm(session->index)->collections;
 	if (counts->damage)
 		remark(remarks, NOTE_PARTIAL, "%s: %s", job->name, error_message(counts->damage));
 	if (counts->foreign_lines)
@@ -127,9 +114,7 @@ static void comment(const struct session *session, const struct trace_job *job,
 	else if (!job->dialect.any_hex &&
 		 (is_mostly_unmapped(unmapped, addresses) ||
 		  (counts->accesses >= ENOUGH_TO_JUDGE_BY &&
-		   is_mostly_unmapped(counts->unmapped_data, counts->accesses)) ||
-		  (counts->with_pc >= ENOUGH_TO_JUDGE_BY &&
-		   is_mostly_unmapped(counts->unmapped_pcs, counts->with_pc))))
+		   is_mostly_unmapped(counts->unmapped_data, counts->accesses))))
 		remark(remarks, NOTE_WARNING,
 		       "%s: %" PRIu64 " of its %" PRIu64
 		       " addresses are outside the process's address space; "
@@ -140,17 +125,22 @@ static void comment(const struct session *session, const struct trace_job *job,
 		       "%s lacks some of the agent's markers; accesses just before the "
 		       "next one may be in a later epoch than is given",
 		       job->name);
-	if (counts->clock_differs)
+	if (counts->clock_error > TOLERATED_CLOCK_ERROR)
 		remark(remarks, NOTE_PARTIAL,
 		       "%s: its timestamps differ from the agent's, so accesses near a pause may "
 		       "be misplaced; record with `perf record -k CLOCK_MONOTONIC`",
 		       job->name);
-	if (counts->accesses && collections && !index_run(session->index))
+	if (counts->before_collection)
+		remark(remarks, NOTE_PARTIAL,
+		       "%" PRIu64 " accesses to the heap are unknown: they came before the VM's last "
+		       "collection, and a core shows one instant; they need the agent's sidecar",
+		       counts->before_collection);
+	if (counts->maybe_before_collection)
 		remark(remarks, NOTE_WARNING,
-		       "the VM had collected garbage %" PRIu32
-		       " time%s, and a core shows one instant: accesses from "
-		       "before the last collection need the agent's sidecar",
-		       collections, collections == 1 ? "" : "s");
+		       "%" PRIu64 " accesses to the heap are approximate: the VM has collected, and "
+		       "the trace does not show that they came later; they need the agent's "
+		       "sidecar, or --epoch 0 if you know that they did",
+		       counts->maybe_before_collection);
 }
 
 static struct error *print_remarks(struct session *session, const struct remarks *remarks)
@@ -177,7 +167,7 @@ struct error *run_trace_with_remarks(struct session *session, trace_action *act,
 	struct error *err = prepare(session, &job) ?: act(session, &job, &counts, context);
 	clear_progress();
 	if (!err && output_flush(&session->output)) {
-		comment(session, &job, &counts, remarks);
+		comment(&job, &counts, remarks);
 		err = print_remarks(session, remarks);
 	}
 	error_free(counts.damage);

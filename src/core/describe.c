@@ -125,6 +125,9 @@ void core_describe(struct core *core, struct model *model)
 	model->vm.pid = core->dump.pid;
 	model->vm.signal = core->dump.signal;
 	describe_native_threads(&core->dump, model);
+	VECTOR_FOR_EACH(thread, &core->dump.threads)
+		VECTOR_PUSH(&model->landmarks, { thread->sp, thread->registers.value[REGISTER_PC],
+						 LANDMARK_STACK_POINTER, 0 });
 	core_describe_modules(core, model);
 	describe_mappings(&core->dump, model);
 	note_losses(core, model);

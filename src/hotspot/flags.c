@@ -7,7 +7,6 @@
 #define MAX_FLAGS 16384
 #define ORIGIN_MASK 15
 #define ORIGIN_COMMAND_LINE 1
-#define ORIGIN_ERGONOMIC 5
 
 enum notation {
 	AS_BOOLEAN,
@@ -90,7 +89,7 @@ void read_flags(struct vm *vm)
 		    !memory_string(vm->memory, vm_get(vm, flag, layout->flag_name), name,
 				   sizeof(name)))
 			continue;
-		if (VECTOR_PUSH(&vm->flags, { flag, address, type->width }))
+		if (VECTOR_PUSH(&vm->flags, { address, type->width }))
 			id_map_put(&vm->flag_ids, hash_bytes(name, strlen(name)),
 				   vm->flags.count - 1);
 
@@ -121,15 +120,4 @@ uint64_t vm_flag(const struct vm *vm, const char *name)
 	if (id == NO_ID)
 		return 0;
 	return memory_unsigned(vm->memory, vm->flags.items[id].address, vm->flags.items[id].width);
-}
-
-struct byte_patch patch_to_pin_flag(const struct vm *vm, const char *name)
-{
-	uint32_t id = flag_id(vm, name);
-	if (id == NO_ID || !vm->layout.flag_bits.present)
-		return (struct byte_patch){ 0 };
-	uint64_t address = vm->flags.items[id].entry + vm->layout.flag_bits.value;
-	uint8_t low_bits = memory_unsigned(vm->memory, address, 1);
-	return (struct byte_patch){ low_bits & ORIGIN_MASK ? 0 : address,
-				    low_bits | ORIGIN_ERGONOMIC };
 }

@@ -12,12 +12,4 @@ bool vm_has_flag(const struct vm *vm, const char *name);
 /* The value of a boolean or integer flag; 0 if this VM has no such flag. */
 uint64_t vm_flag(const struct vm *vm, const char *name);
 
-struct byte_patch {
-	uint64_t address; /* 0 if there is nothing to change */
-	uint8_t value;
-};
-
-/* What makes a live VM take a flag's default value as a choice, which it does not override. */
-struct byte_patch patch_to_pin_flag(const struct vm *vm, const char *name);
-
 #endif

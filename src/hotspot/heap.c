@@ -212,6 +212,10 @@ static void add_epoch(struct heap_reading *reading)
 	VECTOR_FOR_EACH(space, &reading->map.spaces)
 		VECTOR_PUSH(&model->spaces, space->record);
 	reading->epoch.space_count = model->spaces.count - reading->epoch.first_space;
+	VECTOR_FOR_EACH(buffer, &reading->map.buffers)
+		if (buffer->kind == ITEM_TLAB && buffer->start < buffer->top &&
+		    !reading->vm->image.live)
+			VECTOR_PUSH(&model->landmarks, { buffer->top, 0, LANDMARK_TLAB_TOP, 0 });
 	if (reading->map.damaged_spaces)
 		reading->epoch.unknown_reason =
 			model_string(model, "the bounds of some heap spaces are lost");

@@ -4,6 +4,8 @@ hotspot_sources = \
 	src/hotspot/code.c \
 	src/hotspot/code_cache.c \
 	src/hotspot/code_cache.h \
+	src/hotspot/counters.c \
+	src/hotspot/counters.h \
 	src/hotspot/cpu.h \
 	src/hotspot/fields.c \
 	src/hotspot/fields.h \

@@ -27,6 +27,7 @@ uint32_t add_thread(struct vm *vm, uint64_t thread, const char *name)
 	if (!memory_readable(vm->memory, thread))
 		return NO_ID;
 	uint32_t tid = vm_get(vm, vm_get(vm, thread, layout->thread_os), layout->os_thread_id);
+	string_id structure = describe_structure(vm, "JavaThread");
 	uint32_t id = id_map_get(&vm->known, thread_identity(thread, tid));
 	if (id < model->threads.count) {
 		if (!vm->image.live)
@@ -41,7 +42,7 @@ uint32_t add_thread(struct vm *vm, uint64_t thread, const char *name)
 	model_region(model, REGION_STACK, thread_stack(vm, thread), 0, id);
 	model_region(model, REGION_JAVA_THREAD,
 		     (struct range){ thread, thread + layout->thread_size.value },
-		     describe_structure(vm, "JavaThread"), id);
+		     structure, id);
 	return id;
 }
 

@@ -2,6 +2,7 @@
 #include "hotspot/vm.h"
 
 #include "hotspot/classes.h"
+#include "hotspot/counters.h"
 #include "hotspot/flags.h"
 #include "hotspot/gc/collector.h"
 #include "hotspot/text.h"
@@ -103,6 +104,24 @@ static void read_cds_range(struct vm *vm)
 		vm->model->vm.traits |= VM_CDS;
 }
 
+static void add_landmark(struct vm *vm, enum landmark_kind kind, struct vm_entry member)
+{
+	if (member.present)
+		VECTOR_PUSH(&vm->model->landmarks,
+			    { vm_static(vm, vm->layout.heap) + member.value, 0, kind, 0 });
+}
+
+/* What tells a trace how long the addresses have had the meaning that the core shows. */
+static void read_past(struct vm *vm)
+{
+	add_landmark(vm, LANDMARK_COLLECTION_COUNTER, vm->layout.heap_collections);
+	add_landmark(vm, LANDMARK_PAUSE_FLAG, vm->layout.heap_in_pause);
+	if (!may_have_unloaded_classes(vm))
+		vm->model->vm.traits |= VM_KEPT_ALL_CLASSES;
+	if (has_ended_threads(vm))
+		vm->model->vm.traits |= VM_HAS_ENDED_THREADS;
+}
+
 static struct error *read_vm(struct vm *vm)
 {
 	const struct layout *layout = &vm->layout;
@@ -129,6 +148,7 @@ static struct error *read_vm(struct vm *vm)
 	if (!vm->image.live) {
 		read_classes(vm);
 		read_threads(vm);
+		read_past(vm);
 	}
 	return NULL;
 }

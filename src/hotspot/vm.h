@@ -15,7 +15,6 @@
 struct collector;
 
 struct vm_flag {
-	uint64_t entry;   /* in the VM's table */
 	uint64_t address; /* of the value */
 	uint8_t width;
 };

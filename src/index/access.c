@@ -94,6 +94,14 @@ uint32_t epoch_with_number(const struct index *index, uint32_t number)
 	return NO_ID;
 }
 
+const char *index_flag_value(const struct index *index, const char *name)
+{
+	for (size_t id = 0; id < index_count(index, SECTION_FLAGS); id++)
+		if (!strcmp(index_string(index, index_flag(index, id)->name), name))
+			return index_string(index, index_flag(index, id)->value);
+	return NULL;
+}
+
 uint32_t caller_scope(const struct index *index, uint32_t scope)
 {
 	uint32_t caller = index_scope(index, scope)->caller;

@@ -96,6 +96,7 @@ DEFINE_ACCESSOR(watch, WATCHES)
 DEFINE_ACCESSOR(stack, STACKS)
 DEFINE_ACCESSOR(frame, FRAMES)
 DEFINE_ACCESSOR(lock, LOCKS)
+DEFINE_ACCESSOR(landmark, LANDMARKS)
 #undef DEFINE_ACCESSOR
 
 /* LAST_EPOCH is the last. An index read without its heap has one epoch with no chunks. */
@@ -115,6 +116,9 @@ static inline const struct run_record *index_run(const struct index *index)
 {
 	return index_count(index, SECTION_RUNS) ? index_record(index, SECTION_RUNS, 0) : NULL;
 }
+
+/* NULL for a VM flag that is at its default. */
+const char *index_flag_value(const struct index *index, const char *name);
 
 /* The next level out of an inline chain, or NO_ID. */
 uint32_t caller_scope(const struct index *index, uint32_t scope);

@@ -7,6 +7,8 @@ libjcoreaddr_a_SOURCES += \
 	src/ingest/ingest.h \
 	src/ingest/input.c \
 	src/ingest/input.h \
+	src/ingest/join_time.c \
+	src/ingest/join_time.h \
 	src/ingest/log_symbols.c \
 	src/ingest/log_symbols.h \
 	src/ingest/open_core.c \

@@ -26,6 +26,8 @@ enum vm_trait {
 		1 << 6, /* of the traits above, only a VM_COMPRESSED_OOPS that is set is known */
 	VM_MAPPINGS_MISSING =
 		1 << 7, /* so an address without a region may still have been mapped */
+	VM_KEPT_ALL_CLASSES = 1 << 8,  /* set only where that is proven */
+	VM_HAS_ENDED_THREADS = 1 << 9, /* likewise */
 };
 
 /* The one record that describes the process. */
@@ -338,6 +340,25 @@ struct run_record {
 	uint32_t has_core;
 };
 
+/* Before each marker, the agent stores to a place in this area below them that the run's id picks. */
+#define SIGNATURE_AREA_SIZE MIB
+
+enum landmark_kind {
+	LANDMARK_COLLECTION_COUNTER,
+	LANDMARK_PAUSE_FLAG,    /* written as a collector's pause starts and as it ends */
+	LANDMARK_TLAB_TOP,      /* where a thread's next object goes, after at least one */
+	LANDMARK_STACK_POINTER, /* of a thread that stands at `pc` */
+	LANDMARK_SIGNATURE,
+};
+
+/* An address whose accesses tell when, or in which run, a trace was taken. */
+struct landmark_record {
+	uint64_t address;
+	uint64_t pc;
+	uint32_t kind; /* enum landmark_kind */
+	uint32_t reserved;
+};
+
 /* Where a watched object lay in an epoch. Sorted by the epoch's number, then address. */
 struct watch_record {
 	uint64_t address;
@@ -466,6 +487,7 @@ static inline bool is_fatal_signal(uint32_t signal)
 	X(FRAMES, frames, struct frame_record)                                                     \
 	X(LOCKS, locks, struct lock_record)                                                        \
 	X(FAULTS, faults, struct fault_record)                                                     \
-	X(LOG, log, char)
+	X(LOG, log, char) \
+	X(LANDMARKS, landmarks, struct landmark_record)
 
 #endif

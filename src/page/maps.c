@@ -5,6 +5,7 @@
 #include "report/names.h"
 
 #define MAX_HEAP_CELLS 1024
+#define MAX_CELLS_WITH_FREE 4096
 #define MAX_GENERATION_SPACES 5
 #define SMALLEST_CELL CHUNK_SPAN
 
@@ -126,7 +127,7 @@ struct heap_cell {
 	uint64_t start;
 	uint64_t size;
 	uint64_t used;
-	string_id space;
+	const char *space;
 	struct id_map places; /* in `shares`, by class */
 	VECTOR(struct class_share {
 		uint32_t class_id;
@@ -179,7 +180,7 @@ static void end_cell(struct page_list *list, struct heap_cell *cell, const struc
 		text_address(list->text, "\"", cell->start);
 		text_number(list->text, "\",", cell->size);
 		text_number(list->text, ",", cell->used);
-		cell_text(list->text, index_string(index, cell->space));
+		cell_text(list->text, cell->space);
 		cell_text(list->text, class_name(index, most.class_id));
 		text_number(list->text, ",", most.bytes);
 		text_char(list->text, ']');
@@ -189,23 +190,71 @@ static void end_cell(struct page_list *list, struct heap_cell *cell, const struc
 	id_map_clear(&cell->places);
 }
 
-/* A collector's own regions, which are a power of two in size, are not split. */
-static uint64_t choose_cell_size(const struct index *index, const struct space_record *spaces,
-				 size_t count)
+static bool has_regions(const struct index *index, size_t space_count)
 {
 	const char *gc = index_string(index, index_vm(index)->gc);
-	bool has_regions =
-		count > MAX_GENERATION_SPACES || !strcmp(gc, "G1") || !strcmp(gc, "Shenandoah");
+	return space_count > MAX_GENERATION_SPACES || !strcmp(gc, "G1") ||
+	       !strcmp(gc, "Shenandoah") || !strcmp(gc, "ZGC");
+}
+
+/* Only regions in use are spaces. This is the rest, up to the heap's maximum. */
+static uint64_t free_region_bytes(const struct index *index, const struct space_record *spaces,
+				  size_t count)
+{
+	const struct vm_record *vm = index_vm(index);
+	if (!count || !has_regions(index, count) || vm->traits & VM_FROM_LOG)
+		return 0;
+	/* ZGC reserves many times as much as it may use. */
+	const char *maximum = index_flag_value(index, "MaxHeapSize");
+	uint64_t left = MIN(vm->heap_end - vm->heap_start,
+			    maximum ? strtoull(maximum, NULL, 10) : UINT64_MAX);
+	for (size_t i = 0; i < count; i++)
+		left -= MIN(left, spaces[i].end - spaces[i].start);
+	return left;
+}
+
+/* A collector's own regions, which are a power of two in size, are not split. */
+static uint64_t choose_cell_size(const struct index *index, const struct space_record *spaces,
+				 size_t count, uint64_t free_bytes)
+{
 	uint64_t total = 0, smallest = UINT64_MAX;
 	for (size_t i = 0; i < count; i++) {
 		total += MIN(spaces[i].end - spaces[i].start, UINT64_MAX / count);
 		smallest = MIN(smallest, spaces[i].end - spaces[i].start);
 	}
-	uint64_t size = count && has_regions && powerof2(smallest) ? MAX(smallest, SMALLEST_CELL)
+	uint64_t size = count && has_regions(index, count) && powerof2(smallest) ? MAX(smallest, SMALLEST_CELL)
 								   : SMALLEST_CELL;
-	while (total / size > MAX_HEAP_CELLS)
+	while (total / size > MAX_HEAP_CELLS || free_bytes / size > MAX_CELLS_WITH_FREE)
 		size *= 2;
 	return size;
+}
+
+struct heap_picture {
+	const struct index *index;
+	uint32_t epoch;
+	struct page_list list;
+	uint64_t cell_size;
+	uint64_t cell_count;
+	struct heap_cell cell;
+};
+
+/* Names of the index are equal if their pointers are. */
+static void add_space(struct heap_picture *picture, struct space_record space, const char *name)
+{
+	struct heap_cell *cell = &picture->cell;
+	for (uint64_t start = space.start, end; start < space.end; start = end) {
+		end = start + MIN(picture->cell_size, space.end - start);
+		if (cell->size &&
+		    (cell->space != name || cell->size + (end - start) > picture->cell_size))
+			end_cell(&picture->list, cell, picture->index);
+		picture->cell_count += !cell->size;
+		cell->start = cell->size ? cell->start : start;
+		cell->space = name;
+		cell->size += end - start;
+		cell->used += MIN(end, MAX(space.top, start)) - start;
+		add_objects(cell, picture->index, picture->epoch,
+			    (struct range){ start, MIN(end, space.top) });
+	}
 }
 
 void add_heap_cells(struct text *text, const struct index *index, uint32_t epoch)
@@ -214,27 +263,24 @@ void add_heap_cells(struct text *text, const struct index *index, uint32_t epoch
 	const struct space_record *spaces =
 		index_records(index, SECTION_SPACES, heap->first_space, heap->space_count);
 	size_t count = spaces ? heap->space_count : 0;
-	uint64_t cell_size = choose_cell_size(index, spaces, count), total = 0;
-	text_number(text, ",\"cell_size\":", cell_size);
-	struct page_list list = list_begin(text, "cells");
-	struct heap_cell cell = { 0 };
-	for (const struct space_record *space = spaces; count--; space++) {
-		for (uint64_t start = space->start, end; start < space->end; start = end) {
-			end = start + MIN(cell_size, space->end - start);
-			if (cell.size &&
-			    (cell.space != space->name || cell.size + (end - start) > cell_size))
-				end_cell(&list, &cell, index);
-			total += !cell.size;
-			cell.start = cell.size ? cell.start : start;
-			cell.space = space->name;
-			cell.size += end - start;
-			cell.used += MIN(end, MAX(space->top, start)) - start;
-			add_objects(&cell, index, epoch,
-				    (struct range){ start, MIN(end, space->top) });
-		}
+	/* A space that is lost is not free. */
+	uint64_t free_bytes = heap->unknown_reason ? 0 : free_region_bytes(index, spaces, count);
+	struct heap_picture picture = { .index = index,
+					.epoch = epoch,
+					.cell_size = choose_cell_size(index, spaces, count, free_bytes) };
+	text_number(text, ",\"cell_size\":", picture.cell_size);
+	picture.list = list_begin(text, "cells");
+	for (size_t i = 0; i < count; i++)
+		add_space(&picture, spaces[i], index_string(index, spaces[i].name));
+	for (size_t i = 0; i <= count && free_bytes; i++) {
+		uint64_t start = i ? spaces[i - 1].end : index_vm(index)->heap_start;
+		uint64_t end = i < count ? spaces[i].start : index_vm(index)->heap_end;
+		uint64_t size = MIN(end - MIN(start, end), free_bytes);
+		add_space(&picture, (struct space_record){ start, start, start + size, 0, 0 }, "free");
+		free_bytes -= size;
 	}
-	end_cell(&list, &cell, index);
-	list_end(&list, "cells", total);
-	vector_free(&cell.shares);
-	id_map_free(&cell.places);
+	end_cell(&picture.list, &picture.cell, index);
+	list_end(&picture.list, "cells", picture.cell_count);
+	vector_free(&picture.cell.shares);
+	id_map_free(&picture.cell.places);
 }

@@ -80,7 +80,8 @@ function drawHeap() {
     })));
     picture.style.setProperty('--cell', data.cells.length > 300 ? '16px' : '26px');
     const used = cells.reduce((sum, cell) => sum + cell[2], 0);
-    return [element('h3', {}, `${space}: ${size(used)} of ${size(capacity)}`), picture, readout];
+    const amount = space === 'free' ? `${size(capacity)} more until the heap's maximum` : `${size(used)} of ${size(capacity)}`;
+    return [element('h3', {}, `${space}: ${amount}`), picture, readout];
   });
   section('heap', 'Heap by region',
     hint(`A square stands for up to ${size(data.cell_size)}, and is filled as far as that is in use` +

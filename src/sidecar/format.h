@@ -33,7 +33,8 @@ static inline bool starts_as_sidecar(const void *bytes, size_t size)
 	X(PCS, pcs, true)                                                                          \
 	X(SCOPES, scopes, true)                                                                    \
 	X(THREADS, threads, false)                                                                 \
-	X(WATCHES, watches, true)
+	X(WATCHES, watches, true) \
+	X(LANDMARKS, landmarks, true)
 
 enum entry_type {
 	ENTRY_START,   /* struct run_start */

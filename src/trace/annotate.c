@@ -9,7 +9,7 @@
 /* Unlike a label, an address record holds offsets, so it is kept for a pc and not for a site. */
 struct cached_record {
 	uint64_t pc;
-	uint64_t meaning; /* the epoch, or for an interpreted access its bytecode */
+	uint64_t meaning; /* the epoch and its status, or for an interpreted access its bytecode */
 	uint32_t start;
 	uint32_t size;
 };
@@ -186,7 +186,7 @@ static void add_code_record(struct annotator *annotator, struct block *block,
 			    const struct event *event)
 {
 	const struct answer *shared = &site_at(block, event->code)->answer;
-	uint64_t pc = event->access.pc, meaning = event->epoch;
+	uint64_t pc = event->access.pc, meaning = (uint64_t)event->code_status << 32 | event->epoch;
 	if (shared->kind == KIND_INTERPRETER)
 		meaning = (uint64_t)shared->method << 32 | (uint32_t)shared->bci;
 	struct cached_record *slot =

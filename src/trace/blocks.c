@@ -55,3 +55,13 @@ size_t read_block(struct block_reader *reader, char *buffer)
 	reader->ended |= !VECTOR_APPEND(&reader->unfinished_line, buffer + whole, size - whole);
 	return whole;
 }
+
+void report_progress(const struct trace_job *job, const struct block_reader *reader,
+		     const char *stage)
+{
+	if (job->progress)
+		job->progress(stage,
+			      reader->file_size ? (uint64_t)lseek(job->fd, 0, SEEK_CUR)
+						: reader->bytes,
+			      reader->file_size);
+}

@@ -6,7 +6,7 @@
 
 #include "report/text.h"
 #include "stream/stream.h"
-#include "trace/syntax.h"
+#include "trace/engine.h"
 
 #define MAX_LINE_LENGTH MIB
 
@@ -18,6 +18,7 @@
 struct block_reader {
 	struct stream *stream;
 	off_t start; /* where the trace begins in its file; negative for a pipe */
+	uint64_t file_size; /* 0 for a pipe */
 	FILE *kept;  /* blocks that were read ahead, each after its size; they come first */
 	struct dialect dialect;
 	VECTOR(char) unfinished_line;
@@ -29,5 +30,8 @@ struct block_reader {
 
 /* Fills a buffer of BLOCK_CAPACITY, and padding, with what has arrived. Gives 0 at the end. */
 size_t read_block(struct block_reader *reader, char *buffer);
+
+void report_progress(const struct trace_job *job, const struct block_reader *reader,
+		     const char *stage);
 
 #endif

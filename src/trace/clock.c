@@ -1,15 +1,19 @@
 #include "trace/clock.h"
 
-/* The agent reads the clock just before it stores a marker. */
-#define MARKER_DELAY_LIMIT UINT64_C(20000000)
+#include <inttypes.h>
 
-/* A time later than this after the last epoch began is taken to be of another clock. */
-#define LONGEST_LAST_EPOCH (UINT64_C(1000000000) * 86400 * 365)
+#define NS_PER_SECOND UINT64_C(1000000000)
+
+/* perf's own clock, or a thread that is held up, may explain a difference up to this. */
+#define LARGEST_CLOCK_ERROR NS_PER_SECOND
+
+/* Where the record has no end, a trace may start this long after it, or ten times its length. */
+#define LONGEST_SILENCE (60 * NS_PER_SECOND)
 
 struct trace_clock clock_at(const struct index *index, uint32_t epoch)
 {
 	const struct run_record *run = index_run(index);
-	struct trace_clock clock = { .index = index, .source = CLOCK_FIXED, .epoch = epoch };
+	struct trace_clock clock = { .index = index, .vm = index_vm(index), .source = CLOCK_FIXED, .epoch = epoch };
 	if (run)
 		clock.run = *run;
 	return clock;
@@ -17,7 +21,9 @@ struct trace_clock clock_at(const struct index *index, uint32_t epoch)
 
 static bool is_marker(const struct trace_clock *clock, const struct access *access)
 {
-	return range_contains(clock->run.markers, access->address);
+	/* Before the agent was loaded, a file may have been mapped there. */
+	return range_contains(clock->run.markers, access->address) &&
+	       (access->traits & ACCESS_MODIFIES) != ACCESS_READS;
 }
 
 static uint32_t marked_epoch(const struct trace_clock *clock, const struct access *access)
@@ -37,12 +43,35 @@ static uint64_t start_time(const struct trace_clock *clock, uint32_t epoch)
 	return index_epoch(clock->index, epoch)->time;
 }
 
+/* The agent's last snapshot is taken as the VM exits, and no pause follows it. */
+static bool ends_with_exit(const struct trace_clock *clock)
+{
+	return index_epoch(clock->index, clock->run.marked_epochs - 1)->phase == PHASE_AGENT;
+}
+
+static uint64_t last_start(const struct trace_clock *clock)
+{
+	return start_time(clock, clock->run.marked_epochs - 1);
+}
+
+static uint64_t latest_plausible_time(const struct trace_clock *clock)
+{
+	return last_start(clock) +
+	       MAX(LONGEST_SILENCE, 10 * (last_start(clock) - start_time(clock, 0)));
+}
+
+static bool is_time_of_run(const struct trace_clock *clock, uint64_t time)
+{
+	return time >= start_time(clock, 0) &&
+	       time <= (ends_with_exit(clock) ? last_start(clock) : latest_plausible_time(clock));
+}
+
 bool clock_start_from(struct trace_clock *clock, const struct access *access)
 {
-	if ((access->traits & ACCESS_HAS_TIME) && access->time >= start_time(clock, 0) &&
-	    access->time < start_time(clock, clock->run.marked_epochs - 1) + LONGEST_LAST_EPOCH) {
+	if ((access->traits & ACCESS_HAS_TIME) && is_time_of_run(clock, access->time)) {
 		clock->source = CLOCK_TIMESTAMPS;
 		clock->epoch = 0;
+		clock->end = ends_with_exit(clock) ? latest_plausible_time(clock) : UINT64_MAX;
 	} else if (is_marker(clock, access)) {
 		uint32_t epoch = marked_epoch(clock, access);
 		clock->source = CLOCK_MARKERS;
@@ -73,14 +102,30 @@ static void follow_time(struct trace_clock *clock, const struct access *access,
 	if (!(access->traits & ACCESS_HAS_TIME))
 		return;
 	clock->epoch = epoch_at_time(clock, access->time);
+	const struct vm_record *vm = clock->vm;
+	if (UNLIKELY(access->time > clock->end) &&
+	    range_contains((struct range){ vm->heap_start, vm->heap_end }, access->address))
+		counts->clock_error = MAX(counts->clock_error, access->time - last_start(clock));
 	if (!is_marker(clock, access) || repeats(clock, access) ||
 	    marked_epoch(clock, access) == clock->run.marked_epochs)
 		return;
+	/* The agent reads the clock just before it stores a marker. */
+	uint64_t expected = start_time(clock, marked_epoch(clock, access));
 	/* perf prints microseconds unless it is asked for more. */
 	const uint64_t rounding = 1000;
-	counts->clock_differs |=
-		access->time + rounding - start_time(clock, marked_epoch(clock, access)) >
-		MARKER_DELAY_LIMIT;
+	uint64_t error = access->time + rounding < expected
+				 ? MAX(expected - access->time, TOLERATED_CLOCK_ERROR + 1)
+				 : access->time + rounding - expected;
+	counts->clock_error = MAX(counts->clock_error, error);
+}
+
+struct error *clock_refusal(const struct trace_counts *counts)
+{
+	if (counts->clock_error <= LARGEST_CLOCK_ERROR)
+		return NULL;
+	return error_new("its timestamps do not fit the run: they are up to %" PRIu64
+			 " s off the agent's, which are of CLOCK_MONOTONIC",
+			 counts->clock_error / NS_PER_SECOND);
 }
 
 static void follow_marker(struct trace_clock *clock, const struct access *access,

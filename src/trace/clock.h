@@ -15,7 +15,9 @@ enum clock_source {
 
 struct trace_clock {
 	const struct index *index;
+	const struct vm_record *vm;
 	struct run_record run;
+	uint64_t end; /* by this time the process was surely gone */
 	enum clock_source source;
 	uint32_t epoch;
 };
@@ -28,5 +30,8 @@ bool clock_start_from(struct trace_clock *clock, const struct access *access);
 
 /* In the order of the blocks: sets each event's epoch. */
 void place_events(struct trace_clock *clock, struct block *block, struct trace_counts *counts);
+
+/* NULL unless the counts show timestamps of another clock. */
+struct error *clock_refusal(const struct trace_counts *counts);
 
 #endif

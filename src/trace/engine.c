@@ -6,7 +6,8 @@
 #include "base/parallel.h"
 #include "base/turnstile.h"
 #include "trace/events.h"
-#include "trace/preview.h"
+#include "trace/provenance.h"
+#include "trace/survey.h"
 
 struct engine {
 	const struct trace_job *job;
@@ -14,7 +15,7 @@ struct engine {
 	atomic_bool stopped;
 	atomic_bool out_of_memory;
 	atomic_uint_fast64_t tickets;
-	uint64_t file_size; /* 0 for a pipe */
+	struct history history; /* unused unless it has an index */
 
 	/* Each turnstile guards the members after it. */
 	struct turnstile reading;
@@ -24,12 +25,14 @@ struct engine {
 	uint64_t lines;
 	uint64_t last_pc;
 	struct trace_clock clock;
+	struct provenance provenance;
 
 	struct turnstile following;
 	struct bytecode_follower follower;
 
 	struct turnstile writing;
 	struct trace_counts *counts;
+	struct error *refusal;
 
 	pthread_mutex_t ending;
 };
@@ -45,14 +48,10 @@ struct worker {
 static void read_next(struct worker *worker, struct dialect *dialect)
 {
 	struct engine *engine = worker->engine;
-	const struct trace_job *job = engine->job;
 	worker->block.size = engine->stopped ? 0 : read_block(&engine->reader, worker->buffer);
 	*dialect = engine->reader.dialect;
-	if (job->progress && worker->block.size)
-		job->progress("trace",
-			      engine->file_size ? (uint64_t)lseek(job->fd, 0, SEEK_CUR)
-						: engine->reader.bytes,
-			      engine->file_size);
+	if (worker->block.size)
+		report_progress(engine->job, &engine->reader, "trace");
 }
 
 static void place(struct engine *engine, struct block *block, const struct block_summary *summary)
@@ -78,14 +77,24 @@ static void add_counts(struct trace_counts *total, const struct trace_counts *bl
 	total->with_thread += block->with_thread;
 	total->ends_at_other_table |= block->ends_at_other_table;
 	total->missed_markers |= block->missed_markers;
-	total->clock_differs |= block->clock_differs;
+	total->clock_error = MAX(total->clock_error, block->clock_error);
+	total->before_collection += block->before_collection;
+	total->maybe_before_collection += block->maybe_before_collection;
 }
 
-static void write_block(struct worker *worker, const struct trace_counts *counts)
+/* Takes over the refusal, which may be NULL. */
+static void write_block(struct worker *worker, const struct trace_counts *counts,
+			struct error *refusal)
 {
 	struct engine *engine = worker->engine;
 	struct block *block = &worker->block;
-	if (engine->counts->ends_at_other_table)
+	if (engine->refusal)
+		error_free(refusal);
+	else
+		engine->refusal = refusal;
+	if (engine->refusal)
+		engine->stopped = true;
+	if (engine->refusal || engine->counts->ends_at_other_table)
 		return;
 	add_counts(engine->counts, counts);
 	if (block->events.failed || worker->interpreted.failed || site_table_failed(block->sites))
@@ -115,6 +124,9 @@ static bool process_block(struct worker *worker)
 	await_turn(&engine->placing, ticket);
 	place(engine, block, &summary);
 	place_events(&engine->clock, block, &summary.counts);
+	provenance_add(&engine->provenance, block, &dialect);
+	struct error *refusal =
+		provenance_refusal(&engine->provenance, false) ?: clock_refusal(&summary.counts);
 	end_turn(&engine->placing);
 	site_table_trim(block->sites);
 	resolve_events(block, &worker->interpreted, &summary.counts);
@@ -126,7 +138,7 @@ static bool process_block(struct worker *worker)
 	engine->consumer->consume(worker->state, block);
 
 	await_turn(&engine->writing, ticket);
-	write_block(worker, &summary.counts);
+	write_block(worker, &summary.counts, refusal);
 	end_turn(&engine->writing);
 	return true;
 }
@@ -138,7 +150,8 @@ static void work(void *context)
 	struct worker worker = { .engine = engine,
 				 .buffer = calloc(1, BLOCK_CAPACITY + TEXT_PADDING) };
 	worker.block.text = worker.buffer;
-	worker.block.sites = site_table_new(engine->job->output->index);
+	worker.block.sites = site_table_new(engine->job->output->index,
+					    engine->history.index ? &engine->history : NULL);
 	worker.state =
 		worker.buffer && worker.block.sites ? consumer->begin(consumer->context) : NULL;
 	while (worker.state && process_block(&worker))
@@ -162,6 +175,8 @@ static struct error *outcome(const struct engine *engine)
 	if (engine->out_of_memory || reader->unfinished_line.failed ||
 	    engine->follower.threads.failed || engine->follower.thread_ids.failed)
 		return error_out_of_memory();
+	if (engine->refusal)
+		return error_new("%s", error_message(engine->refusal));
 	if (reader->refusal)
 		return error_new("%s", reader->refusal);
 	if (counts->ends_at_other_table)
@@ -179,23 +194,48 @@ static struct error *outcome(const struct engine *engine)
 			"give perf script `-G -F +addr`",
 			counts->lines,
 			engine->job->dialect.syntax ? "the given format" : "a known format");
-	return NULL;
+	return provenance_refusal(&engine->provenance, !engine->stopped);
 }
 
 static struct error *set_clock(struct engine *engine)
 {
+	struct survey survey = { engine->job, &engine->reader, .clock = &engine->clock };
+	struct error *err = survey_trace(&survey);
+	uint32_t last = epoch_number(engine->job->output->index, LAST_EPOCH);
+	if (err || engine->clock.source != CLOCK_FIXED || !last || !survey.has_accesses)
+		return err;
+	return error_new("%s; choose one of the epochs 0 to %" PRIu32 " with --epoch",
+			 survey.has_times
+				 ? "its timestamps do not fit the run, which the agent timed by "
+				   "CLOCK_MONOTONIC, and it has none of the agent's markers"
+				 : "it has neither the agent's markers nor timestamps of "
+				   "CLOCK_MONOTONIC",
+			 last);
+}
+
+static struct error *find_history(struct engine *engine)
+{
+	struct survey survey = { engine->job, &engine->reader, .history = &engine->history };
+	if (!history_begin(&engine->history, engine->job->output->index))
+		return error_out_of_memory();
+	struct error *err = history_needs_trace(&engine->history) ? survey_trace(&survey) : NULL;
+	history_finish(&engine->history);
+	return err;
+}
+
+/* Free text has no order in time, and a log names no objects. */
+static struct error *prepare(struct engine *engine)
+{
 	const struct trace_job *job = engine->job;
 	const struct index *index = job->output->index;
-	if (!index_run(index) || job->epoch_is_chosen)
+	if (!provenance_begin(&engine->provenance, index))
+		return error_out_of_memory();
+	if (job->epoch_is_chosen)
 		return NULL;
-	bool has_accesses = false;
-	struct error *err = start_clock(&engine->clock, &engine->reader, job->fd, &has_accesses);
-	uint32_t last = epoch_number(index, LAST_EPOCH);
-	if (err || engine->clock.source != CLOCK_FIXED || !last || !has_accesses)
-		return err;
-	return error_new("it has neither the agent's markers nor timestamps of CLOCK_MONOTONIC; "
-			 "choose one of the epochs 0 to %" PRIu32 " with --epoch",
-			 last);
+	if (index_run(index))
+		return set_clock(engine);
+	return job->dialect.any_hex || index_vm(index)->traits & VM_FROM_LOG ? NULL
+									     : find_history(engine);
 }
 
 struct error *run_trace(const struct trace_job *job, const struct consumer *consumer,
@@ -215,8 +255,8 @@ struct error *run_trace(const struct trace_job *job, const struct consumer *cons
 	};
 	struct stat status;
 	if (!fstat(job->fd, &status) && S_ISREG(status.st_mode))
-		engine.file_size = status.st_size;
-	struct error *err = stream_open(job->fd, &engine.reader.stream) ?: set_clock(&engine);
+		engine.reader.file_size = status.st_size;
+	struct error *err = stream_open(job->fd, &engine.reader.stream) ?: prepare(&engine);
 	if (!err) {
 		output_flush(job->output);
 		parallel_run(job->jobs, work, &engine);
@@ -227,6 +267,9 @@ struct error *run_trace(const struct trace_job *job, const struct consumer *cons
 	if (engine.reader.kept)
 		fclose(engine.reader.kept);
 	vector_free(&engine.reader.unfinished_line);
+	error_free(engine.refusal);
+	history_free(&engine.history);
+	provenance_free(&engine.provenance);
 	vector_free(&engine.follower.threads);
 	id_map_free(&engine.follower.thread_ids);
 	return error_wrap(err, "%s", job->name);

@@ -19,8 +19,12 @@ struct event {
 	uint32_t epoch;
 	uint32_t line; /* from 0, within the block */
 	uint32_t line_start;
-	uint32_t actor;    /* enum phase: PHASE_AGENT and PHASE_COLLECTOR are not the program */
 	uint32_t line_end; /* before the line ending */
+	uint8_t actor;     /* enum phase: PHASE_AGENT and PHASE_COLLECTOR are not the program */
+	/* enum answer_status: how far a core's answers hold at the time of the access */
+	uint8_t data_status;
+	uint8_t code_status;
+	bool passed_by_guess; /* the filter went by an approximate answer */
 };
 
 struct block {
@@ -67,6 +71,9 @@ struct trace_job {
 	void (*progress)(const char *stage, uint64_t done, uint64_t total); /* may be NULL */
 };
 
+/* In nanoseconds: a store may come this long after the agent has read the clock for it. */
+#define TOLERATED_CLOCK_ERROR UINT64_C(20000000)
+
 struct trace_counts {
 	uint64_t lines;
 	uint64_t foreign_lines;
@@ -76,11 +83,21 @@ struct trace_counts {
 	uint64_t with_pc;
 	uint64_t unmapped_pcs;
 	uint64_t with_thread;
+	uint64_t before_collection; /* accesses to the heap that a core cannot explain */
+	uint64_t maybe_before_collection;
 	bool ends_at_other_table; /* whose header is the last line counted */
 	bool missed_markers;
-	bool clock_differs;   /* from the agent's */
+	uint64_t clock_error; /* the most that a timestamp is known to be off, in nanoseconds */
 	struct error *damage; /* why the trace ended early, or NULL; the caller frees it */
 };
+
+#define ENOUGH_TO_JUDGE_BY 100
+
+/* Stacks and code move from run to run, and they are most of any trace. */
+static inline bool is_mostly_unmapped(uint64_t unmapped, uint64_t total)
+{
+	return (total - unmapped) * 10 < total;
+}
 
 struct error *run_trace(const struct trace_job *job, const struct consumer *consumer,
 			struct trace_counts *counts);
@@ -88,6 +105,12 @@ struct error *run_trace(const struct trace_job *job, const struct consumer *cons
 static inline struct site *site_at(const struct block *block, uint32_t id)
 {
 	return &block->sites->sites.items[id];
+}
+
+/* Which line of compiled code an address is in does not matter to it as data. */
+static inline bool data_is_approximate(const struct answer *data)
+{
+	return data->status == STATUS_APPROXIMATE && data->kind != KIND_COMPILED;
 }
 
 /* "agent" or "collector", or NULL for the program. */

@@ -134,6 +134,40 @@ static void resolve_data(struct site_table *sites, struct event *events, size_t 
 	}
 }
 
+static inline enum answer_status status_at(const struct site *site, uint64_t line)
+{
+	return line < site->validity.since ? site->validity.before : site->validity.after;
+}
+
+/* A thread that names itself needs no history to claim its own stack. */
+static bool is_own_stack(const struct block *block, const struct event *event)
+{
+	const struct answer *data = &site_at(block, event->data)->answer;
+	return data->thread != NO_ID && data->kind != KIND_HEAP &&
+	       event->access.traits & ACCESS_HAS_THREAD &&
+	       event->access.thread == index_thread(block->sites->index, data->thread)->tid;
+}
+
+/* Gives each event the sites that a core's answers are at the time of its access. */
+static void date_events(struct block *block, struct trace_counts *counts)
+{
+	VECTOR_FOR_EACH(event, &block->events) {
+		uint64_t line = block->first_line + event->line;
+		enum answer_status status = status_at(site_at(block, event->data), line);
+		if (status && !is_own_stack(block, event)) {
+			event->data_status = status;
+			event->data = weakened_site(block->sites, event->data, status);
+			event->object = status == STATUS_UNKNOWN ? 0 : event->object;
+			if (site_at(block, event->data)->answer.kind <= KIND_HEAP)
+				++*(status == STATUS_UNKNOWN ? &counts->before_collection
+							     : &counts->maybe_before_collection);
+		}
+		event->code_status = status_at(site_at(block, event->code), line);
+		if (event->code_status)
+			event->code = weakened_site(block->sites, event->code, event->code_status);
+	}
+}
+
 /* In short loops, whose rounds the CPU can overlap. */
 void resolve_events(struct block *block, interpreted_events *interpreted,
 		    struct trace_counts *counts)
@@ -146,6 +180,8 @@ void resolve_events(struct block *block, interpreted_events *interpreted,
 		if (events[i].access.traits & ACCESS_HAS_PC)
 			events[i].code =
 				site_of_address(sites, events[i].access.pc, events[i].epoch);
+	if (sites->history)
+		date_events(block, counts);
 
 	struct trace_counts sums = *counts;
 	interpreted->count = 0;
@@ -253,8 +289,16 @@ void finish_events(struct block *block, const interpreted_events *interpreted,
 		return;
 	size_t kept = 0;
 	VECTOR_FOR_EACH(event, &block->events)
-		if (passes(block, event, filter))
-			block->events.items[kept++] = *event;
+	{
+		if (!passes(block, event, filter))
+			continue;
+		event->passed_by_guess =
+			((filter->kinds || filter->by_class) &&
+			 data_is_approximate(&site_at(block, event->data)->answer)) ||
+			(filter->by_method &&
+			 site_at(block, event->code)->answer.status == STATUS_APPROXIMATE);
+		block->events.items[kept++] = *event;
+	}
 	block->events.count = kept;
 }
 
@@ -269,12 +313,14 @@ void resolve_event_data(const struct block *block, const struct event *event, st
 		*answer = answer_for_actor(event->access.address, event->actor);
 	else
 		resolve(block->sites->index, event->access.address, event->epoch, answer);
+	weaken_answer(answer, event->data_status);
 }
 
 void resolve_event_code(const struct block *block, const struct event *event, struct answer *answer)
 {
 	const struct answer *shared = &site_at(block, event->code)->answer;
 	resolve(block->sites->index, event->access.pc, event->epoch, answer);
+	weaken_answer(answer, event->code_status);
 	if (shared->kind == KIND_INTERPRETER && shared->method != NO_ID)
 		answer_interpreted(answer, shared->method, shared->bci);
 }

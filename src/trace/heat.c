@@ -58,7 +58,7 @@ void heat_add(struct heat *heat, const struct block *block)
 		column->counts[row < HEAT_HEAP_ROWS ? row
 						    : HEAT_HEAP_ROWS + site_at(block, event->data)
 									       ->answer.kind]++;
-		column->has_pause |= phase == PHASE_AGENT || phase == PHASE_COLLECTOR;
+		column->has_pause |= phase == PHASE_COLLECTOR;
 		note_epoch(column, number + 1);
 	}
 }

@@ -14,12 +14,12 @@ libjcoreaddr_a_SOURCES += \
 	src/trace/heat.h \
 	src/trace/hex.c \
 	src/trace/hex.h \
+	src/trace/history.c \
+	src/trace/history.h \
 	src/trace/lines.c \
 	src/trace/lines.h \
 	src/trace/overview.c \
 	src/trace/overview.h \
-	src/trace/preview.c \
-	src/trace/preview.h \
 	src/trace/profile.c \
 	src/trace/profile.h \
 	src/trace/profile_cells.c \
@@ -28,11 +28,15 @@ libjcoreaddr_a_SOURCES += \
 	src/trace/profile_counter.h \
 	src/trace/profile_output.c \
 	src/trace/profile_output.h \
+	src/trace/provenance.c \
+	src/trace/provenance.h \
 	src/trace/scan.h \
 	src/trace/sites.c \
 	src/trace/sites.h \
 	src/trace/spans.c \
 	src/trace/spans.h \
+	src/trace/survey.c \
+	src/trace/survey.h \
 	src/trace/syntax.h \
 	src/trace/syntax_columns.c \
 	src/trace/syntax_dynamorio.c \

@@ -58,13 +58,12 @@ static void count_event(struct counter *counter, const struct block *block,
 	const struct access *access = &event->access;
 	struct site *data = site_at(block, event->data);
 	struct tally_key key = { .actor = event->actor };
-	bool approximate = false;
+	bool approximate = event->passed_by_guess ||
+			   ((keys & (DATA_KEYS | BY_CACHELINE)) && data_is_approximate(&data->answer));
 	if (keys & DATA_KEYS) {
 		if (UNLIKELY(!data->data_value))
 			data->data_value = intern_cells(counter, data_cells, &data->answer);
 		key.data = data->data_value;
-		approximate = data->answer.status == STATUS_APPROXIMATE &&
-			      data->answer.kind == KIND_OBJECT;
 	}
 	if ((keys & CODE_KEYS) && (access->traits & ACCESS_HAS_PC)) {
 		struct site *code = site_at(block, event->code);

@@ -14,13 +14,14 @@ static void add_fallback_site(struct site_table *table)
 	site_of_answer(table, &nothing);
 }
 
-struct site_table *site_table_new(const struct index *index)
+struct site_table *site_table_new(const struct index *index, const struct history *history)
 {
 	struct site_table *table = calloc(1, sizeof(*table));
 	if (!table)
 		return NULL;
 	const struct vm_record *vm = index_vm(index);
 	table->index = index;
+	table->history = history;
 	table->heap = (struct range){ vm->heap_start, vm->heap_end };
 	table->header_size = vm->header_size;
 	for (size_t id = 0; id < index_count(index, SECTION_CLASSES); id++) {
@@ -88,6 +89,7 @@ static void identify(const struct answer *answer, uint64_t identity[SITE_IDENTIT
 		(uintptr_t)answer->file,
 		(uintptr_t)answer->bytecode,
 		(uintptr_t)answer->label,
+		answer->blob,
 	};
 	memcpy(identity, words, sizeof(words));
 }
@@ -145,6 +147,8 @@ uint32_t site_of_answer(struct site_table *table, const struct answer *answer)
 	memcpy(site->identity, identity, sizeof(identity));
 	if (answer->kind == KIND_OBJECT)
 		measure_part(table, site);
+	if (table->history)
+		site->validity = validity_of(table->history, answer);
 	site->is_collector_code = answer->kind == KIND_NATIVE && answer->name &&
 				  is_concurrent_gc_symbol(answer->name);
 	if (answer->bytecode)
@@ -234,6 +238,17 @@ uint32_t site_of_data(struct site_table *table, uint64_t address, uint32_t epoch
 		*slot = (struct cached_part){ item.shape, offset,
 					      site_of_new_address(table, address, epoch) + 1 };
 	return slot->site_plus_one - 1;
+}
+
+uint32_t weakened_site(struct site_table *table, uint32_t id, enum answer_status status)
+{
+	if (!table->sites.items[id].weakened[status - 1]) {
+		struct answer answer = table->sites.items[id].answer;
+		weaken_answer(&answer, status);
+		uint32_t weakened = site_of_answer(table, &answer);
+		table->sites.items[id].weakened[status - 1] = weakened + 1;
+	}
+	return table->sites.items[id].weakened[status - 1] - 1;
 }
 
 uint32_t site_of_interpreted(struct site_table *table, uint32_t template, uint32_t method,

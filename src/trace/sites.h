@@ -8,8 +8,9 @@
 
 #include "index/resolve.h"
 #include "report/text.h"
+#include "trace/history.h"
 
-#define SITE_IDENTITY_WORDS 12
+#define SITE_IDENTITY_WORDS 13
 #define ADDRESS_CACHE_BITS 16
 #define PART_CACHE_BITS 12
 #define CHUNK_CACHE_SIZE 8192
@@ -25,12 +26,15 @@ struct site {
 	uint32_t part_size;      /* of the field, or of one element */
 	uint8_t bytecode_length; /* a template: the length of its bytecode, if fixed */
 	bool is_collector_code;  /* native code of the collector's concurrent threads */
+	struct validity validity;
+	uint32_t weakened[STATUS_UNKNOWN]; /* one more than its approximate and its unknown site */
 	struct answer answer;    /* of the first address that was seen */
 	uint64_t identity[SITE_IDENTITY_WORDS];
 };
 
 struct site_table {
 	const struct index *index;
+	const struct history *history; /* NULL if every answer holds for the whole trace */
 	VECTOR(struct site) sites;
 	struct text texts;
 	struct id_map by_identity;
@@ -68,7 +72,7 @@ struct site_table {
 };
 
 /* NULL if out of memory. Site 0 always exists, and stands in where an allocation fails. */
-struct site_table *site_table_new(const struct index *index);
+struct site_table *site_table_new(const struct index *index, const struct history *history);
 void site_table_free(struct site_table *table);
 bool site_table_failed(const struct site_table *table);
 
@@ -104,6 +108,9 @@ static inline const struct chunk *cached_chunk_for(const struct site_table *tabl
 {
 	return &table->chunks[chunk_slot(address)].chunk;
 }
+
+/* The site that another is at a time for which its answer has only this status. */
+uint32_t weakened_site(struct site_table *table, uint32_t id, enum answer_status status);
 
 /* The site of a template while it runs the bytecode that another site holds. */
 uint32_t site_of_interpreted(struct site_table *table, uint32_t template, uint32_t method,

@@ -47,6 +47,7 @@ enum column_role {
 struct column_layout {
 	uint8_t roles[MAX_COLUMNS]; /* enum column_role */
 	unsigned count;
+	unsigned prefixed_plus_one; /* the column before whose values a log has put its own words */
 	char separator; /* 0 for blanks, a comma or a semicolon */
 };
 

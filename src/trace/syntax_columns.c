@@ -84,6 +84,16 @@ static struct scan value_of(struct scan field)
 	return (struct scan){ start, field.end };
 }
 
+/* What a log has put before a line is part of the field that follows. */
+static struct scan without_prefix(struct scan field)
+{
+	struct scan value = value_of(field);
+	const char *start = value.end;
+	while (start > value.next && !is_blank(start[-1]))
+		start--;
+	return value_of((struct scan){ start, value.end });
+}
+
 static bool take_access(struct scan value, struct access *access)
 {
 	if (scan_length(value) == 1)
@@ -172,14 +182,36 @@ static inline bool take_plain_field(struct scan *line, char separator, enum colu
 	return true;
 }
 
+/* If the rows have no prefix, what looked like one was part of the column's name. */
+static bool take_prefixed_field(struct scan *line, char separator, enum column_role role,
+				struct access *access)
+{
+	struct scan field;
+	if (!scan_field(line, separator, &field))
+		return false;
+	struct scan value = without_prefix(field);
+	while (field.next < value.next && is_decoration(*field.next))
+		field.next++;
+	return value.next == field.next ? role != ROLE_ADDRESS : take_value(role, value, access);
+}
+
+ALWAYS_INLINE bool take_field(struct scan *line, const struct column_layout *layout, unsigned i,
+			      struct access *access)
+{
+	struct scan field;
+	if (UNLIKELY(i + 1 == layout->prefixed_plus_one))
+		return take_prefixed_field(line, layout->separator, layout->roles[i], access);
+	return take_plain_field(line, layout->separator, layout->roles[i], access) ||
+	       (scan_field(line, layout->separator, &field) &&
+		take_value(layout->roles[i], value_of(field), access));
+}
+
 enum line_kind parse_columns(struct scan line, const struct column_layout *layout,
 			     struct access *access)
 {
-	struct scan rest = line, field;
+	struct scan rest = line;
 	for (unsigned i = 0; i < layout->count; i++) {
-		if (!take_plain_field(&rest, layout->separator, layout->roles[i], access) &&
-		    (!scan_field(&rest, layout->separator, &field) ||
-		     !take_value(layout->roles[i], value_of(field), access))) {
+		if (!take_field(&rest, layout, i, access)) {
 			struct column_layout header;
 			if (!layout_from_header(&header, line))
 				return LINE_FOREIGN;
@@ -223,8 +255,17 @@ static bool split_header(struct column_layout *layout, struct scan line, char se
 {
 	unsigned vague_roles = 0;
 	*layout = (struct column_layout){ .separator = separator };
+	bool has_named = false;
 	for (struct scan field; scan_field(&line, separator, &field);) {
 		struct column_name name = read_name(field);
+		/* A prefix may hold separators, as "10:00:00,123" does. */
+		if (separator && !has_named && name.role < 0 &&
+		    read_name(without_prefix(field)).role > ROLE_SKIP) {
+			name = read_name(without_prefix(field));
+			name.vague = true;
+			layout->prefixed_plus_one = layout->count + 1;
+		}
+		has_named |= name.role > ROLE_SKIP;
 		/* Words between blanks are more often a title. */
 		if (!separator && name.role < 0)
 			return false;

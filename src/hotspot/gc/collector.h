@@ -80,12 +80,6 @@ struct heap_space *add_contiguous_space(struct vm *vm, struct heap_map *map, con
 /* Adds the young generation that Serial and CMS share, and gives their old generation. */
 uint64_t add_young_generation(struct vm *vm, struct heap_map *map, unsigned to_space_traits);
 
-/*
- * Whether dead objects may name classes that are gone. If not, they parse like any others, and
- * spaces need no `marked_until`.
- */
-bool may_have_unloaded_classes(const struct vm *vm);
-
 /* Whether this offset in the collector's structure for a space holds its `marked_bytes`. */
 typedef bool live_count_test(const struct vm *vm, const struct heap_space *space, uint64_t offset);
 

@@ -1,5 +1,6 @@
 #include "hotspot/gc/g1_marks.h"
 
+#include "hotspot/counters.h"
 #include "hotspot/gc/collector.h"
 
 #define MAX_STRUCTURE_SIZE (4 * KIB)

@@ -217,7 +217,10 @@ static uint32_t count_after_name(const struct vm *vm, uint64_t name)
 	return 0;
 }
 
-/* Shenandoah leaves the common count of collections at 0, but its manager of cycles has one. */
+/*
+ * Shenandoah leaves the common count of collections at 0, but its manager of cycles has one. That
+ * lacks the cycle under way, and the first is sure to be under way once there is a collection set.
+ */
 static void count_cycles(struct vm *vm)
 {
 	uint64_t heap = vm_static(vm, vm->layout.heap);
@@ -229,6 +232,9 @@ static void count_cycles(struct vm *vm)
 			vm->model->vm.collections =
 				MAX(vm->model->vm.collections, count_after_name(vm, slot));
 	}
+	uint64_t regions = MIN(vm_get(vm, heap, vm->layout.shenandoah_region_count), MAX_REGIONS);
+	for (uint64_t i = 0; !vm->model->vm.collections && i < regions; i++)
+		vm->model->vm.collections = use_of(vm, region_at(vm, i)) == USE_EVACUATING;
 }
 
 const struct collector shenandoah_collector = {

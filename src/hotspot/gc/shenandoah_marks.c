@@ -1,5 +1,6 @@
 #include "hotspot/gc/shenandoah_marks.h"
 
+#include "hotspot/counters.h"
 #include "hotspot/gc/collector.h"
 
 /* One for strongly reachable, and one for reachable from a finalizer. */

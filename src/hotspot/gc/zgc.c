@@ -1,4 +1,5 @@
 /* ZGC, with and without generations: each page is a space. */
+#include "hotspot/counters.h"
 #include "hotspot/gc/collector.h"
 #include "hotspot/gc/zgc_heap.h"
 

@@ -1,0 +1,13 @@
+/* The performance counters that the VM keeps for jstat, unless -XX:-UsePerfData is set. */
+#ifndef JCOREADDR_HOTSPOT_COUNTERS_H
+#define JCOREADDR_HOTSPOT_COUNTERS_H
+
+#include "hotspot/vm.h"
+
+/* If not, dead objects parse like any others, and spaces need no `marked_until`. */
+bool may_have_unloaded_classes(const struct vm *vm);
+
+/* False without the counters. */
+bool has_ended_threads(const struct vm *vm);
+
+#endif

@@ -1,0 +1,68 @@
+/*
+ * A core shows one moment, and its trace the time before. This finds the lines of the trace from
+ * which each part of the core was what it is: by the stores that start and end a collector's pause,
+ * and by those that build the header of a code blob or of a thread.
+ */
+#ifndef JCOREADDR_TRACE_HISTORY_H
+#define JCOREADDR_TRACE_HISTORY_H
+
+#include "index/resolve.h"
+#include "trace/syntax.h"
+
+/* So many of a trace's last accesses may show where a thread came to rest. */
+#define HISTORY_TAIL 64
+
+struct last_store {
+	uint64_t line; /* 0 if the trace has none */
+	uint64_t count;
+};
+
+/* Once the trace has been added, any number of threads may ask. */
+struct history {
+	const struct index *index;
+	struct range heap;
+	struct range archive;
+	uint32_t first_missing_compile_id; /* code from this id on may lie where other code did */
+
+	struct id_map places; /* in `stores`, by address */
+	VECTOR(struct last_store) stores;
+	bool has_used_heap; /* the VM's own start stores to its counter too */
+	struct access tail[HISTORY_TAIL];
+	uint64_t accesses;
+
+	/* Set by history_finish(). */
+	uint64_t last_pause; /* its last line, or 0 */
+	bool has_all_pauses; /* from some time up to the core */
+	bool reaches_core;
+};
+
+/* Fills a zeroed history. False if out of memory. */
+bool history_begin(struct history *history, const struct index *index);
+void history_free(struct history *history);
+
+/* False if the core alone proves that nothing has changed its meaning. */
+bool history_needs_trace(const struct history *history);
+
+static inline bool history_watches(const struct history *history, const struct access *access)
+{
+	return access->traits & ACCESS_WRITES &&
+	       id_map_get(&history->places, access->address) != NO_ID;
+}
+
+/* In the order of the trace: each watched access, its first to the heap, and its tail. */
+void history_add(struct history *history, const struct access *access, uint64_t line);
+void history_finish(struct history *history);
+
+/* How far an answer from the core holds for the lines before `since`, and for the rest. */
+struct validity {
+	uint64_t since;
+	uint8_t before; /* enum answer_status */
+	uint8_t after;
+};
+
+struct validity validity_of(const struct history *history, const struct answer *answer);
+
+/* Makes an answer from the core no surer than `status`, and says why. */
+void weaken_answer(struct answer *answer, enum answer_status status);
+
+#endif

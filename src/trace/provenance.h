@@ -1,0 +1,38 @@
+/*
+ * Tells whether a trace is of the run that an index describes. The heap has the same addresses in
+ * most runs, and under an emulator so has all else, so a trace of another run still gets answers.
+ */
+#ifndef JCOREADDR_TRACE_PROVENANCE_H
+#define JCOREADDR_TRACE_PROVENANCE_H
+
+#include "trace/engine.h"
+
+struct sample {
+	uint64_t tried;
+	uint64_t foreign;
+};
+
+struct provenance {
+	const struct index *index;
+	struct range agent;      /* its code */
+	struct range signatures; /* empty unless a sidecar has one */
+	uint64_t signature;
+	bool has_other_signature;
+
+	struct id_map tids;
+	uint64_t accesses;
+	struct sample pcs, data, threads;
+};
+
+/* Fills a zeroed one. False if out of memory. */
+bool provenance_begin(struct provenance *provenance, const struct index *index);
+void provenance_free(struct provenance *provenance);
+
+/* In the order of the blocks, whose events have been parsed. */
+void provenance_add(struct provenance *provenance, const struct block *block,
+		    const struct dialect *dialect);
+
+/* NULL unless something shows another run. Some signs count only in the whole of a trace. */
+struct error *provenance_refusal(const struct provenance *provenance, bool is_whole);
+
+#endif

@@ -1,0 +1,28 @@
+/*
+ * Reads a trace once before it is answered, since later lines say what earlier ones meant: with a
+ * sidecar until one tells the time, and with a core alone to its end.
+ */
+#ifndef JCOREADDR_TRACE_SURVEY_H
+#define JCOREADDR_TRACE_SURVEY_H
+
+#include "trace/blocks.h"
+#include "trace/clock.h"
+#include "trace/history.h"
+
+struct survey {
+	const struct trace_job *job;
+	struct block_reader *reader;
+
+	/* One of the two is set. The clock stays fixed if the trace never tells the time. */
+	struct trace_clock *clock;
+	struct history *history;
+
+	/* Results. */
+	bool has_accesses;
+	bool has_times;
+};
+
+/* Refuses a trace of another run. Otherwise leaves the reader to give it from its start again. */
+struct error *survey_trace(struct survey *survey);
+
+#endif
