@@ -113,7 +113,7 @@ struct error *group_crash_files(struct session *session, struct crash_files *fil
 	struct error *overwrite = NULL;
 	VECTOR_FOR_EACH(file, files) {
 		if (!overwrite && request->output)
-			overwrite = protect_joined_input(request, file->path);
+			overwrite = protect_joined_input(file->path);
 		struct error *err = read_signature(session, file);
 		if (err)
 			session_partial(session, "%s", error_message(err));

@@ -18,6 +18,8 @@ libcommands_a_SOURCES = \
 	src/cli/messages.h \
 	src/cli/objects.c \
 	src/cli/options.c \
+	src/cli/overwrite.c \
+	src/cli/overwrite.h \
 	src/cli/profile.c \
 	src/cli/refs.c \
 	src/cli/report.c \

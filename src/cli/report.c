@@ -1,5 +1,6 @@
 #include <errno.h>
 
+#include "cli/overwrite.h"
 #include "cli/trace_command.h"
 #include "page/page.h"
 #include "report/info.h"
@@ -47,8 +48,8 @@ static struct error *stage_file(struct staged_file *file, const char *path, cons
 	struct stat existing;
 	if (lstat(path, &existing) == 0 && S_ISDIR(existing.st_mode))
 		return error_new("cannot create %s: it is a folder", path);
-	struct error *err = refuse_overwrite(path, input);
-	return err ? err : staged_file_open(file, path, staging, input);
+	watch_output(path);
+	return staged_file_open(file, path, staging, input);
 }
 
 /* A new folder is made last, so that a failed run leaves none. Its files wait in its parent. */
@@ -120,12 +121,7 @@ static struct error *read_trace(const struct session *session, const struct trac
 	folder->trace.filter = text_string(&folder->filter);
 	if (folder->filter.failed)
 		return error_out_of_memory();
-	struct stat status;
-	struct error *err =
-		fstat(job->fd, &status) ? error_from_errno("cannot read %s", job->name) : NULL;
-	for (size_t i = 0; i < FILE_COUNT && !err; i++)
-		err = refuse_overwrite(folder->files[i].path, &status);
-	return err ?: overview_trace(job, &folder->trace, counts);
+	return overview_trace(job, &folder->trace, counts);
 }
 
 static struct error *run(struct session *session)

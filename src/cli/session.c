@@ -5,25 +5,17 @@
 #include <stdio.h>
 
 #include "cli/messages.h"
-
-struct error *refuse_overwrite(const char *path, const struct stat *input)
-{
-	struct stat existing;
-	if (stat(path, &existing) == 0 && S_ISREG(existing.st_mode) &&
-	    existing.st_dev == input->st_dev && existing.st_ino == input->st_ino)
-		return error_new("will not overwrite %s, which is an input; choose another -o",
-				 path);
-	return NULL;
-}
+#include "cli/overwrite.h"
 
 struct error *session_also_reads(const struct session *session, int fd)
 {
-	const char *path = session->request.output;
+	(void)session;
 	struct stat input;
 	if (fstat(fd, &input) != 0)
 		return NULL;
 	staged_files_add_source(&input);
-	return !path || is_standard_stream(path) ? NULL : refuse_overwrite(path, &input);
+	note_input(&input);
+	return refuse_overwrite();
 }
 
 static struct error *examine_input(const char *path, struct stat *input)
@@ -56,9 +48,6 @@ static struct error *open_output(struct session *session)
 	const char *path = session->request.output;
 	if (!path || is_standard_stream(path))
 		return NULL;
-	struct error *err = refuse_overwrite(path, &session->input);
-	if (err)
-		return err;
 	session->output.name = path;
 
 	if (is_written_through(path)) {
@@ -75,7 +64,7 @@ static struct error *open_output(struct session *session)
 	AUTO_FREE char *folder = parent_folder(path);
 	if (!folder)
 		return error_out_of_memory();
-	err = staged_file_open(&session->output_file, path, folder, &session->input);
+	struct error *err = staged_file_open(&session->output_file, path, folder, &session->input);
 	session->output.fd = session->output_file.fd;
 	return err;
 }
@@ -143,13 +132,14 @@ static void print_notes(struct session *session)
 		session_partial(session, "%s", index_string(index, unknown_heap));
 }
 
-struct error *protect_joined_input(const struct request *request, const char *path)
+struct error *protect_joined_input(const char *path)
 {
 	struct stat status;
 	if (!path || stat(path, &status))
 		return NULL;
 	staged_files_add_source(&status);
-	return request->output ? refuse_overwrite(request->output, &status) : NULL;
+	note_input(&status);
+	return refuse_overwrite();
 }
 
 struct error *session_open_output(struct session *session)
@@ -158,8 +148,10 @@ struct error *session_open_output(struct session *session)
 	request->ingest.parts |=
 		request->command->parts | (request->command->uses_heap_if_known ? PART_HEAP : 0);
 	request->ingest.found_log = staged_files_add_source;
-	struct error *err = protect_joined_input(request, request->ingest.hs_err)
-				    ?: protect_joined_input(request, request->ingest.sidecar) ?: open_output(session);
+	request->ingest.opened_file = note_input;
+	note_input(&session->input);
+	struct error *err = refuse_overwrite() ?: protect_joined_input(request->ingest.hs_err)
+				    ?: protect_joined_input(request->ingest.sidecar) ?: open_output(session);
 	session->has_output = !err;
 	return err;
 }
@@ -183,6 +175,9 @@ struct error *session_open(struct session *session)
 		index = session->core->index;
 	session->index = index;
 	session->output.index = index;
+	err = refuse_overwrite();
+	if (err)
+		return err;
 
 	uint32_t last = epoch_number(index, LAST_EPOCH);
 	session->output.epoch =
@@ -240,7 +235,7 @@ static struct error *finish(struct session *session, struct error *err)
 	else
 		index_close(session->index);
 	if (!err && session->output_file.path)
-		err = staged_files_publish(&session->output_file, 1, NULL);
+		err = refuse_overwrite() ?: staged_files_publish(&session->output_file, 1, NULL);
 	staged_file_discard(&session->output_file);
 	return err;
 }
@@ -256,9 +251,12 @@ enum exit_status session_run(const struct request *request)
 			.fd = STDOUT_FILENO,
 		},
 	};
+	if (request->output && !is_standard_stream(request->output))
+		watch_output(request->output);
 	struct error *err = examine_input(request->input, &session.input);
 	if (!err)
 		err = finish(&session, request->command->run(&session));
+	forget_outputs();
 	if (err) {
 		print_error(err);
 		return EXIT_FAILED;

@@ -29,7 +29,7 @@ enum exit_status session_run(const struct request *request);
 struct error *session_also_reads(const struct session *session, int fd);
 
 /* The same for an input that is known by its path, which may be NULL or name nothing. */
-struct error *protect_joined_input(const struct request *request, const char *path);
+struct error *protect_joined_input(const char *path);
 
 /*
  * Opens the output and then the input, and prints the notes that concern the command's parts and
@@ -58,9 +58,6 @@ void session_warn(const struct session *session, const char *format, ...) PRINTF
 
 /* Says what is missing, even with --quiet, since that is the reason for exit status 3. */
 void session_partial(struct session *session, const char *format, ...) PRINTF_LIKE(2);
-
-/* Fails if writing to `path` would destroy `input`. */
-struct error *refuse_overwrite(const char *path, const struct stat *input);
 
 /* How messages call a path that is read. */
 static inline const char *input_name(const char *path)

@@ -5,6 +5,8 @@
 #ifndef JCOREADDR_CORE_CORE_H
 #define JCOREADDR_CORE_CORE_H
 
+#include <sys/stat.h>
+
 #include "base/error.h"
 #include "model/model.h"
 #include "model/process_map.h"
@@ -17,6 +19,7 @@ struct core;
 struct core_options {
 	const char *jdk;
 	const char *sysroot;
+	void (*opened_file)(const struct stat *file); /* told of each that is found */
 };
 
 /* Borrows the descriptor of a regular file. Errors name the cause; the caller adds the path. */

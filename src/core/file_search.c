@@ -74,10 +74,13 @@ int file_search_open(const struct core_options *where, enum place place, const c
 		errno = ENOENT;
 		return -1;
 	}
-	if (place == PLACE_JDK)
-		return open_in_jdk(where->jdk, path, name);
 	snprintf(name, PATH_MAX, "%s%s", where->sysroot ? where->sysroot : "", path);
-	return open_regular(where->sysroot, path);
+	int fd = place == PLACE_JDK ? open_in_jdk(where->jdk, path, name)
+				    : open_regular(where->sysroot, path);
+	struct stat status;
+	if (fd >= 0 && where->opened_file && fstat(fd, &status) == 0)
+		where->opened_file(&status);
+	return fd;
 }
 
 int file_search_debuginfod(struct span build_id, char name[PATH_MAX])

@@ -17,19 +17,41 @@ enum task {
 
 struct reading {
 	const struct ingest_options *options;
+	unsigned parts;
 	struct core *core;
 	struct vm *vm;
 	atomic_uint next_task;
 };
 
-static void read_java(struct vm *vm, const struct ingest_options *options)
+static bool asks_outside_heap(const struct ingest_options *options, const struct vm_record *vm)
 {
-	if (options->parts & PART_HEAP)
-		hotspot_read_heap(vm, options->jobs, options->progress);
+	for (size_t i = 0; i < options->address_count; i++)
+		if (!range_contains((struct range){ vm->heap_start, vm->heap_end },
+				    options->addresses[i]))
+			return true;
+	return false;
+}
+
+/* What the command asks for, and what that depends on in this core. */
+static unsigned needed_parts(const struct ingest_options *options, const struct model *model)
+{
+	unsigned parts = options->parts;
+	if (options->hs_err)
+		parts |= PART_CODE | PART_STACKS; /* the log is held against them */
+	if (asks_outside_heap(options, &model->vm))
+		parts |= PART_CODE | PART_NATIVE;
+	return parts;
+}
+
+static void read_java(const struct reading *reading)
+{
+	const struct ingest_options *options = reading->options;
+	if (reading->parts & PART_HEAP)
+		hotspot_read_heap(reading->vm, options->jobs, options->progress);
 	else
-		hotspot_skip_heap(vm, "the heap was not read");
-	if (options->parts & PART_CODE)
-		hotspot_read_code(vm);
+		hotspot_skip_heap(reading->vm, "the heap was not read");
+	if (reading->parts & PART_CODE)
+		hotspot_read_code(reading->vm);
 }
 
 static void run_tasks(void *context)
@@ -38,8 +60,8 @@ static void run_tasks(void *context)
 	const struct ingest_options *options = reading->options;
 	for (unsigned task; (task = reading->next_task++) < TASK_COUNT;) {
 		if (task == TASK_JAVA)
-			read_java(reading->vm, options);
-		else if (options->parts & PART_NATIVE)
+			read_java(reading);
+		else if (reading->parts & PART_NATIVE)
 			core_load_symbols(reading->core, options->addresses,
 					  options->address_count);
 	}
@@ -84,12 +106,13 @@ struct error *read_loaded_core(const struct input *input, const struct ingest_op
 		give_up_java(input, err, model);
 		reading.next_task = TASK_NATIVE;
 	}
+	reading.parts = needed_parts(options, model);
 	parallel_run(MIN(options->jobs, TASK_COUNT), run_tasks, &reading);
 	loaded->vm = reading.vm;
-	if (options->parts & PART_STACKS)
+	if (reading.parts & PART_STACKS)
 		read_stacks(core, reading.vm, model);
 	core_describe(core, model);
-	if (options->parts & PART_NATIVE)
+	if (reading.parts & PART_NATIVE)
 		core_describe_symbols(core, model);
 	return options->parts & PART_CRASH || options->hs_err ? join_log(input, options, model)
 							      : NULL;
@@ -98,7 +121,7 @@ struct error *read_loaded_core(const struct input *input, const struct ingest_op
 struct error *open_loaded_core(const struct input *input, const struct ingest_options *options,
 			       struct loaded_core *loaded)
 {
-	struct core_options where = { .jdk = options->jdk, .sysroot = options->sysroot };
+	struct core_options where = file_search_options(options);
 	return core_open(input->fd, &where, &loaded->core);
 }
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "hserr/describe.h"
+#include "ingest/log_match.h"
 #include "ingest/log_symbols.h"
 
 struct error *read_log(const struct input *input, unsigned options, struct crash_log *log)
@@ -54,31 +55,13 @@ struct error *index_from_log(const struct input *input, const struct ingest_opti
 	return err ?: model_finish(&model) ?: index_from_model(&model, out);
 }
 
-/* In containers many processes have one pid, but hardly ever the same addresses. */
-static struct error *check_process(const struct crash_log *log, const struct model *model)
-{
-	uint64_t base = module_base(log, "libjvm.so");
-	if (!log->pid)
-		return error_new(
-			"it has lost its pid, so nothing shows that it is of this process");
-	if (log->pid != model->vm.pid)
-		return error_new("it is the log of another process: its pid is %u, the core's %u",
-				 log->pid, model->vm.pid);
-	VECTOR_FOR_EACH(module, &model->modules)
-		if (base && module->base != base &&
-		    !strcmp(file_name_of(model_text(model, module->path)), "libjvm.so"))
-			return error_new("it is the log of another process with the same pid: "
-					 "libjvm.so lies elsewhere");
-	return NULL;
-}
-
 static struct error *join_file(const char *path, const struct ingest_options *options,
 			       struct model *model)
 {
 	AUTO(close_input) struct input input;
 	AUTO_LOG log = { 0 };
 	struct error *err = open_input(path, &input) ?: read_log(&input, log_options(options), &log)
-				    ?: check_process(&log, model);
+				    ?: match_log_to_core(&log, model);
 	if (!err) {
 		note_input_damage(&input, model);
 		store_log(&log, model);
@@ -99,8 +82,10 @@ static bool join_neighbour(const char *folder, const char *name,
 	    snprintf(path, sizeof(path), "%s/%s", folder, name) >= PATH_MAX ||
 	    stat(path, &status) || !S_ISREG(status.st_mode))
 		return false;
+	if (options->opened_file)
+		options->opened_file(&status);
 	struct error *err = join_file(path, options, model);
-	if (err && has_pid)
+	if (err && (has_pid || strstr(error_message(err), SAME_PID)))
 		model_note(model, NOTE_WARNING, PART_CRASH, "%s; it is not used",
 			   error_message(err));
 	if (!err && options->found_log)

@@ -4,6 +4,7 @@
 
 #include <sys/stat.h>
 
+#include "core/core.h"
 #include "index/index.h"
 
 struct ingest_options {
@@ -22,9 +23,17 @@ struct ingest_options {
 	/* If set, told of a log that was found beside the core and joined. */
 	void (*found_log)(const struct stat *log);
 
+	/* If set, told of each file that was sought and opened, from any thread. */
+	void (*opened_file)(const struct stat *file);
+
 	/* If set, called now and then from any one thread at a time. */
 	void (*progress)(const char *stage, uint64_t done, uint64_t total);
 };
+
+static inline struct core_options file_search_options(const struct ingest_options *options)
+{
+	return (struct core_options){ options->jdk, options->sysroot, options->opened_file };
+}
 
 /* The path, which errors name, is a core, a log, a sidecar, an index, a report folder or "-". */
 struct error *ingest(const char *path, const struct ingest_options *options, struct index **out);

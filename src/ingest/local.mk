@@ -9,6 +9,8 @@ libjcoreaddr_a_SOURCES += \
 	src/ingest/input.h \
 	src/ingest/join_time.c \
 	src/ingest/join_time.h \
+	src/ingest/log_match.c \
+	src/ingest/log_match.h \
 	src/ingest/log_symbols.c \
 	src/ingest/log_symbols.h \
 	src/ingest/open_core.c \

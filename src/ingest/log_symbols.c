@@ -43,7 +43,7 @@ static struct error *open_libraries(struct libraries *libraries,
 		VECTOR_PUSH(&map.mappings, { mapping->range, mapping->offset, path, 0 });
 		end = mapping->range.end;
 	}
-	struct core_options where = { .jdk = options->jdk, .sysroot = options->sysroot };
+	struct core_options where = file_search_options(options);
 	return map.mappings.failed ? error_out_of_memory()
 				   : core_open_map(&map, model, &where, core);
 }

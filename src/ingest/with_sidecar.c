@@ -62,7 +62,7 @@ static struct error *replay(struct sidecar *sidecar, struct model *model, uint32
 static struct error *describe_process(const struct sidecar *sidecar,
 				      const struct ingest_options *options, struct model *model)
 {
-	struct core_options where = { .jdk = options->jdk, .sysroot = options->sysroot };
+	struct core_options where = file_search_options(options);
 	struct core *core;
 	struct error *err = core_open_map(&sidecar->process, model, &where, &core);
 	if (err)
