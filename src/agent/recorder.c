@@ -194,11 +194,23 @@ void notice_silent_collection(struct recorder *recorder)
 		recorder->silent_until = current_epoch(recorder) + 1;
 }
 
+/* The kernel lays the strings end to end. One that was set later lies elsewhere, and is left out. */
+static struct range initial_environment(void)
+{
+	char **variable = environ;
+	struct range strings = { (uintptr_t)*variable, (uintptr_t)*variable };
+	for (; *variable; variable++)
+		if ((uintptr_t)*variable - strings.end < MIB)
+			strings.end = (uintptr_t)*variable + strlen(*variable) + 1;
+	return strings;
+}
+
 static struct error *open_vm(struct recorder *recorder)
 {
 	struct vm_image image = { .memory = &recorder->own.memory,
 				  .exported_symbol = exported_symbol,
 				  .context = recorder,
+				  .environment = initial_environment(),
 				  .live = true };
 	if (!own_memory_refresh(&recorder->own))
 		return error_from_errno("cannot read /proc/self/maps");

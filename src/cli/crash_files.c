@@ -75,7 +75,7 @@ static struct error *read_signature(struct session *session, struct crash_file *
 		return signature_from_index(session, file);
 	/* It is only compared, so its secrets need no masking. */
 	if (!err)
-		err = read_log(&input, LOG_THREAD_ONLY | LOG_SHOW_SECRETS, &log);
+		err = read_log(&input, LOG_THREAD_ONLY, &log);
 	file->signature = err ? NULL : crash_signature(&log);
 	return error_wrap(err, "%s", file->path);
 }

@@ -5,8 +5,21 @@
 #include "report/label.h"
 #include "trace/hex.h"
 
+static bool parse_address(const char *word, uint64_t *address)
+{
+	return parse_hex(word, word + strlen(word), address) == word + strlen(word);
+}
+
 struct error *open_heap(struct session *session, struct open_heap *heap)
 {
+	struct request *request = &session->request;
+	/* An address that turns out to be in no object is named as `lookup` would. */
+	if (request->argument_count && !(request->switches & SWITCH_NARROW) &&
+	    parse_address(request->arguments[0], &heap->argument) &&
+	    !(request->command->parts & PART_NATIVE)) {
+		request->ingest.addresses = &heap->argument;
+		request->ingest.address_count = 1;
+	}
 	struct error *err = session_open(session);
 	if (err)
 		return err;
@@ -26,11 +39,6 @@ void open_heap_free(struct open_heap *heap)
 {
 	graph_free(&heap->graph);
 	vector_free(&heap->roots);
-}
-
-static bool parse_address(const char *word, uint64_t *address)
-{
-	return parse_hex(word, word + strlen(word), address) == word + strlen(word);
 }
 
 struct error *check_object_argument(const struct request *request)

@@ -9,6 +9,7 @@
 #define PARTS_FOR_ROOTS (PART_HEAP | PART_CODE | PART_STACKS)
 
 struct open_heap {
+	uint64_t argument;
 	struct graph graph;
 	struct roots roots;
 };

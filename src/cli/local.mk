@@ -23,6 +23,8 @@ libcommands_a_SOURCES = \
 	src/cli/profile.c \
 	src/cli/refs.c \
 	src/cli/report.c \
+	src/cli/resources.c \
+	src/cli/resources.h \
 	src/cli/session.c \
 	src/cli/session.h \
 	src/cli/staged_file.c \

@@ -139,7 +139,7 @@ static struct error *run(struct session *session)
 {
 	if (!reads_stdin(&session->request))
 		return answer_arguments(session);
-	struct error *err = session_also_reads(session, STDIN_FILENO);
+	struct error *err = protect_open_input(STDIN_FILENO);
 	if (!err)
 		err = begin(session);
 	return err ? err

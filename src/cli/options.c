@@ -67,7 +67,7 @@ static const struct argp_option options[] = {
 	{ "output", KEY_OUTPUT, "PATH", 0, "Write to this file; with --report, this folder", 2 },
 	{ "sidecar", KEY_SIDECAR, "FILE", 0, "Join the agent's sidecar to a core of its run", 2 },
 	{ "hs-err", KEY_HS_ERR, "FILE", 0, "Join a crash log to the core of its process", 2 },
-	{ "show-secrets", KEY_SHOW_SECRETS, NULL, 0, "Do not mask passwords, tokens and keys", 2 },
+	{ "show-secrets", KEY_SHOW_SECRETS, NULL, 0, "Do not mask arguments, properties and variables", 2 },
 	{ "jdk", KEY_JDK, "DIR", 0, "The JDK that the process ran, if it has moved", 2 },
 	{ "sysroot", KEY_SYSROOT, "DIR", 0, "Look for the process's files under DIR", 2 },
 	{ "epoch", KEY_EPOCH, "N", 0, "Answer for epoch N (default: the last)", 2 },

@@ -7,9 +7,8 @@
 #include "cli/messages.h"
 #include "cli/overwrite.h"
 
-struct error *session_also_reads(const struct session *session, int fd)
+struct error *protect_open_input(int fd)
 {
-	(void)session;
 	struct stat input;
 	if (fstat(fd, &input) != 0)
 		return NULL;

@@ -26,7 +26,7 @@ struct session {
 enum exit_status session_run(const struct request *request);
 
 /* Before session_open(): keeps -o from overwriting a second input, or showing it to others. */
-struct error *session_also_reads(const struct session *session, int fd);
+struct error *protect_open_input(int fd);
 
 /* The same for an input that is known by its path, which may be NULL or name nothing. */
 struct error *protect_joined_input(const char *path);

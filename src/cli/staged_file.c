@@ -20,12 +20,17 @@ static struct {
 	bool has_group, has_several_groups;
 } sources = { .mode = DEFFILEMODE };
 
-static void delete_and_die(int number)
+void staged_files_delete_all(void)
 {
 	for (const struct staged_file *file = open_files; file; file = file->next) {
 		if (file->has_temporary_name)
 			unlink(file->temporary);
 	}
+}
+
+static void delete_and_die(int number)
+{
+	staged_files_delete_all();
 	raise(number);
 }
 

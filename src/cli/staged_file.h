@@ -41,4 +41,7 @@ void staged_file_discard(struct staged_file *file);
 /* The folder that holds a path; the caller frees it. NULL if memory ran out. */
 char *parent_folder(const char *path);
 
+/* For a signal handler that is about to end the program. */
+void staged_files_delete_all(void);
+
 #endif

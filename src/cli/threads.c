@@ -1,17 +1,7 @@
 #include "report/threads.h"
 #include "cli/session.h"
 
-/* This class is loaded when the first virtual thread is given a carrier. */
-static bool has_run_virtual_threads(const struct index *index)
-{
-	for (uint32_t id = 0; id < index_count(index, SECTION_CLASSES); id++)
-		if (strcmp(class_name(index, id), "jdk.internal.misc.CarrierThread") == 0)
-			return true;
-	return false;
-}
-
-static void report_omissions(struct session *session, const struct stack_list *list,
-			     struct stack_choice choice)
+static void report_omissions(struct session *session, const struct stack_list *list)
 {
 	size_t cut = 0;
 	VECTOR_FOR_EACH(listed, list)
@@ -19,9 +9,8 @@ static void report_omissions(struct session *session, const struct stack_list *l
 	if (cut)
 		session_partial(session, "%zu of %zu stacks end early; each says why", cut,
 				list->count);
-	if (!choice.with_unmounted && has_run_virtual_threads(session->index))
-		session_warn(session, "virtual threads that are not mounted are left out; "
-				      "--virtual finds them in the heap");
+	if (list->left_out)
+		session_warn(session, LEFT_OUT_FORMAT, list->left_out);
 }
 
 static struct error *run(struct session *session)
@@ -40,7 +29,7 @@ static struct error *run(struct session *session)
 
 	AUTO(vector_free) struct stack_list list = { 0 };
 	list_stacks(session->index, choice, &list);
-	report_omissions(session, &list, choice);
+	report_omissions(session, &list);
 	if (session->output.format == FORMAT_TEXT)
 		threads_write_text(&session->output, &list);
 	else

@@ -82,7 +82,7 @@ struct error *check_trace_request(const struct request *request)
 static struct error *prepare(struct session *session, struct trace_job *job)
 {
 	const struct request *request = &session->request;
-	struct error *err = session_also_reads(session, job->fd) ?: session_open(session);
+	struct error *err = protect_open_input(job->fd) ?: session_open(session);
 	if (err)
 		return err;
 	const struct index *index = session->index;

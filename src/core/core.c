@@ -4,6 +4,7 @@
 #include "core/state.h"
 
 #define LIBJVM_NAME "libjvm.so"
+#define MAX_START_STRINGS (8 * MIB)
 #define HOTSPOT_MARK "gHotSpotVMStructs"
 
 /* Takes the outcome of filling the dump. */
@@ -213,6 +214,22 @@ static struct error *explain_absence(struct core *core)
 	return error_new("a core of '%s', which had no HotSpot JVM loaded", dump->program);
 }
 
+/* At the top of the first stack lie the arguments, the variables, and the program's path. */
+static struct range start_strings(const struct dump *dump)
+{
+	/* The random bytes lie just below them. */
+	const uint64_t random_size = 16;
+	struct range strings = { dump->in_main_stack + random_size, dump->program_path };
+	return dump->in_main_stack && strings.end - strings.start < MAX_START_STRINGS
+		       ? strings
+		       : (struct range){ 0 };
+}
+
+bool core_is_vm_code(const struct core *core, uint64_t pc)
+{
+	return core->libjvm.module && range_contains(core->libjvm.module->range, pc);
+}
+
 struct error *core_find_vm(struct core *core, struct vm_image *image)
 {
 	const struct module *module = find_hotspot(core);
@@ -230,6 +247,7 @@ struct error *core_find_vm(struct core *core, struct vm_image *image)
 				    .exported_symbol = exported_symbol,
 				    .private_symbol = libjvm->all.count ? private_symbol : NULL,
 				    .context = libjvm,
+				    .environment = start_strings(&core->dump),
 				    .registers = core->registers.items,
 				    .register_count = core->registers.count };
 	return core->registers.failed ? error_out_of_memory() : NULL;

@@ -36,6 +36,16 @@ const struct memory *core_memory(const struct core *core);
 /* Fails if the process held no HotSpot. The image lives as long as the core. */
 struct error *core_find_vm(struct core *core, struct vm_image *image);
 
+bool core_is_vm_code(const struct core *core, uint64_t pc);
+
+struct known_thread {
+	struct range stack;
+	uint32_t tid;
+};
+
+/* Gives the threads and the process the ids that the JVM knew them by. False if out of memory. */
+bool core_adopt_thread_ids(struct core *core, struct known_thread *known, size_t count);
+
 /* Whether the core is cut and may have held a JVM, so that a failure to read it is the cut's. */
 bool core_may_have_lost_vm(const struct core *core);
 

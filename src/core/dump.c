@@ -123,6 +123,24 @@ static void read_auxiliary_vector(struct dump *dump, struct cursor entries)
 	}
 }
 
+static int compare_mappings(const void *left, const void *right)
+{
+	const struct file_mapping *a = left, *b = right;
+	return COMPARE(a->range.start, b->range.start);
+}
+
+/* With kernel.core_sort_vma, the kernel lists them by size. False if some overlap. */
+static bool order_mappings(struct dump *dump)
+{
+	VECTOR_SORT(&dump->mappings, compare_mappings);
+	size_t kept = 0, listed = dump->mappings.count;
+	VECTOR_FOR_EACH(mapping, &dump->mappings)
+		if (!kept || mapping->range.start >= dump->mappings.items[kept - 1].range.end)
+			dump->mappings.items[kept++] = *mapping;
+	dump->mappings.count = kept;
+	return kept == listed;
+}
+
 /* A count, the unit of the offsets, a table of start, end and offset, then the paths. */
 static bool read_mappings(struct dump *dump, struct cursor note)
 {
@@ -133,19 +151,18 @@ static bool read_mappings(struct dump *dump, struct cursor note)
 		return false;
 	struct cursor table = { .pos = cursor_take(&note, count * row_size),
 				.left = count * row_size };
-	for (uint64_t previous_end = 0; table.left;) {
+	while (table.left) {
 		struct file_mapping mapping;
 		mapping.range.start = cursor_u64(&table);
 		mapping.range.end = cursor_u64(&table);
 		bool overflow = __builtin_mul_overflow(cursor_u64(&table), unit, &mapping.offset);
 		size_t length = strnlen((const char *)note.pos, note.left);
 		mapping.path = (const char *)cursor_take(&note, length + 1);
-		if (!mapping.path || overflow || mapping.range.start < previous_end ||
+		if (!mapping.path || overflow ||
 		    mapping.range.start >= mapping.range.end ||
 		    mapping.offset > UINT64_MAX - (mapping.range.end - mapping.range.start))
 			return false;
 		VECTOR_PUSH(&dump->mappings, mapping);
-		previous_end = mapping.range.end;
 	}
 	return true;
 }
@@ -171,6 +188,7 @@ static void read_notes(struct dump *dump, struct span bytes)
 			read_auxiliary_vector(dump, note.data);
 		} else if (note.type == NT_FILE && !dump->mappings.count) {
 			dump->damaged |= !read_mappings(dump, note.data);
+			dump->damaged |= !order_mappings(dump);
 		}
 	}
 	dump->damaged |= notes.failed && !dump_is_truncated(dump);

@@ -30,5 +30,6 @@ libjcoreaddr_a_SOURCES += \
 	src/core/state.h \
 	src/core/symbol_table.c \
 	src/core/symbol_table.h \
+	src/core/thread_ids.c \
 	src/core/unwind.c \
 	src/core/unwind.h

@@ -1,4 +1,6 @@
 /* Chooses the best source of each module's symbols and lines, and hands them to the model. */
+#include <errno.h>
+
 #include "base/cleanup.h"
 #include "core/debug_file.h"
 #include "core/state.h"
@@ -7,6 +9,8 @@ static void load_module(struct native_tables *tables, const struct module *modul
 			const struct core *core)
 {
 	const struct memory *memory = &core->space.memory;
+	/* libelf and libdw give nothing for want of memory, as they do for a file without symbols. */
+	errno = 0;
 	bool has_file = module->file && mapped_file_open(module->file);
 	Elf *own = has_file ? elf_from_descriptor(module->file->fd) : NULL;
 	Elf *debug = debug_file_open(&core->files.where, module, memory, own);
@@ -26,6 +30,7 @@ static void load_module(struct native_tables *tables, const struct module *modul
 	native_read_lines(tables, module, debug);
 	if (!tables->lines.count)
 		native_read_lines(tables, module, own);
+	tables->symbols.failed |= errno == ENOMEM;
 	elf_end(debug);
 	elf_end(own);
 }

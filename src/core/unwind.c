@@ -290,11 +290,6 @@ enum unwind_result core_unwind(struct core *core, struct registers *registers, b
 	return cfi && interrupted ? return_from_clone(core, module, cfi, registers) : UNWIND_FAILED;
 }
 
-static bool is_fault(uint32_t signal)
-{
-	return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
-}
-
 uint64_t core_find_fault(const struct core *core, struct range stack, struct registers *registers)
 {
 	/* Where each DWARF register lies among the context's. */
@@ -304,7 +299,7 @@ uint64_t core_find_fault(const struct core *core, struct range stack, struct reg
 	for (uint64_t context = align_up(stack.start, 8);
 	     context < stack.end && memory_readable(memory, context); context += 8) {
 		uint64_t saved[CONTEXT_SEGMENTS + 1];
-		if (!is_fault(
+		if (!is_fault_signal(
 			    memory_unsigned(memory, context + CONTEXT_SIGNAL, sizeof(uint32_t))) ||
 		    memory_u64(memory, context + CONTEXT_LINK) ||
 		    !memory_read(memory, context + CONTEXT_REGISTERS, saved, sizeof(saved)) ||

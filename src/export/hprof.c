@@ -34,14 +34,24 @@ static void write_frame(struct hprof_writer *writer, uint64_t number)
 	add_be(out, (uint32_t)(frame->traits & FRAME_NATIVE_METHOD ? LINE_NATIVE : line ?: LINE_UNKNOWN), 4);
 }
 
-/* The Java frames among the first `depth` of a stack. */
-static uint32_t count_java_frames(const struct index *index, const struct stack_record *stack,
-				  uint32_t depth)
+/* A root names its frame by the Java frames above it, and a deep stack has many roots. */
+static void number_java_frames(struct hprof_writer *writer)
 {
+	const struct index *index = writer->graph->index;
 	uint32_t count = 0;
-	for (uint32_t i = 0; i < MIN(depth, stack->frame_count); i++)
-		count += index_frame(index, stack->first_frame + i)->method != NO_ID;
-	return count;
+	for (size_t id = 0; id < index_count(index, SECTION_FRAMES); id++) {
+		VECTOR_PUSH(&writer->java_frames_before, count);
+		count += index_frame(index, id)->method != NO_ID;
+	}
+	VECTOR_PUSH(&writer->java_frames_before, count);
+}
+
+/* The Java frames among the first `depth` of a stack. */
+static uint32_t count_java_frames(const struct hprof_writer *writer,
+				  const struct stack_record *stack, uint32_t depth)
+{
+	const uint32_t *before = writer->java_frames_before.items + stack->first_frame;
+	return before[MIN(depth, stack->frame_count)] - *before;
 }
 
 static uint32_t thread_serial(uint32_t stack)
@@ -60,7 +70,7 @@ static void write_trace(struct hprof_writer *writer, uint32_t id)
 	const struct stack_record *stack = index_stack(index, id);
 	struct text *out = &writer->output->text;
 	uint64_t end = (uint64_t)stack->first_frame + stack->frame_count;
-	uint32_t count = count_java_frames(index, stack, stack->frame_count);
+	uint32_t count = count_java_frames(writer, stack, stack->frame_count);
 	for (uint64_t number = stack->first_frame; number < end; number++)
 		if (index_frame(index, number)->method != NO_ID)
 			write_frame(writer, number);
@@ -101,10 +111,10 @@ static void dump_root(struct hprof_writer *writer, const struct root *root,
 		       8);
 	if (tag == HPROF_ROOT_JAVA_FRAME || tag == HPROF_ROOT_JNI_LOCAL) {
 		const struct stack_record *stack = index_stack(index, root->stack);
-		uint32_t depth = count_java_frames(index, stack, root->frame);
+		uint32_t depth = count_java_frames(writer, stack, root->frame);
 		add_be(out, thread_serial(root->stack), 4);
 		add_be(out,
-		       depth < count_java_frames(index, stack, stack->frame_count) ? depth
+		       depth < count_java_frames(writer, stack, stack->frame_count) ? depth
 										   : UINT32_MAX,
 		       4);
 	}
@@ -186,6 +196,11 @@ struct error *write_hprof(struct output *output, const struct graph *graph,
 	static const char magic[] = "JAVA PROFILE 1.0.2";
 	struct hprof_writer writer = { output, graph, { .graph = graph }, .options = options };
 	struct text *out = &output->text;
+	number_java_frames(&writer);
+	if (writer.java_frames_before.failed) {
+		vector_free(&writer.java_frames_before);
+		return error_out_of_memory();
+	}
 	text_bytes(out, magic, sizeof(magic));
 	add_be(out, ID_SIZE, 4);
 	add_be(out, options->time, 8);
@@ -211,6 +226,7 @@ struct error *write_hprof(struct output *output, const struct graph *graph,
 	VECTOR_FOR_EACH(class, &writer.classes)
 		vector_free(&class->fields);
 	vector_free(&writer.classes);
+	vector_free(&writer.java_frames_before);
 	vector_free(&writer.segment);
 	id_map_free(&writer.strings);
 	return err;

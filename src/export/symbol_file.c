@@ -38,7 +38,7 @@ static void add_symbol(struct symbol_file *file, const struct index *index,
 	piece_name(&file->strings, index, piece);
 	if (piece->answer.kind == KIND_COMPILED) {
 		text_add(&file->strings, " [");
-		compilation_text(&file->strings, index_code(index, piece->answer.code));
+		compilation_text(&file->strings, index, index_code(index, piece->answer.code));
 		text_char(&file->strings, ']');
 	}
 	text_char(&file->strings, '\0');

@@ -46,7 +46,7 @@ static const struct flag_type *read_type(const struct vm *vm, uint64_t flag)
 	return NULL;
 }
 
-static string_id read_value(struct vm *vm, uint64_t address, const struct flag_type *type)
+static string_id read_value(struct vm *vm, const char *name, uint64_t address, const struct flag_type *type)
 {
 	struct vm_entry variable = { address, type->width, true };
 	union {
@@ -63,7 +63,7 @@ static string_id read_value(struct vm *vm, uint64_t address, const struct flag_t
 	case AS_DOUBLE:
 		return model_format(vm->model, "%.15g", value.real);
 	default:
-		return read_option_value(vm, value.bits);
+		return read_flag_text(vm, name, value.bits);
 	}
 }
 
@@ -98,7 +98,7 @@ void read_flags(struct vm *vm)
 			continue;
 		struct flag_record record;
 		record.name = model_string(vm->model, name);
-		record.value = read_value(vm, address, type);
+		record.value = read_value(vm, name, address, type);
 		record.origin = origin_of(vm, bits);
 		VECTOR_PUSH(&vm->model->flags, record);
 	}

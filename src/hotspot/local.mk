@@ -1,4 +1,6 @@
 hotspot_sources = \
+	src/hotspot/arguments.c \
+	src/hotspot/arguments.h \
 	src/hotspot/classes.c \
 	src/hotspot/classes.h \
 	src/hotspot/code.c \

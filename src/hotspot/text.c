@@ -1,6 +1,5 @@
 #include "hotspot/text.h"
 
-#include "model/secrets.h"
 
 #include "model/java_types.h"
 
@@ -13,12 +12,11 @@ string_id read_c_string(struct vm *vm, uint64_t address)
 	return model_string(vm->model, text);
 }
 
-string_id read_option_value(struct vm *vm, uint64_t address)
+string_id read_flag_text(struct vm *vm, const char *name, uint64_t address)
 {
 	char text[MAX_C_STRING];
 	memory_string(vm->memory, address, text, sizeof(text));
-	if (!vm->model->shows_secrets)
-		mask_secrets(text);
+	mask_flag(&vm->model->masker, name, text);
 	return model_string(vm->model, text);
 }
 

@@ -8,8 +8,9 @@
 
 string_id read_c_string(struct vm *vm, uint64_t address);
 
-/* The same, with its secrets masked unless the model shows them. */
-string_id read_option_value(struct vm *vm, uint64_t address);
+/* The same for the value of a flag, which is masked unless it is harmless. */
+string_id read_flag_text(struct vm *vm, const char *name, uint64_t address);
+
 string_id read_symbol(struct vm *vm, uint64_t symbol);
 
 /* The Symbol in a constant pool's slot, or 0. */

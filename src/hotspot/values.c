@@ -70,5 +70,5 @@ string_id read_java_string(struct vm *vm, uint64_t string)
 		return 0;
 	for (uint64_t i = 0; i < length; i++)
 		end = put_utf16_unit(end, unit_size == 1 ? units[i] : load_u16(units + 2 * i));
-	return string_pool_intern(&vm->model->strings, text, end - text);
+	return model_masked_string(vm->model, text, end - text);
 }

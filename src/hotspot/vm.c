@@ -1,6 +1,7 @@
 /* Opens a VM: its tables, its release, and how it encodes pointers. */
 #include "hotspot/vm.h"
 
+#include "hotspot/arguments.h"
 #include "hotspot/classes.h"
 #include "hotspot/counters.h"
 #include "hotspot/flags.h"
@@ -42,11 +43,6 @@ static void read_release(struct vm *vm)
 			"JDK %u is newer than the releases that this jcoreaddr knows (up to %d); "
 			"it is read by its own tables",
 			facts->feature, NEWEST_KNOWN_RELEASE);
-
-	/* The arguments are left out: they often hold secrets. */
-	char command[512];
-	memory_string(vm->memory, vm_static(vm, layout->java_command), command, sizeof(command));
-	facts->main_class = string_pool_intern(&vm->model->strings, command, strcspn(command, " "));
 }
 
 static struct error *read_pointer_modes(struct vm *vm)
@@ -137,7 +133,10 @@ static struct error *read_vm(struct vm *vm)
 		return error_new(
 			"the JVM had not created its heap yet, so there is nothing to read");
 	read_release(vm);
+	read_arguments(vm);
 	read_flags(vm);
+	if (vm_flag(vm, "EnableJVMCI"))
+		vm->model->vm.traits |= vm_flag(vm, "UseJVMCICompiler") ? VM_USES_JVMCI : VM_HOSTS_JVMCI;
 	err = read_pointer_modes(vm);
 	if (err)
 		return err;

@@ -209,15 +209,40 @@ static char *clean_line(char *line, const struct prefix *prefix, bool has_interj
 	return without_emphasis(text);
 }
 
-/* A number or a name that the end of the file has cut would pass for a whole one. */
-static void drop_cut_end(char *line)
+static bool has_open_bracket(const char *line)
+{
+	int depth = 0;
+	for (; *line; line++)
+		depth += (*line == '(' || *line == '[') - (*line == ')' || *line == ']');
+	return depth > 0;
+}
+
+/* The VM pads an address to the width of a pointer, and an offset follows a plus. */
+static char *cut_address(char *line, size_t full_width)
+{
+	char *end = line + strlen(line), *digits = end;
+	while (digits > line && isxdigit((uint8_t)digits[-1]))
+		digits--;
+	bool is_address = digits - line >= 3 && !strncmp(digits - 2, "0x", 2) && digits[-3] != '+';
+	return is_address && (size_t)(end - digits) < full_width ? digits - 2 : NULL;
+}
+
+/*
+ * A last line without a newline is whole, unless its form shows that the end of the file cut it. A
+ * number that is cut would pass for a whole one.
+ */
+static void drop_cut_end(char *line, size_t address_width)
 {
 	const char *text = skip_blanks(line);
-	char *pid = strstr(line, ", pid=");
+	char *pid = strstr(line, ", pid="), *address = cut_address(line, address_width);
+	bool lacks_oop_mode = starts_with_any(text, "heap address:") && !find(text, "32-bit") &&
+			      !isdigit((uint8_t)(after(text, "amount:") ?: "")[0]);
 	if (pid)
 		*(strstr(pid, ", tid=") ? strstr(pid, "tid=") : pid) = '\0';
-	else if (*text != '#' && strcmp(text, "END.") != 0 && !find(text, " seconds"))
+	else if (*text != '#' && (has_open_bracket(text) || lacks_oop_mode))
 		*line = '\0';
+	else if (address)
+		*address = '\0';
 }
 
 static void remove_nul_bytes(char *text, size_t size)
@@ -242,6 +267,7 @@ struct error *clean_log(struct crash_log *log, size_t size, bool thread_only)
 	const char *first = line_start(text, landmark);
 	restore_line_breaks(text + (landmark - text));
 	struct prefix prefix = find_prefix(text, landmark);
+	size_t address_width = strstr(text, "Client VM") || strstr(text, "-x86 ") || strstr(text, "-x86)") ? 8 : 16;
 	bool has_interjections = strstr(text, " also had an error]");
 	/*
 	 * A log that has lost its head begins anywhere; the VM may print a remark before a header.
@@ -259,7 +285,7 @@ struct error *clean_log(struct crash_log *log, size_t size, bool thread_only)
 		if (is_before)
 			*line = '\0';
 		if (is_cut)
-			drop_cut_end(line);
+			drop_cut_end(line, address_width);
 		VECTOR_PUSH(&log->lines, line);
 	}
 	return NULL;

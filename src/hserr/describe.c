@@ -32,7 +32,7 @@ static void describe_vm(const struct crash_log *log, struct model *model)
 				      : 0,
 		.feature = log->feature,
 		.pid = log->pid,
-		.traits = VM_FROM_LOG | (log->knows_oop_encoding ? VM_COMPRESSED_OOPS : 0) |
+		.traits = VM_FROM_LOG | VM_SECRETS_DECIDED | (log->uses_jvmci ? VM_USES_JVMCI : 0) | (log->knows_oop_encoding ? VM_COMPRESSED_OOPS : 0) |
 			  (log->lists_all_mappings ? 0 : VM_MAPPINGS_MISSING),
 	};
 	VECTOR_FOR_EACH(flag, &log->flags)
@@ -256,15 +256,4 @@ void describe_log_mappings(const struct crash_log *log, struct model *model)
 	}
 	model->failed |= sorted.failed || libraries.failed || modules.failed;
 	sweep_end(&sweep, model);
-}
-
-void store_log(const struct crash_log *log, struct model *model)
-{
-	VECTOR_FOR_EACH(line, &log->lines) {
-		VECTOR_APPEND(&model->log, *line, strlen(*line));
-		VECTOR_PUSH(&model->log, '\n');
-	}
-	if (log->has_other_log)
-		model_note(model, NOTE_WARNING, PART_CRASH,
-			   "the file goes on with the log of another process, which is not read");
 }

@@ -11,9 +11,6 @@ void describe_log(const struct crash_log *log, struct model *model);
 /* Then the mappings. Files that the model has as modules already are left as they are. */
 void describe_log_mappings(const struct crash_log *log, struct model *model);
 
-/* Keeps the cleaned lines, from which the log can be parsed again. */
-void store_log(const struct crash_log *log, struct model *model);
-
 /* 0 if the log does not tell. */
 uint64_t frame_pc(const struct crash_log *log, const struct log_frame *frame);
 

@@ -93,7 +93,7 @@ bool read_frame(struct crash_log *log, const char *text, line_number line, struc
 {
 	if (!*text || !strchr("CVvJjA", *text) || !isblank((uint8_t)text[1]))
 		return false;
-	struct log_frame read = { line, *text, .text = text };
+	struct log_frame read = { .line = line, .type = *text };
 	text += 1 + strspn(text + 1, " \t");
 	bool valid = read.type == 'C' || read.type == 'V' ? read_native(log, text, &read)
 		     : read.type == 'v'                   ? read_stub(log, text, &read)

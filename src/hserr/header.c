@@ -124,6 +124,7 @@ static void read_vm(struct crash_log *log, const char *text, line_number line)
 	const char *details = vm_details(text);
 	log->vm_line = line;
 	set_vm_name(log, text);
+	log->uses_jvmci = find(details, "jvmci compiler");
 	read_platform(log, find(details, " mode"));
 	for (size_t i = 0; i < COUNT_OF(collectors); i++)
 		log->gc = find(details, collectors[i][0]) ? collectors[i][1] : log->gc;

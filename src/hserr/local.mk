@@ -11,8 +11,11 @@ libjcoreaddr_a_SOURCES += \
 	src/hserr/mask.c \
 	src/hserr/parts.h \
 	src/hserr/process.c \
+	src/hserr/quotes.c \
 	src/hserr/rules.c \
 	src/hserr/rules.h \
+	src/hserr/stored.c \
+	src/hserr/stored.h \
 	src/hserr/thread.c \
 	src/hserr/words.c \
 	src/hserr/words.h

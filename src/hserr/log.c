@@ -139,14 +139,14 @@ static void read_line(struct parser *parser, const char *text, line_number line)
 		read_header_line(log, text, line);
 }
 
-static bool has_failed(const struct crash_log *log)
+bool log_has_failed(const struct crash_log *log)
 {
 	return log->lines.failed || log->copies.failed || log->native_frames.failed ||
 	       log->java_frames.failed || log->registers.failed || log->threads.failed ||
 	       log->mappings.failed || log->libraries.failed || log->spaces.failed ||
 	       log->code_heaps.failed || log->tables.failed || log->compilations.failed ||
 	       log->events.failed || log->flags.failed || log->environment.failed ||
-	       log->reporting_errors.failed;
+	       log->reporting_errors.failed || log->quotes.failed;
 }
 
 /* What follows a whole log, or the start of another, is not part of it. */
@@ -167,17 +167,32 @@ static void read_lines(struct crash_log *log)
 	log->lines.count = count;
 }
 
+static void read_signs(struct crash_log *log)
+{
+	const char *header = log_line(log, log->header_line), *thread = log->thread.name;
+	const char *options = log->facts[FACT_JVM_ARGS].text ?: log->facts[FACT_COMMAND_LINE].text;
+	log->signs =
+		(find(log->message.text, "OutOfMemory encountered") ? SIGN_JAVA_OUT_OF_MEMORY : 0) |
+		(find(header, "sent by kill") ? SIGN_SENT_BY_KILL : 0) |
+		(find(header, "0xc0000374") ? SIGN_CORRUPT_WINDOWS_HEAP : 0) |
+		(has_any(options, "-agentpath:|-agentlib:|-javaagent:") ? SIGN_HAS_AGENT : 0) |
+		(find(thread, "CompilerThre") ? SIGN_COMPILER_THREAD : 0) |
+		(starts_with_any(thread, "GC Thread|G1 |ZWorker|Shenandoah") ? SIGN_COLLECTOR_THREAD
+									     : 0);
+}
+
 struct error *log_parse(struct crash_log *log, char *buffer, size_t size, unsigned options)
 {
 	log->buffer = buffer;
 	struct error *err = clean_log(log, size, options & LOG_THREAD_ONLY);
 	if (err)
 		return err;
-	if (!(options & LOG_SHOW_SECRETS))
-		mask_log(log);
 	read_lines(log);
 	complete_header(log);
-	if (has_failed(log))
+	read_signs(log);
+	if (!(options & LOG_THREAD_ONLY))
+		choose_quotes(log);
+	if (log_has_failed(log))
 		return error_out_of_memory();
 	if (!log->kind && !log->version && !log->thread.line && !log_top_frame(log)->type &&
 	    !log->threads.count && !log->mappings.count)
@@ -202,7 +217,7 @@ void log_free(struct crash_log *log)
 				  &log->java_frames, &log->registers,    &log->threads,
 				  &log->mappings,    &log->spaces,       &log->code_heaps,
 				  &log->tables,      &log->compilations, &log->events,
-				  &log->flags,       &log->environment,  &log->reporting_errors };
+				  &log->flags,       &log->environment,  &log->reporting_errors, &log->quotes };
 	for (size_t i = 0; i < COUNT_OF(vectors); i++)
 		vector_free(vectors[i]);
 	id_map_free(&log->libraries);

@@ -10,6 +10,7 @@
 #include "base/id_map.h"
 #include "base/numbers.h"
 #include "base/vector.h"
+#include "model/masking.h"
 
 #define MAX_LOG_SIZE (256 * MIB)
 #define MAX_LOG_LINES (4 << 20)
@@ -25,10 +26,19 @@ enum crash_kind {
 	CRASH_OUT_OF_MEMORY,
 };
 
+/* What the rules need to know of texts that may be masked. */
+enum log_sign {
+	SIGN_JAVA_OUT_OF_MEMORY = 1 << 0,
+	SIGN_SENT_BY_KILL = 1 << 1,
+	SIGN_CORRUPT_WINDOWS_HEAP = 1 << 2,
+	SIGN_HAS_AGENT = 1 << 3,
+	SIGN_COMPILER_THREAD = 1 << 4,
+	SIGN_COLLECTOR_THREAD = 1 << 5,
+};
+
 struct log_frame {
 	line_number line;
 	char type; /* C, V, v, J, j or A; 0 for no frame */
-	const char *text;
 	const char *module;
 	uint64_t module_offset;
 	const char *symbol; /* or a stub's name */
@@ -156,6 +166,7 @@ struct crash_log {
 	bool is_complete;
 
 	enum crash_kind kind;
+	unsigned signs; /* enum log_sign */
 	line_number header_line;
 	const char *signal;
 	uint64_t pc;
@@ -171,6 +182,7 @@ struct crash_log {
 	bool in_start_up;
 	line_number vm_line;
 	const char *vm_name;
+	bool uses_jvmci;
 	const char *gc;
 	const char *os;
 	const char *arch;
@@ -212,11 +224,11 @@ struct crash_log {
 	struct log_settings flags;
 	struct log_settings environment;
 	VECTOR(struct log_text) reporting_errors;
+	VECTOR(struct log_text) quotes; /* ascending: the lines that a rule may cite */
 };
 
 enum log_option {
-	LOG_SHOW_SECRETS = 1 << 0,
-	LOG_THREAD_ONLY = 1 << 1, /* stops before the process's part, which no signature needs */
+	LOG_THREAD_ONLY = 1 << 0, /* stops before the process's part, which no signature needs */
 };
 
 #define AUTO_LOG AUTO(log_free) struct crash_log
@@ -227,6 +239,15 @@ enum log_option {
  */
 struct error *log_parse(struct crash_log *log, char *buffer, size_t size, unsigned options);
 void log_free(struct crash_log *log);
+
+/* Whether an allocation has failed. */
+bool log_has_failed(const struct crash_log *log);
+
+/* To be called before any record is shown or stored. The masker learns the log's secrets. */
+struct error *mask_log(struct crash_log *log, struct masker *masker);
+
+/* NULL for a line that was not kept. */
+const char *log_quote(const struct crash_log *log, line_number line);
 
 /* The top frame: the problematic one, or else the first of the stack; its type may be 0. */
 const struct log_frame *log_top_frame(const struct crash_log *log);
@@ -239,11 +260,6 @@ const char *file_name_of(const char *path);
 
 /* Where a library of this file name is loaded; 0 if there is none, or more than one. */
 uint64_t module_base(const struct crash_log *log, const char *name);
-
-static inline const char *log_line(const struct crash_log *log, line_number line)
-{
-	return line && line <= log->lines.count ? log->lines.items[line - 1] : "";
-}
 
 /* Windows JVMs report an exception that they have no name for as "Internal Error (0xe06d7363)". */
 static inline bool log_is_fault(const struct crash_log *log)

@@ -1,92 +1,114 @@
-/* Masks the secrets of a log in its lines, before anything is parsed from them. */
+/* Masks the records of a parsed log. The rules have taken their signs from them before. */
+#include <stdio.h>
+
 #include "hserr/parts.h"
-#include "model/secrets.h"
 
-/* Shorter values would match unrelated text. */
-#define MIN_SOUGHT_LENGTH 6
-#define MAX_SOUGHT_VALUES 64
-
-struct value {
-	const char *text;
-	size_t length;
+/* A record's text, and the copy of it that is being masked. */
+struct edit {
+	const char **text;
+	char *copy; /* NULL if there is no text */
+	line_number line;
 };
 
-struct masker {
-	struct crash_log *log;
-	VECTOR(struct value) values; /* the longest first, since one may be part of another */
-	bool all_options;
-};
-
-static struct secret remember(struct masker *masker, struct secret secret)
+static struct edit begin_edit(struct crash_log *log, const char **text, line_number line)
 {
-	/* A flag or a number that merely has such a name must not be masked everywhere. */
-	if (secret.length < MIN_SOUGHT_LENGTH || masker->values.count == MAX_SOUGHT_VALUES ||
-	    (secret.length < 2 * (size_t)MIN_SOUGHT_LENGTH &&
-	     strspn(secret.start, "0123456789") >= secret.length))
-		return secret;
-	struct value value = { log_copy(masker->log, secret.start, secret.start + secret.length),
-			       secret.length };
-	if (!value.text || !VECTOR_PUSH(&masker->values, value))
-		return secret;
-	struct value *values = masker->values.items;
-	for (size_t i = masker->values.count - 1; i && values[i - 1].length < value.length; i--) {
-		values[i] = values[i - 1];
-		values[i - 1] = value;
+	char *copy = *text ? strdup(*text) : NULL;
+	log->copies.failed |= *text && !copy;
+	return (struct edit){ text, copy, line };
+}
+
+/* The line that the text is part of may be quoted as evidence, so that changes with it. */
+static void end_edit(struct crash_log *log, struct edit edit)
+{
+	if (!edit.copy || !strcmp(edit.copy, *edit.text)) {
+		free(edit.copy);
+		return;
 	}
-	return secret;
-}
-
-static struct secret find_option(char *line, char *from, void *context)
-{
-	struct masker *masker = context;
-	struct secret secret = find_secret(line, from, masker->all_options);
-	VECTOR_FOR_EACH(value, &masker->values)
-		if (secret.length && value->length >= secret.length &&
-		    !strncmp(secret.start, value->text, value->length))
-			return (struct secret){ secret.start, value->length };
-	return remember(masker, secret);
-}
-
-/* NAME=VALUE, with a name in capitals: all of the line is the value. */
-static struct secret find_variable(char *line, char *from, void *masker)
-{
-	char *name = from + strspn(from, " ");
-	size_t length = strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-	if (from != line || name[length] != '=' || !is_secret_name(name, length))
-		return (struct secret){ 0 };
-	return remember(masker, (struct secret){ name + length + 1, strlen(name + length + 1) });
-}
-
-static struct secret find_value(char *line, char *from, void *context)
-{
-	(void)line;
-	const struct value *value = context;
-	/* strstr() reads all of a long value, however short the line. */
-	char *start =
-		strnlen(from, value->length) == value->length ? strstr(from, value->text) : NULL;
-	return (struct secret){ start, start ? value->length : 0 };
-}
-
-void mask_log(struct crash_log *log)
-{
-	struct masker masker = { log, .all_options = true };
-	/* Only these lines show where a value with blanks in it ends. */
-	VECTOR_FOR_EACH(line, &log->lines) {
-		mask_each(*line, find_variable, &masker);
-		if (skip(skip_blanks(*line), "jvm_args:"))
-			mask_each(*line, find_option, &masker);
+	struct log_text *quote = find_quote(log, edit.line);
+	if (quote) {
+		const char *place = strstr(quote->text, *edit.text);
+		char *line = NULL;
+		if (place && asprintf(&line, "%.*s%s%s", (int)(place - quote->text), quote->text,
+				      edit.copy, place + strlen(*edit.text)) < 0)
+			line = NULL;
+		quote->text = log_adopt(log, line ?: strdup(edit.copy)) ?: "";
 	}
-	masker.all_options = false;
-	VECTOR_FOR_EACH(line, &log->lines)
-		if (strpbrk(*line, "=@") || strstr(*line, " -") || strstr(*line, "\":"))
-			mask_each(*line, find_option, &masker);
-	/*
-	 * A value also turns up in the name of a thread or the message of an exception. This comes
-	 * last, or a value such as "password" would hide the names of other secrets.
-	 */
-	VECTOR_FOR_EACH(line, &log->lines)
-		VECTOR_FOR_EACH(value, &masker.values)
-			mask_each(*line, find_value, value);
-	log->lines.failed |= masker.values.failed;
-	vector_free(&masker.values);
+	*edit.text = log_adopt(log, edit.copy) ?: "";
+}
+
+static void mask_free_text(struct crash_log *log, const struct masker *masker, const char **text,
+			   line_number line)
+{
+	struct edit edit = begin_edit(log, text, line);
+	if (edit.copy)
+		mask_text(masker, edit.copy);
+	end_edit(log, edit);
+}
+
+static struct edit edit_fact(struct crash_log *log, enum log_fact fact)
+{
+	return begin_edit(log, &log->facts[fact].text, log->facts[fact].line);
+}
+
+/* Only the line java_command shows where the options in this one end. */
+static void mask_command_line(struct masker *masker, char *line, const char *command)
+{
+	size_t length = strlen(line), tail = command ? strlen(command) : 0;
+	char *start = tail && tail <= length ? line + length - tail : NULL;
+	if (!start || strcmp(start, command) != 0 || (start > line && start[-1] != ' ')) {
+		mask_jvm_options(masker, line, true);
+		return;
+	}
+	mask_command(masker, start);
+	if (start == line)
+		return;
+	start[-1] = '\0';
+	mask_jvm_options(masker, line, false);
+	char *end = line + strlen(line);
+	*end = ' ';
+	memmove(end + 1, start, strlen(start) + 1);
+}
+
+static void mask_arguments(struct crash_log *log, struct masker *masker)
+{
+	struct edit edit = edit_fact(log, FACT_COMMAND_LINE);
+	if (edit.copy)
+		mask_command_line(masker, edit.copy, log->facts[FACT_JAVA_COMMAND].text);
+	end_edit(log, edit);
+	edit = edit_fact(log, FACT_JVM_ARGS);
+	if (edit.copy)
+		mask_jvm_options(masker, edit.copy, false);
+	end_edit(log, edit);
+	edit = edit_fact(log, FACT_JAVA_COMMAND);
+	if (edit.copy)
+		mask_command(masker, edit.copy);
+	end_edit(log, edit);
+}
+
+static void mask_settings(struct crash_log *log, struct masker *masker,
+			  struct log_settings *settings,
+			  void (*mask)(struct masker *, const char *name, char *value))
+{
+	VECTOR_FOR_EACH(setting, settings) {
+		struct edit edit = begin_edit(log, &setting->value, 0);
+		if (edit.copy)
+			mask(masker, setting->name ?: "", edit.copy);
+		end_edit(log, edit);
+	}
+}
+
+struct error *mask_log(struct crash_log *log, struct masker *masker)
+{
+	mask_arguments(log, masker);
+	mask_settings(log, masker, &log->flags, mask_flag);
+	mask_settings(log, masker, &log->environment, mask_variable);
+	mask_free_text(log, masker, &log->thread.name, log->thread.line);
+	VECTOR_FOR_EACH(thread, &log->threads)
+		mask_free_text(log, masker, &thread->name, thread->line);
+	/* The VM words a failed allocation alone. */
+	if (log->kind != CRASH_OUT_OF_MEMORY)
+		mask_free_text(log, masker, &log->message.text, log->message.line);
+	VECTOR_FOR_EACH(event, &log->events)
+		mask_free_text(log, masker, &event->text, 0);
+	return log->copies.failed || masker_failed(masker) ? error_out_of_memory() : NULL;
 }

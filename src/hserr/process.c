@@ -37,7 +37,7 @@ void read_heap_line(struct crash_log *log, const char *text, line_number line)
 	size_t count = take_addresses(after(text, "["), bounds, COUNT_OF(bounds));
 	log->gc = log->gc ?: collector_of(text);
 	if (count < 2 || !(find(text, " used") || skip(text, "- [")) ||
-	    starts_with_any(text, "ro space|rw space"))
+	    skip(text, "ro space") || skip(text, "rw space"))
 		return;
 	widen_heap(log, bounds[0], bounds[count - 1]);
 	struct log_area space = { .range = { bounds[0], bounds[count - 1] } };
@@ -45,7 +45,7 @@ void read_heap_line(struct crash_log *log, const char *text, line_number line)
 		log->spaces.count ? &log->spaces.items[log->spaces.count - 1] : NULL;
 	if (starts_with_any(text, "eden |from |to "))
 		space.name = *text == 'e' ? "eden" : "survivor";
-	else if (starts_with_any(text, "object space|the space"))
+	else if (skip(text, "object space") || skip(text, "the space"))
 		space.name = last && strcmp(last->name, "eden") != 0 &&
 					     strcmp(last->name, "survivor") != 0
 				     ? "perm"
@@ -169,15 +169,15 @@ static uint64_t library_key(const char *name)
 	return key;
 }
 
-static void add_mapping(struct crash_log *log, struct log_mapping mapping)
+void note_library(struct crash_log *log, uint32_t id)
 {
-	uint32_t id = log->mappings.count;
-	if (!VECTOR_PUSH(&log->mappings, mapping) || !mapping.path || mapping.offset)
+	const struct log_mapping *mapping = &log->mappings.items[id];
+	if (!mapping->path || mapping->offset)
 		return;
-	uint64_t key = library_key(file_name_of(mapping.path));
+	uint64_t key = library_key(file_name_of(mapping->path));
 	if (id_map_get(&log->libraries, key) == NO_ID)
 		id_map_put(&log->libraries, key, id);
-	else if (!mapping.permissions)
+	else if (!mapping->permissions)
 		id_map_put(&log->libraries, key, SEVERAL_LIBRARIES);
 }
 
@@ -203,8 +203,9 @@ void read_mapping(struct crash_log *log, const char *text, line_number line)
 	}
 	mapping.path = rest && *rest ? rest : NULL;
 	if (rest && (mapping.permissions || mapping.path) &&
-	    (!has_end || mapping.range.start < mapping.range.end))
-		add_mapping(log, mapping);
+	    (!has_end || mapping.range.start < mapping.range.end) &&
+	    VECTOR_PUSH(&log->mappings, mapping))
+		note_library(log, log->mappings.count - 1);
 	/* The kernel lists the first thread's stack after all that a JVM maps. */
 	log->lists_all_mappings |= mapping.permissions && skip(mapping.path, "[stack]");
 }

@@ -83,7 +83,7 @@ static bool has_memory_to_spare(const struct crash_log *log)
 
 static bool deliberate_out_of_memory(struct finding *f)
 {
-	return find(f->log->message.text, "OutOfMemory encountered") &&
+	return f->log->signs & SIGN_JAVA_OUT_OF_MEMORY &&
 	       cite(f, f->log->message.line);
 }
 
@@ -98,7 +98,7 @@ static bool signal_sent(struct finding *f)
 		 cite(f, log->siginfo_line)) ||
 		(is_system_frame(f->top) && has_any(f->top->symbol, "pthread_kill|raise") &&
 		 cite(f, f->top->line)) ||
-		(find(log_line(log, log->header_line), "sent by kill") &&
+		(log->signs & SIGN_SENT_BY_KILL &&
 		 cite(f, log->header_line)));
 }
 
@@ -191,7 +191,7 @@ static bool profiler_or_agent(struct finding *f)
 	bool is_agent = telling && is_foreign_frame(telling) &&
 			find(after(options, "-agentpath:"), telling->module) &&
 			cite(f, telling->line);
-	bool has_agent = has_any(options, "-agentpath:|-agentlib:|-javaagent:");
+	bool has_agent = log->signs & SIGN_HAS_AGENT;
 	bool fits = is_agent ||
 		    cite_frame_with(f,
 				    "AsyncGetCallTrace|forte_|asyncProfiler|yjpagent|jprofilerti|"
@@ -276,7 +276,7 @@ static bool native_heap_corruption(struct finding *f)
 	/* abort() faults only after it has raised its signal in vain, as it does for malloc(). */
 	return is_allocator(f->top->symbol) ||
 	       (skip(f->top->symbol, "abort") && find(log->signal, "SEGV")) ||
-	       find(log_line(log, log->header_line), "0xc0000374");
+	       log->signs & SIGN_CORRUPT_WINDOWS_HEAP;
 }
 
 static bool jni_library(struct finding *f)
@@ -306,7 +306,7 @@ static bool jit_compiler(struct finding *f)
 {
 	const struct crash_log *log = f->log;
 	return log->kind != CRASH_OUT_OF_MEMORY &&
-	       (log->compile_task.text || has_any(log->thread.name, "CompilerThre")) &&
+	       (log->compile_task.text || log->signs & SIGN_COMPILER_THREAD) &&
 	       cite(f, f->top->line ?: log->header_line) && cite(f, log->thread.line) &&
 	       cite(f, log->compile_task.line);
 }
@@ -321,7 +321,7 @@ static bool corrupt_heap(struct finding *f)
 {
 	const struct crash_log *log = f->log;
 	bool is_collector = has_any(log->thread.type, "GCTaskThread|ConcurrentGCThread") ||
-			    starts_with_any(log->thread.name, "GC Thread|G1 |ZWorker|Shenandoah") ||
+			    log->signs & SIGN_COLLECTOR_THREAD ||
 			    (find(log->thread.type, "VMThread") &&
 			     has_any(log->facts[FACT_VM_OPERATION].text, "GC|Collect|G1|CMS"));
 	return log_is_fault(log) && f->top->type == 'V' && cite(f, f->top->line) &&

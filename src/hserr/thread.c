@@ -141,10 +141,20 @@ static void read_dump(const char *text, uint64_t wanted, uint8_t *bytes, size_t 
 	}
 }
 
+static bool has_null_pc(const struct crash_log *log)
+{
+	VECTOR_FOR_EACH(logged, &log->registers)
+		if (starts_with_any(logged->name, "RIP|EIP|pc") && !logged->value)
+			return true;
+	return false;
+}
+
 void read_instructions(struct crash_log *log, const char *text, line_number line)
 {
 	(void)line;
-	log->pc = log->pc ?: number_at(skip(text, "(pc="));
+	/* After a call to an address without code, the VM lists the caller's instructions. */
+	if (!log->pc && !log->header_line && !has_null_pc(log))
+		log->pc = number_at(skip(text, "(pc="));
 	read_dump(text, log->pc, log->instruction, sizeof(log->instruction),
 		  &log->instruction_size);
 }

@@ -26,7 +26,11 @@ const char *log_copy(struct crash_log *log, const char *start, const char *end)
 		end--;
 	if (!start || end <= start)
 		return NULL;
-	char *copy = strndup(start, end - start);
+	return log_adopt(log, strndup(start, end - start));
+}
+
+const char *log_adopt(struct crash_log *log, char *copy)
+{
 	if (copy && VECTOR_PUSH(&log->copies, copy))
 		return copy;
 	log->copies.failed = true;

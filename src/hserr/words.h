@@ -76,7 +76,10 @@ bool starts_with_any(const char *text, const char *parts);
 /* A string of the log's, without blanks at its end. NULL if either is, or if it would be empty. */
 const char *log_copy(struct crash_log *log, const char *start, const char *end);
 
-/* The same, up to the first of some characters or the end of the text. */
+/* Makes a string from malloc() one of the log's. NULL if it is, or on failure. */
+const char *log_adopt(struct crash_log *log, char *copy);
+
+/* The same as log_copy(), up to the first of some characters or the end of the text. */
 static inline const char *log_copy_until(struct crash_log *log, const char *text, const char *stops)
 {
 	return text ? log_copy(log, text, text + strcspn(text, stops)) : NULL;

@@ -40,6 +40,10 @@ struct error *index_over_model(const struct model *model, struct index **out);
 /* Makes a mapping of whole records one of the tables of an index from a model, and its own. */
 void index_adopt_mapping(struct index *index, enum section section, struct span mapping);
 
+/* Makes these tables of a mapped index the model's. Takes over the model, and leaves it empty. */
+void index_replace(struct index *index, struct model *model, const enum section *sections,
+		   size_t count);
+
 void index_close(struct index *index);
 
 /* Writes the whole index to an empty file. */

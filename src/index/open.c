@@ -60,6 +60,22 @@ struct error *index_from_model(struct model *model, struct index **out)
 	return NULL;
 }
 
+void index_replace(struct index *index, struct model *model, const enum section *sections,
+		   size_t count)
+{
+	struct index whole = { 0 };
+	index->model = *model;
+	*model = (struct model){ 0 };
+	borrow_tables(&whole, &index->model);
+	for (size_t i = 0; i < count; i++) {
+		struct table *table = &index->tables[sections[i]];
+		free(table->verified);
+		table->verified = NULL;
+		borrow(index, sections[i], whole.tables[sections[i]].bytes,
+		       whole.tables[sections[i]].count);
+	}
+}
+
 void index_adopt_mapping(struct index *index, enum section section, struct span mapping)
 {
 	borrow(index, section, mapping.bytes, mapping.size / index->tables[section].record_size);

@@ -5,7 +5,7 @@
 #include "base/cleanup.h"
 #include "base/parallel.h"
 #include "core/core.h"
-#include "hotspot/hotspot.h"
+#include "hotspot/threads.h"
 #include "ingest/from_log.h"
 #include "ingest/stacks.h"
 
@@ -32,12 +32,24 @@ static bool asks_outside_heap(const struct ingest_options *options, const struct
 	return false;
 }
 
+/* This class is loaded when the first virtual thread is made. */
+static bool has_virtual_threads(const struct model *model)
+{
+	VECTOR_FOR_EACH(class, &model->classes)
+		if (!strcmp(model_text(model, class->name),
+			    "java.lang.VirtualThread$VThreadContinuation"))
+			return true;
+	return false;
+}
+
 /* What the command asks for, and what that depends on in this core. */
 static unsigned needed_parts(const struct ingest_options *options, const struct model *model)
 {
 	unsigned parts = options->parts;
 	if (options->hs_err)
 		parts |= PART_CODE | PART_STACKS; /* the log is held against them */
+	if (parts & PART_STACKS && has_virtual_threads(model))
+		parts |= PART_HEAP; /* those that wait are there, and may be in a deadlock */
 	if (asks_outside_heap(options, &model->vm))
 		parts |= PART_CODE | PART_NATIVE;
 	return parts;
@@ -67,11 +79,33 @@ static void run_tasks(void *context)
 	}
 }
 
+static void match_threads(struct core *core, const struct vm *vm)
+{
+	AUTO(vector_free) VECTOR(struct known_thread) known = { 0 };
+	VECTOR_FOR_EACH(thread, &vm->threads)
+		if (thread->id != NO_ID)
+			VECTOR_PUSH(&known, { thread_stack(vm, thread->address),
+					      vm->model->threads.items[thread->id].tid });
+	vm->model->failed |= known.failed || !core_adopt_thread_ids(core, known.items, known.count);
+}
+
+static void note_missed_virtual_threads(struct model *model)
+{
+	bool is_partial = false;
+	VECTOR_FOR_EACH(note, &model->notes)
+		is_partial |= note->severity == NOTE_PARTIAL && note->parts == PART_HEAP;
+	if (is_partial && has_virtual_threads(model))
+		model_note(model, NOTE_WARNING, PART_STACKS,
+			   "the heap could not be read whole, so virtual threads and their "
+			   "deadlocks may be missing");
+}
+
 /* Leaves the model as if no VM had been read, with the reason. Consumes the cause. */
 static void give_up_java(const struct input *input, struct error *cause, struct model *model)
 {
+	bool shows_secrets = model->masker.shows_all;
 	model_free(model);
-	*model = (struct model){ 0 };
+	*model = (struct model){ .vm.traits = VM_SECRETS_DECIDED, .masker.shows_all = shows_secrets };
 	note_input_damage(input, model);
 	model_note(model, NOTE_PARTIAL, PART_ALL, "the Java heap, classes and code are unknown: %s",
 		   error_message(cause));
@@ -88,7 +122,7 @@ struct error *read_loaded_core(const struct input *input, const struct ingest_op
 	struct model *model = &loaded->model;
 	struct reading reading = { .options = options, .core = core };
 	struct vm_image image;
-	model->shows_secrets = options->show_secrets;
+	model->masker.shows_all = options->show_secrets;
 	note_input_damage(input, model);
 	struct error *err = core_find_vm(core, &image);
 	if (!err) {
@@ -106,11 +140,15 @@ struct error *read_loaded_core(const struct input *input, const struct ingest_op
 		give_up_java(input, err, model);
 		reading.next_task = TASK_NATIVE;
 	}
+	if (reading.vm)
+		match_threads(core, reading.vm);
 	reading.parts = needed_parts(options, model);
 	parallel_run(MIN(options->jobs, TASK_COUNT), run_tasks, &reading);
 	loaded->vm = reading.vm;
-	if (reading.parts & PART_STACKS)
+	if (reading.parts & PART_STACKS) {
+		note_missed_virtual_threads(model);
 		read_stacks(core, reading.vm, model);
+	}
 	core_describe(core, model);
 	if (reading.parts & PART_NATIVE)
 		core_describe_symbols(core, model);

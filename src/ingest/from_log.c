@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "hserr/describe.h"
+#include "hserr/stored.h"
 #include "ingest/log_match.h"
 #include "ingest/log_symbols.h"
 
@@ -33,17 +34,12 @@ struct error *read_log(const struct input *input, unsigned options, struct crash
 	return error_from_errno("cannot read it");
 }
 
-static unsigned log_options(const struct ingest_options *options)
-{
-	return options->show_secrets ? LOG_SHOW_SECRETS : 0;
-}
-
 struct error *index_from_log(const struct input *input, const struct ingest_options *options,
 			     struct index **out)
 {
 	AUTO_LOG log = { 0 };
-	AUTO(model_free) struct model model = { 0 };
-	struct error *err = read_log(input, log_options(options), &log);
+	AUTO(model_free) struct model model = { .masker.shows_all = options->show_secrets };
+	struct error *err = read_log(input, 0, &log) ?: mask_log(&log, &model.masker);
 	if (err)
 		return err;
 	note_input_damage(input, &model);
@@ -55,13 +51,12 @@ struct error *index_from_log(const struct input *input, const struct ingest_opti
 	return err ?: model_finish(&model) ?: index_from_model(&model, out);
 }
 
-static struct error *join_file(const char *path, const struct ingest_options *options,
-			       struct model *model)
+static struct error *join_file(const char *path, struct model *model)
 {
 	AUTO(close_input) struct input input;
 	AUTO_LOG log = { 0 };
-	struct error *err = open_input(path, &input) ?: read_log(&input, log_options(options), &log)
-				    ?: match_log_to_core(&log, model);
+	struct error *err = open_input(path, &input) ?: read_log(&input, 0, &log)
+				    ?: match_log_to_core(&log, model) ?: mask_log(&log, &model->masker);
 	if (!err) {
 		note_input_damage(&input, model);
 		store_log(&log, model);
@@ -84,7 +79,7 @@ static bool join_neighbour(const char *folder, const char *name,
 		return false;
 	if (options->opened_file)
 		options->opened_file(&status);
-	struct error *err = join_file(path, options, model);
+	struct error *err = join_file(path, model);
 	if (err && (has_pid || strstr(error_message(err), SAME_PID)))
 		model_note(model, NOTE_WARNING, PART_CRASH, "%s; it is not used",
 			   error_message(err));
@@ -98,7 +93,7 @@ struct error *join_log(const struct input *core, const struct ingest_options *op
 		       struct model *model)
 {
 	if (options->hs_err)
-		return join_file(options->hs_err, options, model);
+		return join_file(options->hs_err, model);
 	AUTO_FREE char *path = strcmp(core->path, "-") ? strdup(core->path) : NULL;
 	const char *folder = path ? dirname(path) : NULL;
 	struct dirent **entries = NULL;

@@ -4,7 +4,21 @@
 #include "base/cleanup.h"
 #include "ingest/from_core.h"
 #include "ingest/from_log.h"
+#include "ingest/migrate.h"
 #include "ingest/with_sidecar.h"
+
+static struct error *open_index(const struct input *input, const struct ingest_options *options,
+				struct index **out)
+{
+	struct index *index = NULL;
+	struct error *err =
+		index_open(input->fd, &index) ?: migrate_index(index, options->show_secrets);
+	if (err)
+		index_close(index);
+	else
+		*out = index;
+	return err;
+}
 
 static struct error *ingest_input(const struct input *input, const struct ingest_options *options,
 				  struct index **out)
@@ -16,7 +30,7 @@ static struct error *ingest_input(const struct input *input, const struct ingest
 	if (input->kind == INPUT_OTHER)
 		return index_from_log(input, options, out);
 	if (input->kind == INPUT_INDEX)
-		return index_open(input->fd, out);
+		return open_index(input, options, out);
 	if (input->kind == INPUT_SIDECAR)
 		return index_from_sidecar(input, options, out);
 	return options->sidecar ? index_from_both(input, options, out)

@@ -13,6 +13,8 @@ libjcoreaddr_a_SOURCES += \
 	src/ingest/log_match.h \
 	src/ingest/log_symbols.c \
 	src/ingest/log_symbols.h \
+	src/ingest/migrate.c \
+	src/ingest/migrate.h \
 	src/ingest/open_core.c \
 	src/ingest/open_core.h \
 	src/ingest/saved_image.c \

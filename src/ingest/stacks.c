@@ -28,6 +28,8 @@ struct position {
 	bool has_registers;
 	bool interrupted;
 	bool seeks_fault; /* the frames so far may be those of the crash handler */
+	bool has_fault;   /* of a signal frame */
+	bool in_vm_since; /* a frame of the VM has followed that one */
 	bool blocked;
 	uint32_t tid;
 	struct java_frame anchor;
@@ -42,7 +44,8 @@ static void restart_at_fault(struct stack_reader *reader, struct position *at, u
 {
 	reader->model->frames.count = reader->walker.first_frame;
 	reader->fault = core_fault(reader->core, &at->registers, context);
-	at->interrupted = true;
+	at->interrupted = at->has_fault = true;
+	at->in_vm_since = false;
 }
 
 /* Known only if libjvm has its symbols. The variable was renamed. */
@@ -67,6 +70,18 @@ static bool is_fatal_fault(const struct stack_reader *reader, const struct posit
 	struct registers saved;
 	return (at->blocked || reports_error(reader->vm, at->tid)) &&
 	       core_find_fault(reader->core, (struct range){ context, context + 1 }, &saved);
+}
+
+/*
+ * The crash is the first signal of a run of them: the VM may fault again while it reports one. A
+ * profiler's signal, in whose handler the fault came, is no part of that run.
+ */
+static bool is_signal_of_crash(const struct stack_reader *reader, const struct position *at,
+			       uint64_t context)
+{
+	uint32_t signal = core_fault(reader->core, &at->registers, context).signal;
+	return (is_fault_signal(signal) || signal == SIGABRT || signal == SIGTRAP) &&
+	       (!at->has_fault || at->in_vm_since);
 }
 
 static bool search_for_fault(struct stack_reader *reader, struct position *at)
@@ -106,7 +121,9 @@ static const char *add_native_frames(struct stack_reader *reader, struct positio
 		frame.kind = at->interrupted ? FRAME_SIGNAL : FRAME_NATIVE;
 		VECTOR_PUSH(&reader->model->frames, frame);
 		passed_signal |= at->interrupted;
-		if (at->interrupted && (at->seeks_fault || is_fatal_fault(reader, at, frame.sp)))
+		at->in_vm_since |= core_is_vm_code(reader->core, frame.pc);
+		if (at->interrupted && (at->seeks_fault || is_fatal_fault(reader, at, frame.sp)) &&
+		    is_signal_of_crash(reader, at, frame.sp))
 			restart_at_fault(reader, at, frame.sp);
 		if (result == UNWIND_FAILED && (passed_signal || !search_for_fault(reader, at)))
 			return "its code has no unwind information, or its library or stack is "

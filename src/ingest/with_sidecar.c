@@ -4,6 +4,7 @@
 #include "core/core.h"
 #include "ingest/from_core.h"
 #include "ingest/join_time.h"
+#include "ingest/migrate.h"
 #include "ingest/saved_image.h"
 #include "sidecar/reader.h"
 
@@ -52,6 +53,8 @@ static struct error *replay(struct sidecar *sidecar, struct model *model, uint32
 	struct error *err = sidecar_replay(sidecar, model, last_epoch);
 	if (err || model_failed(model))
 		return err ?: error_out_of_memory();
+	migrate_recorded_names(model);
+	model->vm.traits |= VM_SECRETS_DECIDED;
 	if (sidecar->stopped_early || sidecar->frames.damage) {
 		end_recorded_code(model);
 		mark_unrecorded_code(model, model->runs.items->marked_epochs);
@@ -80,7 +83,7 @@ struct error *index_from_sidecar(const struct input *input, const struct ingest_
 				 struct index **out)
 {
 	AUTO(sidecar_close) struct sidecar sidecar = { 0 };
-	AUTO(model_free) struct model model = { 0 };
+	AUTO(model_free) struct model model = { .masker.shows_all = options->show_secrets };
 	struct error *err =
 		sidecar_open(&sidecar, input->fd) ?: replay(&sidecar, &model, LAST_EPOCH);
 	if (err)
@@ -110,6 +113,7 @@ struct error *index_from_both(const struct input *core, const struct ingest_opti
 	struct saved_image saved;
 	AUTO(unload_core) struct loaded_core loaded = { 0 };
 	struct model *model = &loaded.model;
+	model->masker.shows_all = options->show_secrets;
 	struct run_stamp stamp = { 0 };
 	struct error *err = open_loaded_core(core, options, &loaded);
 	if (err)

@@ -19,7 +19,10 @@ static bool add_if_object(struct root_search *search, struct root root, uint64_t
 	return true;
 }
 
-/* ZGC colours what handles hold, but not what frames do, which may be from before a relocation. */
+/*
+ * ZGC colours what handles hold, but not what frames do. Such a plain address may be from before a
+ * relocation, or of a new page that has taken the old one's place, so each reading of it counts.
+ */
 static void add_root(void *context, struct root root)
 {
 	struct root_search *search = context;
@@ -27,12 +30,17 @@ static void add_root(void *context, struct root root)
 	if (add_if_object(search, root, current_object(vm, root.object)) ||
 	    !vm->collector->possible_copy)
 		return;
-	bool was_moved = false;
+	size_t first = search->roots->count;
+	add_if_object(search, root, root.object);
 	for (unsigned i = 0; i < POSSIBLE_COPIES; i++)
-		was_moved |= add_if_object(search, root,
-					   vm->collector->possible_copy(vm, root.object, i));
-	if (!was_moved)
-		add_if_object(search, root, root.object);
+		add_if_object(search, root, vm->collector->possible_copy(vm, root.object, i));
+	struct root *added = search->roots->items + first;
+	size_t count = search->roots->count - first;
+	bool is_ambiguous = false;
+	for (size_t i = 1; i < count; i++)
+		is_ambiguous |= added[i].object != added->object;
+	for (size_t i = 0; i < count; i++)
+		added[i].approximate |= is_ambiguous;
 }
 
 uint64_t loader_of(struct graph_reader *reader, uint32_t class_id)

@@ -5,13 +5,15 @@ model_sources = \
 	src/model/chunk_builder.h \
 	src/model/java_types.c \
 	src/model/java_types.h \
+	src/model/masking.c \
+	src/model/masking.h \
 	src/model/model.c \
 	src/model/model.h \
 	src/model/process_map.h \
 	src/model/records.h \
 	src/model/registers.h \
-	src/model/secrets.c \
-	src/model/secrets.h \
+	src/model/secret_forms.c \
+	src/model/secret_forms.h \
 	src/model/sweep.c \
 	src/model/sweep.h \
 	src/model/vm_image.h

@@ -3,9 +3,21 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/cleanup.h"
+
 string_id model_string(struct model *model, const char *text)
 {
 	return string_pool_intern(&model->strings, text, SIZE_MAX >> 1);
+}
+
+string_id model_masked_string(struct model *model, const char *text, size_t length)
+{
+	AUTO_FREE char *copy = strndup(text, length);
+	model->failed |= !copy;
+	if (!copy)
+		return 0;
+	mask_text(&model->masker, copy);
+	return model_string(model, copy);
 }
 
 __attribute__((format(printf, 2, 0))) static string_id
@@ -89,7 +101,7 @@ static int compare_watches(const void *left, const void *right)
 
 bool model_failed(const struct model *model)
 {
-	bool failed = model->failed || model->strings.text.failed;
+	bool failed = model->failed || model->strings.text.failed || masker_failed(&model->masker);
 #define CHECK_TABLE(section, member, type) failed |= model->member.failed;
 	MODEL_TABLES(CHECK_TABLE)
 #undef CHECK_TABLE
@@ -110,6 +122,7 @@ struct error *model_finish(struct model *model)
 void model_free(struct model *model)
 {
 	string_pool_free(&model->strings);
+	masker_free(&model->masker);
 #define FREE_TABLE(section, member, type) vector_free(&model->member);
 	MODEL_TABLES(FREE_TABLE)
 #undef FREE_TABLE

@@ -9,12 +9,13 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/vector.h"
+#include "model/masking.h"
 #include "model/records.h"
 
 struct model {
 	struct vm_record vm;
 	struct string_pool strings;
-	bool shows_secrets;
+	struct masker masker;
 	bool failed; /* for a source whose own allocation failed */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `member` is a declarator */
 #define DECLARE_TABLE(section, member, type) VECTOR(type) member;
@@ -24,6 +25,9 @@ struct model {
 
 string_id model_string(struct model *model, const char *text);
 string_id model_format(struct model *model, const char *format, ...) PRINTF_LIKE(2);
+
+/* For a thread's name or a message, which may hold a secret. */
+string_id model_masked_string(struct model *model, const char *text, size_t length);
 
 /* Valid until the next string is added. */
 static inline const char *model_text(const struct model *model, string_id id)

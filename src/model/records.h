@@ -28,6 +28,9 @@ enum vm_trait {
 		1 << 7, /* so an address without a region may still have been mapped */
 	VM_KEPT_ALL_CLASSES = 1 << 8,  /* set only where that is proven */
 	VM_HAS_ENDED_THREADS = 1 << 9, /* likewise */
+	VM_SECRETS_DECIDED = 1 << 10,  /* masked by name or shown on request; see model/masking.h */
+	VM_USES_JVMCI = 1 << 11,       /* Graal compiles at the highest tier, in the place of C2 */
+	VM_HOSTS_JVMCI = 1 << 12,      /* it may do so beside C2, as for Truffle */
 };
 
 /* The one record that describes the process. */
@@ -454,6 +457,19 @@ struct fault_record {
 	uint32_t instruction_size;
 };
 
+/* One member of one item of a crash log; hserr/stored.c numbers the groups and their members. */
+struct crash_record {
+	uint64_t value; /* a number, or one more than a string id */
+	uint32_t item;
+	uint16_t group;
+	uint16_t member;
+};
+
+static inline bool is_fault_signal(uint32_t signal)
+{
+	return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
+}
+
 /* Not one by which a debugger stops a process for its core. */
 static inline bool is_fatal_signal(uint32_t signal)
 {
@@ -488,6 +504,7 @@ static inline bool is_fatal_signal(uint32_t signal)
 	X(LOCKS, locks, struct lock_record)                                                        \
 	X(FAULTS, faults, struct fault_record)                                                     \
 	X(LOG, log, char) \
-	X(LANDMARKS, landmarks, struct landmark_record)
+	X(LANDMARKS, landmarks, struct landmark_record) \
+	X(CRASH, crash, struct crash_record)
 
 #endif

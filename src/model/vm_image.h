@@ -15,6 +15,8 @@ struct vm_image {
 
 	void *context;
 
+	struct range environment; /* strings of NAME=VALUE, as the process was started with */
+
 	/* The general registers of all threads, in any order; they may hold references. */
 	const uint64_t *registers;
 	size_t register_count;

@@ -8,7 +8,7 @@ const GREY = '#8b93a1';
 const HATCHED = `repeating-linear-gradient(135deg, ${GREY} 0 3px, var(--empty) 3px 6px)`;
 const AREA_KINDS = ['heap', 'code', 'metadata', 'collector', 'stack', 'library', 'file'];
 const NAMED_THREADS = 8;
-const TIERS = ['native wrapper', 'C1 tier 1', 'C1 tier 2', 'C1 tier 3', 'C2'];
+const TIERS = ['native wrapper', 'C1 tier 1', 'C1 tier 2', 'C1 tier 3', data.top_compiler];
 
 /** @type {(id: string, title: string, ...children: Node[]) => void} */
 function section(id, title, ...children) {
@@ -148,7 +148,9 @@ function stackOf(row) {
 
 function drawThreads() {
   const hasStacks = data.threads.some(row => row[4]);
-  section('threads', 'Threads', hint(hasStacks ? 'Open a thread for its stack.' : 'Only a core has their stacks.'),
+  const leftOut = data.threads_left_out
+    ? ` ${count(data.threads_left_out)} virtual threads that are not mounted are left out; \`threads --virtual\` lists them.` : '';
+  section('threads', 'Threads', hint(hasStacks ? `Open a thread for its stack.${leftOut}` : 'Only a core has their stacks.'),
     table('threads', [
       {title: 'Thread', value: threadName, wraps: true},
       {title: 'tid', value: row => row[1], format: String},

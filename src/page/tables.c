@@ -107,6 +107,8 @@ void add_compiled(struct text *text, const struct index *index)
 		text_char(text, ']');
 	}
 	list_end(&list, "tiers", TIERS);
+	text_add(text, ",\"top_compiler\":");
+	text_json(text, top_compiler_name(index));
 }
 
 static void add_top_frame(struct text *text, const struct index *index,
@@ -170,6 +172,7 @@ void add_threads(struct text *text, const struct index *index)
 	VECTOR_FOR_EACH(listed, &stacks)
 		deadlocked += !!(index_stack(index, listed->id)->traits & STACK_DEADLOCKED);
 	text_number(text, ",\"deadlocked\":", deadlocked);
+	text_number(text, ",\"threads_left_out\":", stacks.left_out);
 	struct page_list list = list_begin(text, "threads");
 	add_stacks(&list, index, &stacks, true);
 	add_stacks(&list, index, &stacks, false);

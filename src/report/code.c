@@ -42,7 +42,7 @@ static void write_text(struct text *text, const struct listed_code *listed)
 	if (code->method != NO_ID)
 		text_name(text, "", method_names(listed->index, code->method).descriptor);
 	text_add(text, "  ");
-	compilation_text(text, code);
+	compilation_text(text, listed->index, code);
 	if (code->freed != NO_ID)
 		text_number(text, ", freed in epoch ", freed_in(listed));
 	text_address(text, code_is_from_frame(code) ? "  code from " : "  code ", code->start);

@@ -4,6 +4,7 @@
 
 #include "hserr/blame.h"
 #include "hserr/describe.h"
+#include "hserr/stored.h"
 #include "hserr/words.h"
 #include "report/names.h"
 
@@ -11,7 +12,7 @@
 
 bool has_crash(const struct index *index)
 {
-	return index_count(index, SECTION_LOG) || index_count(index, SECTION_FAULTS) ||
+	return index_count(index, SECTION_CRASH) || index_count(index, SECTION_FAULTS) ||
 	       is_fatal_signal(index_vm(index)->signal);
 }
 
@@ -29,23 +30,28 @@ static uint32_t crashed_stack(const struct index *index)
 	return NO_ID;
 }
 
-static struct error *parse_text(struct crash *crash)
+static const char *string_of(const void *index, string_id id)
 {
-	size_t size = index_count(crash->index, SECTION_LOG);
-	const char *stored = index_records(crash->index, SECTION_LOG, 0, size);
+	return index_string(index, id);
+}
+
+static struct error *read_records(struct crash *crash)
+{
+	const struct index *index = crash->index;
+	size_t count = index_count(index, SECTION_CRASH);
+	const struct crash_record *records = index_records(index, SECTION_CRASH, 0, count);
+	crash->has_log = count && records;
+	if (crash->has_log)
+		return load_log(&crash->log, records, count,
+				(struct string_source){ string_of, index });
 	struct text text = { 0 };
-	crash->has_log = size;
-	if (size && stored)
-		text_bytes(&text, stored, size);
-	else
-		word_core_as_log(&text, crash->index, crash->stack);
+	word_core_as_log(&text, index, crash->stack);
 	text_char(&text, '\0');
 	if (text.failed) {
 		vector_free(&text);
 		return error_out_of_memory();
 	}
-	/* It was masked, or not, when the index was made. */
-	return log_parse(&crash->log, text.items, text.count - 1, LOG_SHOW_SECRETS);
+	return log_parse(&crash->log, text.items, text.count - 1, 0);
 }
 
 /* The core has what a log loses when it is cut, or when its writer fails. */
@@ -98,12 +104,22 @@ static void enrich_frame(struct crash *crash, struct log_frame *frame)
 	}
 }
 
+/* What a core adds to its log may lead a rule to a line that the log alone did not. */
+static void keep_quoted_evidence(const struct crash_log *log, struct cause *cause)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < cause->evidence_count; i++)
+		if (log_quote(log, cause->evidence[i]))
+			cause->evidence[kept++] = cause->evidence[i];
+	cause->evidence_count = kept;
+}
+
 struct error *crash_open(struct crash *crash, const struct index *index)
 {
 	struct crash_log *log = &crash->log;
 	crash->index = index;
 	crash->stack = crashed_stack(index);
-	struct error *err = parse_text(crash);
+	struct error *err = read_records(crash);
 	if (err)
 		return err;
 	/* First, so that it does not depend on the files at hand. */
@@ -114,6 +130,8 @@ struct error *crash_open(struct crash *crash, const struct index *index)
 	VECTOR_FOR_EACH(frame, &log->native_frames)
 		enrich_frame(crash, frame);
 	crash->cause_count = find_causes(log, crash->causes);
+	for (size_t i = 0; i < crash->cause_count; i++)
+		keep_quoted_evidence(log, &crash->causes[i]);
 	explain_instruction(crash);
 	return crash->signature && !log->registers.failed && !log->copies.failed &&
 			       !crash->explanation.failed

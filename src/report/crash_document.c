@@ -120,7 +120,7 @@ static void add_causes(struct node list, const struct crash *crash)
 			struct node line = node_object(evidence, NULL);
 			add_number(line, "line", crash->has_log ? cause->evidence[i] : 0);
 			node_string(line, "text",
-				    skip_blanks(log_line(&crash->log, cause->evidence[i])));
+				    log_quote(&crash->log, cause->evidence[i]));
 		}
 		node_string(node, "advice", cause->advice);
 	}

@@ -160,7 +160,7 @@ static void add_causes(struct text *text, const struct crash *crash)
 			if (crash->has_log)
 				snprintf(title, sizeof(title), "  line %u", cause->evidence[j]);
 			add_title(text, title);
-			add_shortened(text, skip_blanks(log_line(&crash->log, cause->evidence[j])));
+			add_shortened(text, log_quote(&crash->log, cause->evidence[j]));
 		}
 		add_title(text, "Try");
 		text_add(text, cause->advice);

@@ -122,12 +122,18 @@ void row_interpreted_frame(struct row *row, unsigned column, const struct index 
 	}
 }
 
-void compilation_text(struct text *text, const struct code_record *code)
+const char *top_compiler_name(const struct index *index)
+{
+	uint32_t traits = index_vm(index)->traits;
+	return traits & VM_USES_JVMCI ? "JVMCI" : traits & VM_HOSTS_JVMCI ? "C2 or JVMCI" : "C2";
+}
+
+void compilation_text(struct text *text, const struct index *index, const struct code_record *code)
 {
 	if (code->tier == 0)
 		text_add(text, "native wrapper");
 	else if (code->tier == TIER_C2)
-		text_add(text, "C2");
+		text_add(text, top_compiler_name(index));
 	else if (!code_has_tier(code))
 		text_add(text, "C1");
 	else

@@ -27,6 +27,9 @@ void row_interpreted_frame(struct row *row, unsigned column, const struct index 
 			   uint32_t method, int32_t bci);
 
 /* "C1 tier 3, compile 212, OSR at bci 4, not_entrant" */
-void compilation_text(struct text *text, const struct code_record *code);
+void compilation_text(struct text *text, const struct index *index, const struct code_record *code);
+
+/* What compiles at the highest tier: "C2", or "JVMCI" for Graal. */
+const char *top_compiler_name(const struct index *index);
 
 #endif

@@ -185,7 +185,7 @@ static void add_details(struct text *text, const struct index *index, const stru
 		break;
 	case KIND_COMPILED:
 		text_add(text, "  ");
-		compilation_text(text, index_code(index, answer->code));
+		compilation_text(text, index, index_code(index, answer->code));
 		text_add(text, answer->freed ? ", since freed" : "");
 		if (answer->part != AT_CODE)
 			add_if_known(text, ", in its ", answer_part_name(answer->part));

@@ -72,6 +72,8 @@ static void write_json(struct output *output, const struct census *census,
 		node_number(entry, "instances", total->instances);
 		node_number(entry, "bytes", total->bytes);
 	}
+	if (stacks->left_out)
+		node_number(root, "threads_left_out", stacks->left_out);
 	struct node threads = node_array(root, "threads");
 	VECTOR_FOR_EACH(listed, stacks) {
 		AUTO_TEXT thread = { 0 };

@@ -54,8 +54,10 @@ void list_stacks(const struct index *index, struct stack_choice choice, struct s
 	for (uint32_t id = 0; id < index_count(index, SECTION_STACKS); id++) {
 		const struct stack_record *stack = index_stack(index, id);
 		bool notable = stack->traits & (STACK_CRASHED | STACK_DEADLOCKED);
-		if (is_unmounted(stack) && !choice.with_unmounted && !notable)
+		if (is_unmounted(stack) && !choice.with_unmounted && !notable) {
+			list->left_out++;
 			continue;
+		}
 		uint32_t leader = list->count;
 		if (choice.grouped && !notable) {
 			uint64_t hash = hash_of_stack(index, stack);

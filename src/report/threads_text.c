@@ -293,5 +293,7 @@ void threads_write_text(struct output *output, const struct stack_list *list)
 		if (!output_end_line(output))
 			return;
 	}
+	if (list->left_out)
+		text_format(text, LEFT_OUT_FORMAT "\n\n", list->left_out);
 	add_deadlocks(text, index, list);
 }

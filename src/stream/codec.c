@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <iconv.h>
 #include <limits.h>
+#include <lz4.h>
 #include <lz4frame.h>
 #include <stdlib.h>
 #define ZLIB_CONST
@@ -43,6 +44,51 @@ static const char *lz4_step(void *state, struct flow *flow)
 static void lz4_end(void *state)
 {
 	LZ4F_freeDecompressionContext(state);
+}
+
+/* What `lz4 -l` and the kernel write: after the magic, blocks that each follow their size. */
+#define LEGACY_MAGIC 0x184c2102
+#define LEGACY_BLOCK_SIZE (8 << 20)
+
+struct legacy_lz4 {
+	size_t wanted, gathered; /* of the block that is being read */
+	size_t taken, size;      /* of the one that has been unpacked */
+	char packed[LZ4_COMPRESSBOUND(LEGACY_BLOCK_SIZE)];
+	char unpacked[LEGACY_BLOCK_SIZE];
+};
+
+static void *legacy_lz4_begin(void)
+{
+	return calloc(1, sizeof(struct legacy_lz4));
+}
+
+static const char *legacy_lz4_step(void *state, struct flow *flow)
+{
+	struct legacy_lz4 *lz4 = state;
+	size_t consumed = 0, produced = MIN(lz4->size - lz4->taken, flow->out_size);
+	if (produced) {
+		memcpy(flow->out, lz4->unpacked + lz4->taken, produced);
+		lz4->taken += produced;
+	} else if (lz4->wanted) {
+		consumed = MIN(lz4->wanted - lz4->gathered, flow->in_size);
+		memcpy(lz4->packed + lz4->gathered, flow->in, consumed);
+		lz4->gathered += consumed;
+	} else if (flow->in_size >= sizeof(uint32_t)) {
+		consumed = sizeof(uint32_t);
+		lz4->wanted = load_u32(flow->in) == LEGACY_MAGIC ? 0 : load_u32(flow->in);
+		if (lz4->wanted > sizeof(lz4->packed))
+			return "a block is too large";
+	}
+	if (lz4->wanted && lz4->gathered == lz4->wanted) {
+		int size = LZ4_decompress_safe(lz4->packed, lz4->unpacked, (int)lz4->wanted,
+					       LEGACY_BLOCK_SIZE);
+		if (size < 0)
+			return "a block cannot be unpacked";
+		lz4->size = size;
+		lz4->wanted = lz4->gathered = lz4->taken = 0;
+	}
+	advance(flow, consumed, produced, !lz4->wanted && lz4->taken == lz4->size);
+	return NULL;
 }
 
 static void *gzip_begin(void)
@@ -197,14 +243,15 @@ static void utf16_end(void *state)
 }
 
 static const struct codec codecs[] = {
-	{ "lz4", "\x04\x22\x4d\x18", 4, lz4_begin, lz4_step, lz4_end, false },
-	{ "gzip", "\x1f\x8b", 2, gzip_begin, gzip_step, gzip_end, false },
-	{ "zstd", "\x28\xb5\x2f\xfd", 4, ZSTD_FUNCTIONS, false },
+	{ "lz4", "\x04\x22\x4d\x18", 4, lz4_begin, lz4_step, lz4_end, .may_be_padded = true },
+	{ "lz4", "\x02\x21\x4c\x18", 4, legacy_lz4_begin, legacy_lz4_step, free, .may_be_padded = false },
+	{ "gzip", "\x1f\x8b", 2, gzip_begin, gzip_step, gzip_end, .may_be_padded = true },
+	{ "zstd", "\x28\xb5\x2f\xfd", 4, ZSTD_FUNCTIONS, .may_be_padded = true },
 	/* pzstd starts with a skippable frame. */
-	{ "zstd", "\x50\x2a\x4d\x18", 4, ZSTD_FUNCTIONS, false },
-	{ "xz", "\xfd\x37\x7a\x58\x5a\x00", 6, XZ_FUNCTIONS, false },
-	{ "UTF-16", "\xff\xfe", 2, utf16_begin, utf16_step, utf16_end, true },
-	{ "UTF-16", "\xfe\xff", 2, utf16_begin, utf16_step, utf16_end, true },
+	{ "zstd", "\x50\x2a\x4d\x18", 4, ZSTD_FUNCTIONS, .may_be_padded = true },
+	{ "xz", "\xfd\x37\x7a\x58\x5a\x00", 6, XZ_FUNCTIONS, .may_be_padded = true },
+	{ "UTF-16", "\xff\xfe", 2, utf16_begin, utf16_step, utf16_end, .is_encoding = true },
+	{ "UTF-16", "\xfe\xff", 2, utf16_begin, utf16_step, utf16_end, .is_encoding = true },
 };
 
 const struct codec *codec_for(const uint8_t *bytes, size_t size)

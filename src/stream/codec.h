@@ -28,6 +28,7 @@ struct codec {
 	const char *(*step)(void *state, struct flow *flow);
 	void (*end)(void *state);
 
+	bool may_be_padded; /* with zeros after a frame, as by tapes and some archivers */
 	bool is_encoding; /* of text, and no compression */
 };
 

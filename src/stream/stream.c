@@ -143,8 +143,7 @@ static bool decode(struct stream *stream)
 {
 	struct flow *flow = &stream->flow;
 	const struct codec *codec = stream->codec;
-	/* Tapes and some archivers pad a file with zeros. */
-	bool may_be_padded = flow->between_frames && !codec->is_encoding;
+	bool may_be_padded = flow->between_frames && codec->may_be_padded;
 	for (; may_be_padded && flow->in_size && !*flow->in; flow->in_size--)
 		flow->in++;
 	size_t unread = flow->in_size, room = flow->out_size;

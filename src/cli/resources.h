@@ -1,0 +1,13 @@
+/* Two failures of the machine that would otherwise end the program by a signal. */
+#ifndef JCOREADDR_CLI_RESOURCES_H
+#define JCOREADDR_CLI_RESOURCES_H
+
+#include "base/error.h"
+
+/* Grows the stack now, since under `ulimit -v` there may be no room for it later. */
+struct error *reserve_stack(void);
+
+/* Makes a mapped input that shrinks, or that its disk cannot give, an error with a message. */
+void report_lost_mappings(void);
+
+#endif

@@ -1,0 +1,82 @@
+/*
+ * A core that is taken from outside a container has the host's ids for its threads, and the JVM
+ * knows them by the container's. A thread's stack tells which is which.
+ */
+#include "base/cleanup.h"
+#include "core/state.h"
+
+/* The C library keeps a thread's own id in its descriptor, which is smaller than this. */
+#define MAX_DESCRIPTOR_SIZE TARGET_PAGE
+
+struct match {
+	struct dumped_thread *thread;
+	uint32_t tid;
+};
+
+typedef VECTOR(struct match) match_list;
+
+static int compare_stacks(const void *left, const void *right)
+{
+	const struct known_thread *a = left, *b = right;
+	return COMPARE(a->stack.start, b->stack.start);
+}
+
+static int locate_pointer(const void *key, const void *item)
+{
+	uint64_t sp = *(const uint64_t *)key;
+	const struct known_thread *known = item;
+	return sp < known->stack.start ? -1 : sp >= known->stack.end;
+}
+
+static uint32_t descriptor_word(const struct core *core, const struct dumped_thread *thread,
+				uint64_t offset)
+{
+	return memory_unsigned(&core->space.memory, thread->thread_pointer + offset,
+			       sizeof(uint32_t));
+}
+
+static bool holds_ids(const struct core *core, const match_list *matches, uint64_t offset)
+{
+	VECTOR_FOR_EACH(match, matches)
+		if (descriptor_word(core, match->thread, offset) != match->tid)
+			return false;
+	return matches->count > 1;
+}
+
+/* The VM does not list its collector's threads, nor the launcher's, whose id is the pid. */
+static void adopt_from_descriptors(struct core *core, const match_list *matches)
+{
+	uint64_t offset = 0;
+	while (offset < MAX_DESCRIPTOR_SIZE && !holds_ids(core, matches, offset))
+		offset += sizeof(uint32_t);
+	uint32_t outer_pid = core->dump.pid;
+	VECTOR_FOR_EACH(thread, &core->dump.threads) {
+		uint32_t own =
+			offset < MAX_DESCRIPTOR_SIZE ? descriptor_word(core, thread, offset) : 0;
+		if (own && thread->tid == outer_pid)
+			core->dump.pid = own;
+		thread->tid = own ?: thread->tid;
+	}
+}
+
+bool core_adopt_thread_ids(struct core *core, struct known_thread *known, size_t count)
+{
+	if (!count)
+		return true;
+	AUTO(vector_free) match_list matches = { 0 };
+	size_t renamed = 0;
+	qsort(known, count, sizeof(*known), compare_stacks);
+	VECTOR_FOR_EACH(thread, &core->dump.threads) {
+		const struct known_thread *owner =
+			bsearch(&thread->sp, known, count, sizeof(*known), locate_pointer);
+		if (owner && owner->tid && VECTOR_PUSH(&matches, { thread, owner->tid }))
+			renamed += owner->tid != thread->tid;
+	}
+	/* In another namespace nearly all ids differ. One that does has been damaged. */
+	if (renamed * 2 > matches.count) {
+		adopt_from_descriptors(core, &matches);
+		VECTOR_FOR_EACH(match, &matches)
+			match->thread->tid = match->tid;
+	}
+	return !matches.failed;
+}

@@ -1,0 +1,58 @@
+/* Keeps the lines that a rule may cite. No other line of a log is shown or stored. */
+#include "hserr/parts.h"
+#include "hserr/rules.h"
+
+static int compare_lines(const void *left, const void *right)
+{
+	const struct log_text *a = left, *b = right;
+	return COMPARE(a->line, b->line);
+}
+
+struct log_text *find_quote(const struct crash_log *log, line_number line)
+{
+	const struct log_text key = { .line = line };
+	return log->quotes.count ? bsearch(&key, log->quotes.items, log->quotes.count, sizeof(key),
+					   compare_lines)
+				 : NULL;
+}
+
+const char *log_quote(const struct crash_log *log, line_number line)
+{
+	const struct log_text *quote = find_quote(log, line);
+	return quote ? quote->text : NULL;
+}
+
+static void quote(struct crash_log *log, line_number line)
+{
+	if (line)
+		VECTOR_PUSH(&log->quotes, { line, skip_blanks(log_line(log, line)) });
+}
+
+void choose_quotes(struct crash_log *log)
+{
+	const line_number single[] = { log->header_line,         log->message.line,
+				       log->stack_overflow_line, log->version_line,
+				       log->vm_line,             log->siginfo_line,
+				       log->thread.line,         log->compile_task.line,
+				       log->frame.line };
+	for (size_t i = 0; i < COUNT_OF(single); i++)
+		quote(log, single[i]);
+	for (size_t i = 0; i < FACT_COUNT; i++)
+		quote(log, log->facts[i].line);
+	/* Symbols that are found later may turn a rule to any frame. */
+	VECTOR_FOR_EACH(frame, &log->native_frames)
+		quote(log, frame->line);
+	VECTOR_FOR_EACH(frame, &log->java_frames)
+		quote(log, frame->line);
+	struct cause causes[MAX_CAUSES];
+	for (size_t count = find_causes(log, causes); count--;)
+		for (size_t i = 0; i < causes[count].evidence_count; i++)
+			quote(log, causes[count].evidence[i]);
+
+	VECTOR_SORT(&log->quotes, compare_lines);
+	size_t kept = 0;
+	VECTOR_FOR_EACH(quoted, &log->quotes)
+		if (!kept || quoted->line != log->quotes.items[kept - 1].line)
+			log->quotes.items[kept++] = *quoted;
+	log->quotes.count = kept;
+}

@@ -1,0 +1,19 @@
+/* A parsed log as the records of an index, and back. formats/index.md lists groups and members. */
+#ifndef JCOREADDR_HSERR_STORED_H
+#define JCOREADDR_HSERR_STORED_H
+
+#include "hserr/log.h"
+#include "model/model.h"
+
+void store_log(const struct crash_log *log, struct model *model);
+
+struct string_source {
+	const char *(*text)(const void *context, string_id id);
+	const void *context;
+};
+
+/* Fills a zeroed log, whose strings are the source's. The records are untrusted. */
+struct error *load_log(struct crash_log *log, const struct crash_record *records, size_t count,
+		       struct string_source strings);
+
+#endif

@@ -1,0 +1,34 @@
+/* The names that are known to be harmless, and the forms that a secret takes in free text. */
+#ifndef JCOREADDR_MODEL_SECRET_FORMS_H
+#define JCOREADDR_MODEL_SECRET_FORMS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct piece {
+	char *start;
+	size_t length; /* 0 for none */
+};
+
+enum name_kind {
+	NAME_OF_PROPERTY,
+	NAME_OF_FLAG,
+	NAME_OF_ARGUMENT,
+	NAME_OF_VARIABLE,
+	NAME_OF_OPTIONS_VARIABLE, /* it holds options of the JVM, each with its own name */
+	NAME_OF_LAUNCHER_OPTION,
+	NAME_IN_TEXT,
+};
+
+bool is_harmless_name(enum name_kind kind, const char *name, size_t length);
+
+/* Such a name only makes more get hidden; no value is shown for lack of one. */
+bool is_secret_name(const char *name, size_t length);
+
+/*
+ * The first value at or after `from` in NAME=VALUE, in a URL's USER:VALUE@, or after a secret name
+ * and a colon or a blank. With `only_secret_names`, NAME too must be one.
+ */
+struct piece find_secret_form(char *from, bool only_secret_names);
+
+#endif
