@@ -3,7 +3,7 @@ import java.nio.Buffer;
 import java.nio.channels.FileChannel;
 
 /**
- * Brings the JVM down, at the place that its argument names.
+ * Brings the JVM down, at the place that its argument names. $THREAD_NAME names its thread.
  * See crash_core in tests/cli/stacks.bash for the options that each needs.
  */
 public final class Crash {
@@ -23,6 +23,8 @@ public final class Crash {
 
     static native void callNull();
 
+    static native void faultInHandlerSoon();
+
     /** HotSpot records what is inlined at calls and safepoints only, so one has to follow. */
     static void inner(long address) {
         Vm.UNSAFE.putLong(address, 1);
@@ -39,6 +41,12 @@ public final class Crash {
 
     static void copy(long from, long to) {
         Vm.UNSAFE.copyMemory(from, to, 256);
+    }
+
+    static void spin() {
+        for (Link link = new Link(); ; ) {
+            link.value++;
+        }
     }
 
     static long follow(Link link) {
@@ -62,6 +70,7 @@ public final class Crash {
     public static void main(String[] args) throws Exception {
         long good = Vm.UNSAFE.allocateMemory(512);
         String place = args[0];
+        Thread.currentThread().setName(System.getenv().getOrDefault("THREAD_NAME", "main"));
         for (int i = 0; i < WARM_UP && place.matches("compiled|stub"); i++) {
             outer(good);
             copy(good, good + 256);
@@ -106,6 +115,10 @@ public final class Crash {
                 break;
             case "null":
                 callNull();
+                break;
+            case "handler":
+                faultInHandlerSoon();
+                spin();
                 break;
             default:
                 throw new IllegalArgumentException("unknown place " + place);

@@ -1,6 +1,9 @@
 /* The native side of Crash, Stacks and Graph: JNI code that faults, keeps handles or calls back. */
 #include <jni.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdint.h>
+#include <unistd.h>
 
 #define NATIVE(type, name, ...)                                                                    \
 	JNIEXPORT type JNICALL Java_##name(__attribute__((unused)) JNIEnv *env,                    \
@@ -13,6 +16,7 @@ struct account {
 };
 
 static void (*volatile missing_callback)(void);
+static const struct account *volatile missing_account;
 static volatile int keeps_recursing = 1;
 
 static __attribute__((noinline)) int32_t balance_of(const struct account *account)
@@ -42,6 +46,26 @@ NATIVE(void, Crash_callNull)
 {
 	missing_callback();
 	keeps_recursing = 0;
+}
+
+static void on_profiler_tick(__attribute__((unused)) int number)
+{
+	keeps_recursing = balance_of(missing_account);
+}
+
+static void *interrupt_soon(void *thread)
+{
+	usleep(200 * 1000);
+	pthread_kill(*(pthread_t *)thread, SIGPROF);
+	return NULL;
+}
+
+NATIVE(void, Crash_faultInHandlerSoon)
+{
+	static pthread_t self, helper;
+	self = pthread_self();
+	signal(SIGPROF, on_profiler_tick);
+	pthread_create(&helper, NULL, interrupt_soon, &self);
 }
 
 static void run(JNIEnv *env, jobject action)

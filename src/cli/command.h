@@ -79,7 +79,7 @@ struct command {
 	unsigned parts; /* enum part: what it needs from the input */
 	bool uses_heap_if_known;
 	bool needs_no_objects; /* the heap only adds classes, so it may be unknown */
-	bool needs_core; /* it reads values, which no index holds */
+	bool needs_core;       /* it reads values, which no index holds */
 
 	/* May be NULL. An error is wrong usage. */
 	struct error *(*check)(const struct request *request);

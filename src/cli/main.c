@@ -20,6 +20,7 @@ int main(int argc, char **argv)
 	signal(SIGPIPE, SIG_DFL); /* `| head` ends quietly, whatever our parent ignores */
 	signal(SIGXFSZ, SIG_IGN); /* a file size limit is a write error like any other */
 	report_lost_mappings();
+	spare_addresses();
 	struct error *err = reserve_stack();
 	if (err) {
 		print_error(err);

@@ -3,6 +3,7 @@
 #include "cli/resources.h"
 
 #include <alloca.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -26,6 +27,13 @@ struct error *reserve_stack(void)
 	volatile char *deepest = alloca(size);
 	*deepest = 0;
 	return NULL;
+}
+
+void spare_addresses(void)
+{
+	struct rlimit addresses;
+	if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY)
+		mallopt(M_ARENA_MAX, 1);
 }
 
 static void on_bus_error(int number, siginfo_t *info, void *context)

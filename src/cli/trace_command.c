@@ -96,8 +96,8 @@ static struct error *prepare(struct session *session, struct trace_job *job)
 	return session_input_error(session, err);
 }
 
-static void comment(const struct trace_job *job,
-		    const struct trace_counts *counts, struct remarks *remarks)
+static void comment(const struct trace_job *job, const struct trace_counts *counts,
+		    struct remarks *remarks)
 {
 	uint64_t addresses = counts->accesses + counts->with_pc,
 		 unmapped = counts->unmapped_data + counts->unmapped_pcs;
@@ -132,12 +132,14 @@ static void comment(const struct trace_job *job,
 		       job->name);
 	if (counts->before_collection)
 		remark(remarks, NOTE_PARTIAL,
-		       "%" PRIu64 " accesses to the heap are unknown: they came before the VM's last "
+		       "%" PRIu64
+		       " accesses to the heap are unknown: they came before the VM's last "
 		       "collection, and a core shows one instant; they need the agent's sidecar",
 		       counts->before_collection);
 	if (counts->maybe_before_collection)
 		remark(remarks, NOTE_WARNING,
-		       "%" PRIu64 " accesses to the heap are approximate: the VM has collected, and "
+		       "%" PRIu64
+		       " accesses to the heap are approximate: the VM has collected, and "
 		       "the trace does not show that they came later; they need the agent's "
 		       "sidecar, or --epoch 0 if you know that they did",
 		       counts->maybe_before_collection);

@@ -158,8 +158,7 @@ static bool read_mappings(struct dump *dump, struct cursor note)
 		bool overflow = __builtin_mul_overflow(cursor_u64(&table), unit, &mapping.offset);
 		size_t length = strnlen((const char *)note.pos, note.left);
 		mapping.path = (const char *)cursor_take(&note, length + 1);
-		if (!mapping.path || overflow ||
-		    mapping.range.start >= mapping.range.end ||
+		if (!mapping.path || overflow || mapping.range.start >= mapping.range.end ||
 		    mapping.offset > UINT64_MAX - (mapping.range.end - mapping.range.start))
 			return false;
 		VECTOR_PUSH(&dump->mappings, mapping);

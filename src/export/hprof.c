@@ -115,7 +115,7 @@ static void dump_root(struct hprof_writer *writer, const struct root *root,
 		add_be(out, thread_serial(root->stack), 4);
 		add_be(out,
 		       depth < count_java_frames(writer, stack, stack->frame_count) ? depth
-										   : UINT32_MAX,
+										    : UINT32_MAX,
 		       4);
 	}
 	flush_segment(writer, false);

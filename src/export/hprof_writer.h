@@ -58,10 +58,10 @@ struct hprof_writer {
 	const struct hprof_options *options;
 	struct hprof_losses losses;
 	VECTOR(struct dumped_class) classes;
-	struct id_map strings; /* as keys: ids that have been written */
+	struct id_map strings;               /* as keys: ids that have been written */
 	VECTOR(uint32_t) java_frames_before; /* by frame of the index, and one more */
-	struct text segment;   /* the items that wait for their record */
-	uint64_t unfollowed;   /* references, of dead objects too */
+	struct text segment;                 /* the items that wait for their record */
+	uint64_t unfollowed;                 /* references, of dead objects too */
 
 	/* A worker has a copy of the writer, and writes only when it is its chunk's turn. */
 	struct turnstile *turns;

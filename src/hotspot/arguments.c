@@ -36,8 +36,8 @@ void read_arguments(struct vm *vm)
 	if (!buffer)
 		return;
 	memory_string(vm->memory, vm_static(vm, vm->layout.java_command), buffer, MAX_START_SIZE);
-	model->vm.main_class = string_pool_intern(&model->strings, buffer,
-						  MIN(strcspn(buffer, " "), 4 * KIB));
+	model->vm.main_class =
+		string_pool_intern(&model->strings, buffer, MIN(strcspn(buffer, " "), 4 * KIB));
 	mask_command(&model->masker, buffer);
 	learn_options(vm, buffer);
 	learn_environment(vm, buffer);

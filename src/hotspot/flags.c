@@ -46,7 +46,8 @@ static const struct flag_type *read_type(const struct vm *vm, uint64_t flag)
 	return NULL;
 }
 
-static string_id read_value(struct vm *vm, const char *name, uint64_t address, const struct flag_type *type)
+static string_id read_value(struct vm *vm, const char *name, uint64_t address,
+			    const struct flag_type *type)
 {
 	struct vm_entry variable = { address, type->width, true };
 	union {

@@ -182,7 +182,8 @@ static void add_notes(const struct heap_reading *reading)
 			   "overwritten are not counted");
 	if (reading->verdict.lost)
 		model_note(model, NOTE_PARTIAL, PART_HEAP,
-			   "%" PRIu64 " of %" PRIu64 " references that were tried lead to no object, "
+			   "%" PRIu64 " of %" PRIu64
+			   " references that were tried lead to no object, "
 			   "the first at 0x%" PRIx64 "; the heap is damaged or was misread, so "
 			   "objects may be missing",
 			   reading->verdict.lost, reading->verdict.followed,

@@ -54,14 +54,15 @@ static enum class_origin origin_of(struct vm *vm, uint32_t class_id)
 	uint64_t klass = vm->model->classes.items[class_id].address;
 	if (range_contains(vm->cds, klass))
 		return ORIGIN_ARCHIVE;
-	uint64_t loader = read_reference(
-		vm, field_address(vm, mirror_of_klass(vm, klass), "java.lang.Class", "classLoader"));
+	uint64_t loader = read_reference(vm, field_address(vm, mirror_of_klass(vm, klass),
+							   "java.lang.Class", "classLoader"));
 	if (!loader)
 		return ORIGIN_BUILT_IN_LOADER;
 	uint32_t loader_class = class_of_object(vm, loader);
-	const char *name = loader_class == NO_ID
-				   ? ""
-				   : model_text(vm->model, vm->model->classes.items[loader_class].name);
+	const char *name =
+		loader_class == NO_ID
+			? ""
+			: model_text(vm->model, vm->model->classes.items[loader_class].name);
 	return starts_with(name, "jdk.internal.loader.ClassLoaders$") ||
 			       starts_with(name, "sun.misc.Launcher$")
 		       ? ORIGIN_BUILT_IN_LOADER

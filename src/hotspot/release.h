@@ -8,15 +8,15 @@
 
 struct release {
 	unsigned feature;
-	unsigned unsigned5_bias;      /* subtracted from each byte of a packed integer */
-	int last_not_entrant_state;   /* higher states of an nmethod are dead */
-	unsigned stub_desc_begin;     /* the offset of a StubCodeDesc's begin and end */
-	bool mirror_behind_handle;    /* Klass::_java_mirror points to the oop */
-	bool tlab_has_allocation_end; /* the true end follows _end, which sampling lowers */
+	unsigned unsigned5_bias;       /* subtracted from each byte of a packed integer */
+	int last_not_entrant_state;    /* higher states of an nmethod are dead */
+	unsigned stub_desc_begin;      /* the offset of a StubCodeDesc's begin and end */
+	bool mirror_behind_handle;     /* Klass::_java_mirror points to the oop */
+	bool tlab_has_allocation_end;  /* the true end follows _end, which sampling lowers */
 	bool fills_tlabs_with_objects; /* where an array would not fit */
-	bool serial_is_implied;       /* when no flag names a collector */
-	bool g1_scrubs_dead_objects;  /* into fillers, and so needs only one mark bitmap */
-	bool only_gc_frees_code;      /* the sweeper thread is gone */
+	bool serial_is_implied;        /* when no flag names a collector */
+	bool g1_scrubs_dead_objects;   /* into fillers, and so needs only one mark bitmap */
+	bool only_gc_frees_code;       /* the sweeper thread is gone */
 	int bcp_slot; /* of an interpreted frame; the locals lie before it and the monitors after */
 	bool has_continuations;
 	bool has_plain_roots; /* variables of the VM that hold objects without a handle */

@@ -1,6 +1,5 @@
 #include "hotspot/text.h"
 
-
 #include "model/java_types.h"
 
 #define MAX_C_STRING 4096

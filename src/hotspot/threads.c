@@ -35,14 +35,15 @@ uint32_t add_thread(struct vm *vm, uint64_t thread, const char *name)
 		return id;
 	}
 	id = model->threads.count;
-	if (!VECTOR_PUSH(&model->threads,
-			 { thread, name ? model_masked_string(model, name, strlen(name)) : read_name(vm, thread), tid }))
+	if (!VECTOR_PUSH(&model->threads, { thread,
+					    name ? model_masked_string(model, name, strlen(name))
+						 : read_name(vm, thread),
+					    tid }))
 		return NO_ID;
 	id_map_put(&vm->known, thread_identity(thread, tid), id);
 	model_region(model, REGION_STACK, thread_stack(vm, thread), 0, id);
 	model_region(model, REGION_JAVA_THREAD,
-		     (struct range){ thread, thread + layout->thread_size.value },
-		     structure, id);
+		     (struct range){ thread, thread + layout->thread_size.value }, structure, id);
 	return id;
 }
 

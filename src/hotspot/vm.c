@@ -136,7 +136,8 @@ static struct error *read_vm(struct vm *vm)
 	read_arguments(vm);
 	read_flags(vm);
 	if (vm_flag(vm, "EnableJVMCI"))
-		vm->model->vm.traits |= vm_flag(vm, "UseJVMCICompiler") ? VM_USES_JVMCI : VM_HOSTS_JVMCI;
+		vm->model->vm.traits |=
+			vm_flag(vm, "UseJVMCICompiler") ? VM_USES_JVMCI : VM_HOSTS_JVMCI;
 	err = read_pointer_modes(vm);
 	if (err)
 		return err;

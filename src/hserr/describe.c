@@ -32,7 +32,8 @@ static void describe_vm(const struct crash_log *log, struct model *model)
 				      : 0,
 		.feature = log->feature,
 		.pid = log->pid,
-		.traits = VM_FROM_LOG | VM_SECRETS_DECIDED | (log->uses_jvmci ? VM_USES_JVMCI : 0) | (log->knows_oop_encoding ? VM_COMPRESSED_OOPS : 0) |
+		.traits = VM_FROM_LOG | VM_SECRETS_DECIDED | (log->uses_jvmci ? VM_USES_JVMCI : 0) |
+			  (log->knows_oop_encoding ? VM_COMPRESSED_OOPS : 0) |
 			  (log->lists_all_mappings ? 0 : VM_MAPPINGS_MISSING),
 	};
 	VECTOR_FOR_EACH(flag, &log->flags)

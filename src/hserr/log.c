@@ -217,7 +217,8 @@ void log_free(struct crash_log *log)
 				  &log->java_frames, &log->registers,    &log->threads,
 				  &log->mappings,    &log->spaces,       &log->code_heaps,
 				  &log->tables,      &log->compilations, &log->events,
-				  &log->flags,       &log->environment,  &log->reporting_errors, &log->quotes };
+				  &log->flags,       &log->environment,  &log->reporting_errors,
+				  &log->quotes };
 	for (size_t i = 0; i < COUNT_OF(vectors); i++)
 		vector_free(vectors[i]);
 	id_map_free(&log->libraries);

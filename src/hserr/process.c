@@ -36,8 +36,8 @@ void read_heap_line(struct crash_log *log, const char *text, line_number line)
 	uint64_t bounds[4];
 	size_t count = take_addresses(after(text, "["), bounds, COUNT_OF(bounds));
 	log->gc = log->gc ?: collector_of(text);
-	if (count < 2 || !(find(text, " used") || skip(text, "- [")) ||
-	    skip(text, "ro space") || skip(text, "rw space"))
+	if (count < 2 || !(find(text, " used") || skip(text, "- [")) || skip(text, "ro space") ||
+	    skip(text, "rw space"))
 		return;
 	widen_heap(log, bounds[0], bounds[count - 1]);
 	struct log_area space = { .range = { bounds[0], bounds[count - 1] } };

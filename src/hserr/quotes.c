@@ -30,11 +30,11 @@ static void quote(struct crash_log *log, line_number line)
 
 void choose_quotes(struct crash_log *log)
 {
-	const line_number single[] = { log->header_line,         log->message.line,
-				       log->stack_overflow_line, log->version_line,
-				       log->vm_line,             log->siginfo_line,
-				       log->thread.line,         log->compile_task.line,
-				       log->frame.line };
+	const line_number single[] = {
+		log->header_line,  log->message.line,      log->stack_overflow_line,
+		log->version_line, log->vm_line,           log->siginfo_line,
+		log->thread.line,  log->compile_task.line, log->frame.line
+	};
 	for (size_t i = 0; i < COUNT_OF(single); i++)
 		quote(log, single[i]);
 	for (size_t i = 0; i < FACT_COUNT; i++)

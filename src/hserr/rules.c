@@ -83,8 +83,7 @@ static bool has_memory_to_spare(const struct crash_log *log)
 
 static bool deliberate_out_of_memory(struct finding *f)
 {
-	return f->log->signs & SIGN_JAVA_OUT_OF_MEMORY &&
-	       cite(f, f->log->message.line);
+	return f->log->signs & SIGN_JAVA_OUT_OF_MEMORY && cite(f, f->log->message.line);
 }
 
 static bool signal_sent(struct finding *f)
@@ -98,8 +97,7 @@ static bool signal_sent(struct finding *f)
 		 cite(f, log->siginfo_line)) ||
 		(is_system_frame(f->top) && has_any(f->top->symbol, "pthread_kill|raise") &&
 		 cite(f, f->top->line)) ||
-		(log->signs & SIGN_SENT_BY_KILL &&
-		 cite(f, log->header_line)));
+		(log->signs & SIGN_SENT_BY_KILL && cite(f, log->header_line)));
 }
 
 static bool heap_too_large(struct finding *f)

@@ -16,7 +16,10 @@ struct member {
 };
 
 /* Each list below defines ITEM as its structure. A member's place in its list is its number. */
-#define MEMBER(name, form) { offsetof(ITEM, name), sizeof(((ITEM *)0)->name), form }
+#define MEMBER(name, form)                                                                         \
+	{                                                                                          \
+		offsetof(ITEM, name), sizeof(((ITEM *)0)->name), form                              \
+	}
 #define NUMBER(name) MEMBER(name, FORM_NUMBER)
 #define TEXT(name) MEMBER(name, FORM_TEXT)
 #define NAME(name) MEMBER(name, FORM_REQUIRED_TEXT)
@@ -99,11 +102,16 @@ static const struct group {
 	size_t member_count;
 } groups[] = {
 #define FIXED(name, type, members)                                                                 \
-	{ offsetof(struct crash_log, name), sizeof(type),                                          \
-	  sizeof(((struct crash_log *)0)->name) / (sizeof(type)), members, COUNT_OF(members) }
+	{                                                                                          \
+		offsetof(struct crash_log, name), sizeof(type),                                    \
+			sizeof(((struct crash_log *)0)->name) / (sizeof(type)), members,           \
+			COUNT_OF(members)                                                          \
+	}
 #define LIST(name, members)                                                                        \
-	{ offsetof(struct crash_log, name), sizeof(*((struct crash_log *)0)->name.items), 0,       \
-	  members, COUNT_OF(members) }
+	{                                                                                          \
+		offsetof(struct crash_log, name), sizeof(*((struct crash_log *)0)->name.items), 0, \
+			members, COUNT_OF(members)                                                 \
+	}
 	{ 0, sizeof(struct crash_log), 1, log_members, COUNT_OF(log_members) },
 	FIXED(facts, struct log_text, fact_members),
 	FIXED(thread, struct log_thread, thread_members),
@@ -179,7 +187,8 @@ static char *item_of(struct crash_log *log, const struct group *group, uint32_t 
 static void load_member(char *item, const struct member *member, uint64_t value,
 			struct string_source strings)
 {
-	const char *text = is_text(member) && value ? strings.text(strings.context, value - 1) : NULL;
+	const char *text =
+		is_text(member) && value ? strings.text(strings.context, value - 1) : NULL;
 	value = member->form == FORM_BOOL ? !!value : value;
 	memcpy(item + member->offset, is_text(member) ? (void *)&text : (void *)&value,
 	       member->size);

@@ -105,7 +105,8 @@ static void give_up_java(const struct input *input, struct error *cause, struct 
 {
 	bool shows_secrets = model->masker.shows_all;
 	model_free(model);
-	*model = (struct model){ .vm.traits = VM_SECRETS_DECIDED, .masker.shows_all = shows_secrets };
+	*model = (struct model){ .vm.traits = VM_SECRETS_DECIDED,
+				 .masker.shows_all = shows_secrets };
 	note_input_damage(input, model);
 	model_note(model, NOTE_PARTIAL, PART_ALL, "the Java heap, classes and code are unknown: %s",
 		   error_message(cause));

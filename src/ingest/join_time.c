@@ -124,8 +124,9 @@ static void end_freed_code(struct model *model, uint32_t first_epoch)
 	VECTOR_FOR_EACH(region, &model->regions)
 		if (region->type == REGION_COMPILED && region->owner < model->codes.count &&
 		    model->codes.items[region->owner].freed != NO_ID)
-			region->last_epoch = MIN(region->last_epoch,
-						 MAX(model->codes.items[region->owner].freed, first_epoch) - 1);
+			region->last_epoch =
+				MIN(region->last_epoch,
+				    MAX(model->codes.items[region->owner].freed, first_epoch) - 1);
 }
 
 static void doubt_blob(struct model *model, struct range blob, uint32_t first, uint32_t last)

@@ -68,7 +68,8 @@ struct error *migrate_index(struct index *index, bool show_secrets)
 {
 	if (index_vm(index)->traits & VM_SECRETS_DECIDED)
 		return NULL;
-	AUTO(model_free) struct model model = { *index_vm(index), .masker.shows_all = show_secrets };
+	AUTO(model_free)
+	struct model model = { *index_vm(index), .masker.shows_all = show_secrets };
 	size_t size = index_count(index, SECTION_STRINGS);
 	const char *strings = index_records(index, SECTION_STRINGS, 0, size);
 	if (!strings)

@@ -9,7 +9,8 @@
 #define STARS 3
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 
-/* A shorter value would match unrelated text. Of a longer one, its words and its start are sought. */
+/* A shorter value would match unrelated text. Of a longer one, its words and its start are sought.
+ */
 #define SHORTEST_SOUGHT 6
 #define LONGEST_SOUGHT 256
 
@@ -143,7 +144,8 @@ static char *private_part(char *option, char *end)
 		return NULL;
 	bool is_harmless = !takes_private_options(option);
 	if (starts_with(option, "-D"))
-		is_harmless = is_harmless_name(NAME_OF_PROPERTY, option + 2, separator - option - 2);
+		is_harmless =
+			is_harmless_name(NAME_OF_PROPERTY, option + 2, separator - option - 2);
 	else if (starts_with(option, "-XX:"))
 		is_harmless = is_quantity(separator + 1, end - separator - 1) ||
 			      is_harmless_name(NAME_OF_FLAG, option + 4, separator - option - 4);
@@ -182,10 +184,11 @@ static size_t switch_length(const char *word)
 	if (!dashes || length > LONGEST_SWITCH)
 		return 0;
 	/* A value may follow one letter directly, as in -pVALUE. */
-	bool is_name = dashes == 2            ? strspn(word, LETTERS "-._") == length ||
-						    (word[length] == '=' && isalpha((uint8_t)word[2]))
-		       : word[length] == '=' ? word[1] == 'D' || strspn(word, LETTERS "-._") == length
-					     : length == 2 && isalpha((uint8_t)word[1]);
+	bool is_name = dashes == 2 ? strspn(word, LETTERS "-._") == length ||
+					     (word[length] == '=' && isalpha((uint8_t)word[2]))
+		       : word[length] == '='
+			       ? word[1] == 'D' || strspn(word, LETTERS "-._") == length
+			       : length == 2 && isalpha((uint8_t)word[1]);
 	return is_name ? length : 0;
 }
 
@@ -196,7 +199,8 @@ void mask_command(struct masker *masker, char *command)
 	char *word = command + strcspn(command, " ");
 	for (size_t length; !masker->shows_all && *(word += strspn(word, " ")); word += length) {
 		length = strcspn(word, " ");
-		size_t name = follows_secret_name && !starts_with(word, "--") ? 0 : switch_length(word);
+		size_t name =
+			follows_secret_name && !starts_with(word, "--") ? 0 : switch_length(word);
 		if (name) {
 			follows_secret_name = is_secret_name(word, name);
 			follows_harmless_name = is_harmless_name(NAME_OF_ARGUMENT, word, name);

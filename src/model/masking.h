@@ -15,7 +15,7 @@ struct masker {
 	VECTOR(struct hidden_value {
 		char *text;
 		size_t length;
-		uint32_t next; /* an earlier one that starts the same, or NO_ID */
+		uint32_t next;  /* an earlier one that starts the same, or NO_ID */
 		uint32_t depth; /* in that chain */
 	})
 	values;

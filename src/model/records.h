@@ -343,7 +343,8 @@ struct run_record {
 	uint32_t has_core;
 };
 
-/* Before each marker, the agent stores to a place in this area below them that the run's id picks. */
+/* Before each marker, the agent stores to a place in this area below them that the run's id picks.
+ */
 #define SIGNATURE_AREA_SIZE MIB
 
 enum landmark_kind {
@@ -503,8 +504,8 @@ static inline bool is_fatal_signal(uint32_t signal)
 	X(FRAMES, frames, struct frame_record)                                                     \
 	X(LOCKS, locks, struct lock_record)                                                        \
 	X(FAULTS, faults, struct fault_record)                                                     \
-	X(LOG, log, char) \
-	X(LANDMARKS, landmarks, struct landmark_record) \
+	X(LOG, log, char)                                                                          \
+	X(LANDMARKS, landmarks, struct landmark_record)                                            \
 	X(CRASH, crash, struct crash_record)
 
 #endif

@@ -15,7 +15,8 @@ static const char *const harmless_names[] = {
 		" java.home java.class.path java.library.path java.io.tmpdir java.awt.headless "
 		"java.endorsed.dirs java.ext.dirs java.net.preferIPv4Stack "
 		"java.net.preferIPv6Addresses java.security.egd java.security.manager "
-		"java.util.logging.config.file java.util.logging.manager java.protocol.handler.pkgs "
+		"java.util.logging.config.file java.util.logging.manager "
+		"java.protocol.handler.pkgs "
 		"java.system.class.loader jdk.module.main jdk.virtualThreadScheduler.* "
 		"jdk.tls.ephemeralDHKeySize jna.library.path jna.tmpdir sun.java.launcher "
 		"sun.java.launcher.pid sun.java2d.* sun.jnu.encoding sun.zip.disableMemoryMapping "
@@ -29,10 +30,11 @@ static const char *const harmless_names[] = {
 			 "DisableIntrinsic ControlIntrinsic NativeMemoryTracking ShenandoahGCMode "
 			 "ShenandoahGCHeuristics TieredStopAtLevel ",
 	[NAME_OF_ARGUMENT] = " --port --server.port --spring.profiles.active --threads ",
-	[NAME_OF_VARIABLE] = " PATH CLASSPATH JAVA_HOME JRE_HOME LD_LIBRARY_PATH LD_PRELOAD "
-			     "LD_ASSUME_KERNEL DYLD_* LIBPATH SHELL DISPLAY WAYLAND_DISPLAY TERM TZ "
-			     "LANG LC_* XDG_* TMPDIR TMP TEMP OS OSTYPE HOSTTYPE MACHTYPE ARCH "
-			     "PROCESSOR_IDENTIFIER USERNAME ",
+	[NAME_OF_VARIABLE] =
+		" PATH CLASSPATH JAVA_HOME JRE_HOME LD_LIBRARY_PATH LD_PRELOAD "
+		"LD_ASSUME_KERNEL DYLD_* LIBPATH SHELL DISPLAY WAYLAND_DISPLAY TERM TZ "
+		"LANG LC_* XDG_* TMPDIR TMP TEMP OS OSTYPE HOSTTYPE MACHTYPE ARCH "
+		"PROCESSOR_IDENTIFIER USERNAME ",
 	[NAME_OF_OPTIONS_VARIABLE] = " JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JAVA_OPTS "
 				     "JDK_AOT_VM_OPTIONS ",
 	[NAME_OF_LAUNCHER_OPTION] =
@@ -68,9 +70,10 @@ bool is_secret_name(const char *name, size_t length)
 	static const char *const anywhere[] = { "password",      "passwd", "passphrase",
 						"secret",        "token",  "credential",
 						"authorization", "apikey", "accesskey",
-						"privatekey", "bearer" };
-	static const char *const at_end[] = { "pass",      "pwd", "key",     "auth",      "cookie",
-					      "signature", "pw",  "session", "sessionid", "login", "pin" };
+						"privatekey",    "bearer" };
+	static const char *const at_end[] = { "pass",      "pwd",       "key", "auth",
+					      "cookie",    "signature", "pw",  "session",
+					      "sessionid", "login",     "pin" };
 	char lower[MAX_NAME + 1] = "";
 	size_t kept = 0;
 	for (size_t i = length - MIN(length, MAX_NAME); i < length; i++)
@@ -97,7 +100,8 @@ static struct piece value_at(char *value)
 static bool is_plain_number(struct piece value)
 {
 	bool is_hex = !strncmp(value.start, "0x", 2);
-	size_t digits = strspn(value.start + 2 * (size_t)is_hex, is_hex ? "0123456789abcdef" : "0123456789");
+	size_t digits = strspn(value.start + 2 * (size_t)is_hex,
+			       is_hex ? "0123456789abcdef" : "0123456789");
 	const char *rest = value.start + 2 * (size_t)is_hex + digits;
 	return digits && digits <= (is_hex ? 16 : 5) &&
 	       rest + strspn(rest, ",.;)]") >= value.start + value.length;

@@ -222,8 +222,9 @@ static uint64_t choose_cell_size(const struct index *index, const struct space_r
 		total += MIN(spaces[i].end - spaces[i].start, UINT64_MAX / count);
 		smallest = MIN(smallest, spaces[i].end - spaces[i].start);
 	}
-	uint64_t size = count && has_regions(index, count) && powerof2(smallest) ? MAX(smallest, SMALLEST_CELL)
-								   : SMALLEST_CELL;
+	uint64_t size = count && has_regions(index, count) && powerof2(smallest)
+				? MAX(smallest, SMALLEST_CELL)
+				: SMALLEST_CELL;
 	while (total / size > MAX_HEAP_CELLS || free_bytes / size > MAX_CELLS_WITH_FREE)
 		size *= 2;
 	return size;
@@ -267,7 +268,8 @@ void add_heap_cells(struct text *text, const struct index *index, uint32_t epoch
 	uint64_t free_bytes = heap->unknown_reason ? 0 : free_region_bytes(index, spaces, count);
 	struct heap_picture picture = { .index = index,
 					.epoch = epoch,
-					.cell_size = choose_cell_size(index, spaces, count, free_bytes) };
+					.cell_size = choose_cell_size(index, spaces, count,
+								      free_bytes) };
 	text_number(text, ",\"cell_size\":", picture.cell_size);
 	picture.list = list_begin(text, "cells");
 	for (size_t i = 0; i < count; i++)
@@ -276,7 +278,8 @@ void add_heap_cells(struct text *text, const struct index *index, uint32_t epoch
 		uint64_t start = i ? spaces[i - 1].end : index_vm(index)->heap_start;
 		uint64_t end = i < count ? spaces[i].start : index_vm(index)->heap_end;
 		uint64_t size = MIN(end - MIN(start, end), free_bytes);
-		add_space(&picture, (struct space_record){ start, start, start + size, 0, 0 }, "free");
+		add_space(&picture, (struct space_record){ start, start, start + size, 0, 0 },
+			  "free");
 		free_bytes -= size;
 	}
 	end_cell(&picture.list, &picture.cell, index);

@@ -119,8 +119,7 @@ static void add_causes(struct node list, const struct crash *crash)
 		for (size_t i = 0; i < cause->evidence_count; i++) {
 			struct node line = node_object(evidence, NULL);
 			add_number(line, "line", crash->has_log ? cause->evidence[i] : 0);
-			node_string(line, "text",
-				    log_quote(&crash->log, cause->evidence[i]));
+			node_string(line, "text", log_quote(&crash->log, cause->evidence[i]));
 		}
 		node_string(node, "advice", cause->advice);
 	}

@@ -24,7 +24,8 @@ struct stack_list {
 	size_t left_out; /* virtual threads that are not mounted */
 };
 
-#define LEFT_OUT_FORMAT "%zu virtual threads that are not mounted are left out; `threads --virtual` lists them"
+#define LEFT_OUT_FORMAT                                                                            \
+	"%zu virtual threads that are not mounted are left out; `threads --virtual` lists them"
 
 /* The crashed thread, then larger groups, then Java threads by their ids, then the others. */
 void list_stacks(const struct index *index, struct stack_choice choice, struct stack_list *list);

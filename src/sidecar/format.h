@@ -33,7 +33,7 @@ static inline bool starts_as_sidecar(const void *bytes, size_t size)
 	X(PCS, pcs, true)                                                                          \
 	X(SCOPES, scopes, true)                                                                    \
 	X(THREADS, threads, false)                                                                 \
-	X(WATCHES, watches, true) \
+	X(WATCHES, watches, true)                                                                  \
 	X(LANDMARKS, landmarks, true)
 
 enum entry_type {

@@ -244,7 +244,8 @@ static void utf16_end(void *state)
 
 static const struct codec codecs[] = {
 	{ "lz4", "\x04\x22\x4d\x18", 4, lz4_begin, lz4_step, lz4_end, .may_be_padded = true },
-	{ "lz4", "\x02\x21\x4c\x18", 4, legacy_lz4_begin, legacy_lz4_step, free, .may_be_padded = false },
+	{ "lz4", "\x02\x21\x4c\x18", 4, legacy_lz4_begin, legacy_lz4_step, free,
+	  .may_be_padded = false },
 	{ "gzip", "\x1f\x8b", 2, gzip_begin, gzip_step, gzip_end, .may_be_padded = true },
 	{ "zstd", "\x28\xb5\x2f\xfd", 4, ZSTD_FUNCTIONS, .may_be_padded = true },
 	/* pzstd starts with a skippable frame. */

@@ -29,7 +29,7 @@ struct codec {
 	void (*end)(void *state);
 
 	bool may_be_padded; /* with zeros after a frame, as by tapes and some archivers */
-	bool is_encoding; /* of text, and no compression */
+	bool is_encoding;   /* of text, and no compression */
 };
 
 /* The codec whose magic these bytes start with, or are the start of; or NULL. */

@@ -17,9 +17,9 @@
 /* One thread reads at a time. Start with the stream and the dialect set, and the rest zeroed. */
 struct block_reader {
 	struct stream *stream;
-	off_t start; /* where the trace begins in its file; negative for a pipe */
+	off_t start;        /* where the trace begins in its file; negative for a pipe */
 	uint64_t file_size; /* 0 for a pipe */
-	FILE *kept;  /* blocks that were read ahead, each after its size; they come first */
+	FILE *kept;         /* blocks that were read ahead, each after its size; they come first */
 	struct dialect dialect;
 	VECTOR(char) unfinished_line;
 	uint64_t bytes;

@@ -13,7 +13,9 @@
 struct trace_clock clock_at(const struct index *index, uint32_t epoch)
 {
 	const struct run_record *run = index_run(index);
-	struct trace_clock clock = { .index = index, .vm = index_vm(index), .source = CLOCK_FIXED, .epoch = epoch };
+	struct trace_clock clock = {
+		.index = index, .vm = index_vm(index), .source = CLOCK_FIXED, .epoch = epoch
+	};
 	if (run)
 		clock.run = *run;
 	return clock;

@@ -288,8 +288,7 @@ void finish_events(struct block *block, const interpreted_events *interpreted,
 	if (!filter_is_active(filter))
 		return;
 	size_t kept = 0;
-	VECTOR_FOR_EACH(event, &block->events)
-	{
+	VECTOR_FOR_EACH(event, &block->events) {
 		if (!passes(block, event, filter))
 			continue;
 		event->passed_by_guess =

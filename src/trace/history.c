@@ -2,7 +2,8 @@
 
 #include "base/cleanup.h"
 
-/* A thread that stands still has last used its red zone or its innermost frame, and run this near. */
+/* A thread that stands still has last used its red zone or its innermost frame, and run this near.
+ */
 #define RED_ZONE 128
 #define NEAR_REST 256
 
@@ -145,8 +146,9 @@ void history_finish(struct history *history)
 	}
 	/* A trace that stops early ends in the epoch of an earlier collection. */
 	history->has_all_pauses =
-		counted.line && (counted.count == index_vm(index)->collections ||
-				 (history->reaches_core && has_filled_tlabs(history, counted.line)));
+		counted.line &&
+		(counted.count == index_vm(index)->collections ||
+		 (history->reaches_core && has_filled_tlabs(history, counted.line)));
 }
 
 static struct validity heap_validity(const struct history *history)

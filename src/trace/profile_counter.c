@@ -58,8 +58,8 @@ static void count_event(struct counter *counter, const struct block *block,
 	const struct access *access = &event->access;
 	struct site *data = site_at(block, event->data);
 	struct tally_key key = { .actor = event->actor };
-	bool approximate = event->passed_by_guess ||
-			   ((keys & (DATA_KEYS | BY_CACHELINE)) && data_is_approximate(&data->answer));
+	bool approximate = event->passed_by_guess || ((keys & (DATA_KEYS | BY_CACHELINE)) &&
+						      data_is_approximate(&data->answer));
 	if (keys & DATA_KEYS) {
 		if (UNLIKELY(!data->data_value))
 			data->data_value = intern_cells(counter, data_cells, &data->answer);

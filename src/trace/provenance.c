@@ -25,8 +25,14 @@ bool provenance_begin(struct provenance *provenance, const struct index *index)
 			provenance->signature = landmark->address;
 		}
 	}
-	for (size_t id = 0; id < index_count(index, SECTION_THREADS); id++)
-		id_map_visit(&provenance->tids, index_thread(index, id)->tid);
+	uint32_t pid = index_vm(index)->pid;
+	provenance->first_tid = pid - 1;
+	for (size_t id = 0; id < index_count(index, SECTION_THREADS); id++) {
+		uint32_t tid = index_thread(index, id)->tid;
+		id_map_visit(&provenance->tids, tid);
+		if (tid != pid && tid - pid < provenance->first_tid - pid)
+			provenance->first_tid = tid;
+	}
 	return !provenance->tids.failed;
 }
 
@@ -55,7 +61,7 @@ static void try_access(struct provenance *provenance, const struct access *acces
 		try_address(index, access->pc, &provenance->pcs);
 	/* The threads that a JVM starts with have low numbers in any count, and never end. */
 	if (has_tids && access->traits & ACCESS_HAS_THREAD && owner != NO_ID &&
-	    index_thread(index, owner)->tid - index_vm(index)->pid < FIRST_THREADS) {
+	    index_thread(index, owner)->tid - provenance->first_tid < FIRST_THREADS) {
 		provenance->threads.tried++;
 		provenance->threads.foreign +=
 			access->thread > FIRST_THREADS && access->thread <= LARGEST_TID &&
@@ -109,9 +115,10 @@ struct error *provenance_refusal(const struct provenance *provenance, bool is_wh
 				 "signature than the one that wrote this sidecar");
 	if (provenance->threads.tried >= ENOUGH_TO_JUDGE_BY &&
 	    provenance->threads.foreign == provenance->threads.tried)
-		return error_new("it is a trace of another run: threads that this process did not "
-				 "have use its stacks; if their ids are not the kernel's, skip that "
-				 "column with --columns");
+		return error_new(
+			"it is a trace of another run: threads that this process did not "
+			"have use its stacks; if their ids are not the kernel's, skip that "
+			"column with --columns");
 	/* A script that starts the JVM may come first in a trace. A log may lack mappings. */
 	if (!is_whole || index_vm(provenance->index)->traits & VM_MAPPINGS_MISSING)
 		return NULL;

@@ -28,7 +28,7 @@ struct site {
 	bool is_collector_code;  /* native code of the collector's concurrent threads */
 	struct validity validity;
 	uint32_t weakened[STATUS_UNKNOWN]; /* one more than its approximate and its unknown site */
-	struct answer answer;    /* of the first address that was seen */
+	struct answer answer;              /* of the first address that was seen */
 	uint64_t identity[SITE_IDENTITY_WORDS];
 };
 

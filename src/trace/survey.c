@@ -51,7 +51,8 @@ static void pick_for_history(const struct history *history, const struct block *
 	size_t tail = block->events.count - MIN(block->events.count, HISTORY_TAIL);
 	for (size_t i = 0; i < block->events.count; i++) {
 		const struct event *event = &block->events.items[i];
-		bool first_in_heap = wants_heap && range_contains(history->heap, event->access.address);
+		bool first_in_heap =
+			wants_heap && range_contains(history->heap, event->access.address);
 		wants_heap &= !first_in_heap;
 		if (first_in_heap || i >= tail || history_watches(history, &event->access))
 			VECTOR_PUSH(picked, event);
@@ -137,8 +138,10 @@ struct error *survey_trace(struct survey *survey)
 	else
 		pass.out_of_memory = true;
 	reader->kept = pass.kept;
-	struct error *err = pass.failure	 ?: pass.out_of_memory ? error_out_of_memory()
-					 : provenance_refusal(&pass.provenance, !pass.has_enough);
+	struct error *err = pass.failure
+				    ?: pass.out_of_memory
+				       ? error_out_of_memory()
+				       : provenance_refusal(&pass.provenance, !pass.has_enough);
 	provenance_free(&pass.provenance);
 	if (err)
 		return err;

@@ -48,7 +48,7 @@ struct column_layout {
 	uint8_t roles[MAX_COLUMNS]; /* enum column_role */
 	unsigned count;
 	unsigned prefixed_plus_one; /* the column before whose values a log has put its own words */
-	char separator; /* 0 for blanks, a comma or a semicolon */
+	char separator;             /* 0 for blanks, a comma or a semicolon */
 };
 
 /* The access is zeroed. The line has no line ending, and is not blank. */

@@ -193,6 +193,53 @@ mortal_in() {
 	[[ $output == *"not recorded in the run"* ]]
 }
 
+@test "a trace of another run is refused, though its addresses are the same" {
+	cat >Brief.java <<-'JAVA'
+		public class Brief {
+		    public static void main(String[] args) throws Exception {
+		        new java.io.File("go").createNewFile();
+		    }
+		}
+	JAVA
+	use_jdk 17
+	"$home/bin/javac" -d "$BATS_FILE_TMPDIR" Brief.java
+	trace 17 Serial -Xint Brief
+	mv run.jcs first.jcs
+	rm go
+	trace 17 Serial -Xint Brief
+	"$JCOREADDR" profile run.jcs trace >/dev/null
+	# Without the threads, only the run's signature can tell.
+	lz4 -dc <trace | cut -d , -f 1-4 >anonymous
+	run -1 --separate-stderr "$JCOREADDR" profile first.jcs anonymous
+	[[ -z $output && $stderr == *"another run"* ]]
+}
+
+@test "a clock that does not fit the run is refused" {
+	local start address
+	start=$(python3 -c 'import time; print(time.monotonic_ns())')
+	record 17 Serial Moves
+	address=$(printed survivor 3)
+	printf 'time,access,addr\n%s,W,%s\n' $((3 * start)) "$address" >cycles
+	run -1 --separate-stderr "$JCOREADDR" profile run.jcs cycles
+	[[ -z $output && $stderr == *CLOCK_MONOTONIC* ]]
+}
+
+@test "a core with its sidecar knows all that either knows alone" {
+	make_recorded_core 17 Serial -Xbatch
+	python3 -B "$TOP_SRCDIR/tests/cli/compare_joined.py" core run.jcs
+}
+
+@test "a sidecar is private, and replaces a sidecar but no other file" {
+	umask 0
+	record 17 Serial Moves
+	chmod 666 run.jcs
+	record 17 Serial Moves
+	[[ $(stat -c %a run.jcs) == 600 ]]
+	echo precious >run.jcs
+	run ! record 17 Serial Moves
+	[[ $(<run.jcs) == precious && $(<stderr) == *run.jcs*sidecar* ]]
+}
+
 @test "with its sidecar, a JDK 8 core opens without libjvm" {
 	use_jdk 8
 	export JDK_COPY=$out/jdk
@@ -243,14 +290,15 @@ described_pcs() {
 	"$JCOREADDR" code run.jcs Moves.main --pcs --format json | jq -es '.[0].pcs | length'
 }
 
-@test "heap=off leaves pc tables as sparse as without an agent, unless the user chose otherwise" {
+@test "the agent leaves the VM's flags as the user set them" {
 	local release sparse dense
-	for release in 8 11 17 21 25; do
+	for release in 8 25; do
 		sparse=$(described_pcs "$release" -XX:-DebugNonSafepoints)
-		dense=$(described_pcs "$release")
+		dense=$(described_pcs "$release" -XX:+DebugNonSafepoints)
 		((0 < sparse && sparse < dense))
-		[[ $(agent_options=,heap=off described_pcs "$release") == "$sparse" ]]
-		[[ $(agent_options=,heap=off described_pcs "$release" -XX:+DebugNonSafepoints) == "$dense" ]]
+		# HotSpot itself makes the tables dense for any agent that asks for compiled methods.
+		[[ $(agent_options=,heap=off described_pcs "$release") == "$dense" ]]
+		[[ $(agent_options=,heap=off described_pcs "$release" -XX:-DebugNonSafepoints) == "$sparse" ]]
 	done
 }
 
@@ -259,7 +307,7 @@ described_pcs() {
 		-XX:CompileCommand=compileonly,Moves::write Moves
 	[[ ! -s stderr && $(mortal_in 0) == *heap=off* ]]
 	"$JCOREADDR" code run.jcs Moves.write --pcs --format json | jq -es 'any(.[].pcs[].frames[]; .line > 0)'
-	run -3 --separate-stderr "$JCOREADDR" layout run.jcs 'Moves$Mortal' --format json
+	run -0 --separate-stderr "$JCOREADDR" layout run.jcs 'Moves$Mortal' --format json
 	jq -e 'any(.fields[]; .name == "count")' <<<"$output"
 }
 

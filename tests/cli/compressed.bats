@@ -37,6 +37,7 @@ setup() {
 	done
 	"$JCOREADDR" histo - < <(cat b) | cmp - expected
 	"$JCOREADDR" histo <(cat core) | cmp - expected
+	lz4 -ql <core | "$JCOREADDR" histo - | cmp - expected
 	[[ -z $(ls -A "$TMPDIR") ]]
 }
 

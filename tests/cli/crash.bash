@@ -22,10 +22,11 @@ crash_json() {
 
 # causes_are INPUT RULE...: exactly these fire, each with lines of the log as its evidence.
 causes_are() {
-	crash_json "$1" | holds_to crash | jq -e --arg rules "${*:2}" --rawfile log "$1" '
+	crash_json "$1" --show-secrets | holds_to crash | jq -e --arg rules "${*:2}" --rawfile log "$1" '
 		($log | split("\n") | map(sub("^ +"; "") | sub(" +$"; ""))) as $lines | .causes | debug
 		| (map(.rule) | join(" ")) == $rules
 		and all(.evidence | length > 0 and all($lines[.line - 1] == .text))'
+	[[ $(crash_json "$1" | jq -r '[.causes[].rule] | join(" ")') == "${*:2}" ]]
 }
 
 # check_log_and_core RELEASE PLACE

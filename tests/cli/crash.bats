@@ -128,12 +128,12 @@ source_line() {
 }
 
 @test "secrets are masked in every output and in the index" {
-	local secrets='sesame|tiger99|tok3nvalue|hush-hush'
+	local secrets='sesame|tiger99|tok3nvalue|hush-hush|crimson'
 	"$JCOREADDR" "$log" --report -o report >summary
 	crash_json "$log" >json
 	run -1 grep -arE "$secrets" report summary json
-	jq -e '.jvm_args | contains("-Ddb.password=*** -Durl=jdbc:postgresql://scott:***@db/app -Dcolour=crimson")' json
-	[[ $(crash_json "$log" --show-secrets | grep -oE "$secrets" | sort -u | wc -l) == 4 ]]
+	jq -e '.jvm_args | contains("-Ddb.password=*** -Durl=*** -Dcolour=***") and contains("-Xmx32m")' json
+	[[ $(crash_json "$log" --show-secrets | grep -oE "$secrets" | sort -u | wc -l) == 5 ]]
 }
 
 @test "a log is an address space, whose libraries --jdk and --sysroot explain" {
@@ -202,4 +202,44 @@ source_line() {
 	"$JCOREADDR" code twice.log --format json | holds_to code |
 		jq -es "map(select(.compile_id == $id) | [.start, has(\"tier\"), has(\"end\")]) == [[\"$start\", false, false]]"
 	"$JCOREADDR" lookup twice.log "$later" --format json | jq -e ".compile_id == $id"
+}
+
+@test "a fault inside a signal handler blames the handler, and shows what it interrupted" {
+	crash_core 17 handler
+	mv hs_err.log elsewhere.txt
+	crash_json core | holds_to crash | jq -e 'debug | .signal == "SIGSEGV" and .frame.symbol == "balance_of" and .fault.address == "0x10"'
+	"$JCOREADDR" threads core --format json | jq -es '.[0] | .crashed and ([.frames[] | .method // .symbol // empty]
+		| debug | .[:2] == ["balance_of", "on_profiler_tick"] and .[3:5] == ["spin", "main"])'
+}
+
+@test "a call through a null pointer has no instruction, and names its caller" {
+	crash_core 21 null
+	local input
+	for input in core hs_err.log; do
+		crash_json "$input" | holds_to crash | jq -e 'debug | .pc == "0x0" and .instruction == {explanation: "a call through a null pointer"}'
+	done
+	"$JCOREADDR" crash core | grep -F Java_Crash_callNull
+}
+
+@test "an earlier run's log is not joined to a core with the same pid" {
+	make_core Demo -XX:+UseG1GC
+	local pid
+	pid=$("$JCOREADDR" core --format json | jq -e .pid)
+	sed -E "s/pid=[0-9]+, tid/pid=$pid, tid/" "$log" >"hs_err_pid$pid.log"
+	run --separate-stderr "$JCOREADDR" crash core
+	[[ $output != *balance_of* && $stderr == *"same pid"* ]]
+	run -1 "$JCOREADDR" crash core --hs-err "hs_err_pid$pid.log"
+}
+
+@test "the last line counts without its newline" {
+	sed '/^jvm_args:/q' "$log" | head -c -1 >ended.log
+	crash_json ended.log | jq -e '.jvm_args | contains("-Xmx32m")' || (($? == 3))
+}
+
+@test "JDK 25, Serial: a log has the old space" {
+	use_jdk 25
+	make_log "$out/serial.log" jni -XX:-UseG1GC -XX:+UseSerialGC
+	local start
+	start=$(sed -En 's/^ *the +space .*\[0x0*(\w+),.*/0x\1/p' serial.log | tail -n 1)
+	crash_json serial.log | jq -e --arg start "$start" 'any(.heap.spaces[]; .name == "old" and .start == $start)'
 }

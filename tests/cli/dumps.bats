@@ -21,3 +21,13 @@ check_shared() {
 	dump=kernel filter=0x33 check_subject 17 G1 -XX:ArchiveRelocationMode=0
 	vm_was .cds
 }
+
+@test "JDK 21: kernel, with segments in order of size" {
+	use_jdk 21
+	dump=kernel make_core Demo
+	"$JCOREADDR" histo "$out/core" >"$out/expected"
+	"$JCOREADDR" threads "$out/core" >>"$out/expected"
+	python3 -B "$TOP_SRCDIR/tests/cli/sort_core.py" "$out/core"
+	readelf -lW "$out/core" | awk '$1 == "LOAD" { print $5 }' | xargs printf '%d\n' | sort -nc
+	diff "$out/expected" <("$JCOREADDR" histo "$out/core" && "$JCOREADDR" threads "$out/core")
+}

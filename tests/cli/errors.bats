@@ -197,3 +197,25 @@ overwrite() {
 		run -3 "$JCOREADDR" lookup short.report 0x1
 	fi
 }
+
+@test "running out of memory ends with a message, and never with a signal or another answer" {
+	limited() { (ulimit -c 0 -v "$1" && exec "$JCOREADDR" threads "$core"); }
+	[[ $(ldd "$JCOREADDR") != *asan* ]] || skip "ASan needs terabytes of addresses"
+	local more refused=0 size=$(($(stat -c %s "$core") / 1024))
+	"$JCOREADDR" threads "$core" >expected
+	for more in $(seq 15000 7000 120000) 400000; do
+		run --separate-stderr limited $((size + more))
+		echo "$more KiB more: status $status, $stderr"
+		[[ $status == 1 && $stderr == *memory* || $status == 0 && $output == "$(<expected)" ]]
+		refused=$((refused + status))
+	done
+	((refused > 0 && status == 0))
+}
+
+@test "a core that shrinks while it is read ends with a message" {
+	cp "$core" shrinking
+	# The dump is larger than a pipe, so it waits there while the core is cut.
+	{ "$JCOREADDR" export hprof shrinking -o /dev/stdout 2>message || echo "$?" >status; } |
+		{ head -c 1 && truncate -s 4096 shrinking && cat; } >/dev/null
+	[[ $(<status) == 1 && $(<message) == *"cut short while it was being read"* ]]
+}

@@ -58,6 +58,8 @@ setup() {
 	[[ $output == *'so it is garbage' ]]
 	run -1 "$JCOREADDR" inspect "$out/core" 0x10
 	[[ $output == *'not surely in an object: unmapped'* ]]
+	run -1 "$JCOREADDR" inspect "$out/core" "$("$JCOREADDR" layout "$out/core" Graph | awk 'NR == 1 { print $NF }')"
+	[[ $output == *'not surely in an object: klass of Graph '* ]]
 }
 
 @test "a dump has jhsdb's counts, goes to a pipe, and can be redacted" {
@@ -100,4 +102,12 @@ setup() {
 	[[ $output == *' 1 references lead to no object'* && $output != *garbage* ]]
 	run -3 "$JCOREADDR" inspect core "$link"
 	[[ $output == *'next = ? (the reference leads to no object)'* ]]
+}
+
+@test "a dump of a deep stack takes time in proportion to its depth" {
+	use_jdk 21
+	make_core Deep -Xint -Xss64m -XX:+UseSerialGC -- 200000
+	# With a search of the stack for each root, this would take a quarter of an hour.
+	timeout 100 "$JCOREADDR" export hprof "$out/core" -o "$out/deep.hprof"
+	(($(stat -c %s "$out/deep.hprof") > 200000 * 16))
 }

@@ -15,15 +15,18 @@ cli_tests = \
 	tests/cli/export.bats \
 	tests/cli/fixtures.bats \
 	tests/cli/heap.bats \
+	tests/cli/life.bats \
 	tests/cli/manual.bats \
 	tests/cli/output.bats \
 	tests/cli/page.bats \
 	tests/cli/pointers.bats \
 	tests/cli/programs.bats \
 	tests/cli/random_damage.bats \
+	tests/cli/secrets.bats \
 	tests/cli/threads.bats \
 	tests/cli/trace_formats.bats \
 	tests/cli/trace_output.bats \
+	tests/cli/trace_time.bats \
 	tests/cli/tracing.bats \
 	tests/cli/verify.bats \
 	tests/cli/zgc.bats
@@ -34,11 +37,14 @@ EXTRA_DIST += $(cli_tests) \
 	tests/cli/browser.py \
 	tests/cli/cells.bash \
 	tests/cli/checker \
+	tests/cli/compare_joined.py \
 	tests/cli/corpus.bash \
 	tests/cli/crash.bash \
 	tests/cli/damage.bash \
 	tests/cli/heap.bash \
+	tests/cli/life.bash \
 	tests/cli/pad_core.py \
+	tests/cli/sort_core.py \
 	tests/cli/stacks.bash \
 	tests/cli/trace_samples.bash \
 	tests/cli/tracing.bash \

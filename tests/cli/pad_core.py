@@ -29,4 +29,5 @@ def pad(core: Path, count: int) -> None:
         file.write(SECTION.pack(0, 0, 0, 0, 0, 1, 0, old_count + count, 0, 0))
 
 
-pad(Path(sys.argv[1]), int(sys.argv[2]))
+if __name__ == "__main__":
+    pad(Path(sys.argv[1]), int(sys.argv[2]))

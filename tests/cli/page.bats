@@ -75,7 +75,7 @@ focus() {
 		echo pc,addr,access,thread
 		for _ in 1 2 3; do printf '%s,%s,W,%d\n' "$pc" "$left" 1 "$pc" "$right" 2 "$pc" "$left" 1; done
 	} >trace
-	browse "$report" --trace trace -- "$(rows fields)" "$(rows lines)" "$(rows 'cache lines')" >seen
+	browse "$report" --trace trace --epoch 0 -- "$(rows fields)" "$(rows lines)" "$(rows 'cache lines')" >seen
 	jq -e '.[0] | map(.[:2]) == [["Cells$Cell.left", "6"], ["Cells$Cell.right", "3"]]' seen
 	jq -e '.[1] | length == 1 and (.[0][0] | contains("Hot.java:")) and .[0][1] == "9"' seen
 	((left / 64 != right / 64)) || jq -e '.[2][0][1] | contains("left") and contains("right")' seen
@@ -90,6 +90,12 @@ focus() {
 	jq -e '.[2] >= 4 and (.[4] | contains("accesses"))' seen
 }
 
+@test "the agent's snapshot is not drawn as a pause" {
+	# Line 103 of the fixture is the marker that starts the snapshot before a collection.
+	head -n 103 "$fixtures/trace.csv" >snapshot.csv
+	browse "$fixtures/run.jcs.xz" --trace snapshot.csv -- 'js:data.pauses.join("")' | jq -e '.[0] | test("^0+$")'
+}
+
 @test "hostile names stay text in the page, the terminal, CSV and JSON" {
 	use_jdk 17
 	make_core Hostile
@@ -98,7 +104,7 @@ focus() {
 	printf 'addr,access,thread\n%s,W,%d\n' "$field" "$tid" >"$file.csv"
 	mv core "$file"
 
-	browse "$file" --trace "$file.csv" -- "$(focus '#classes input')" type:onerror 'js:document.querySelector("#classes td button").click()' \
+	browse "$file" --trace "$file.csv" --show-secrets -- "$(focus '#classes input')" type:onerror 'js:document.querySelector("#classes td button").click()' \
 		"$(focus '#threads input')" type:SUM 'js:document.querySelector("#threads td button").click()' \
 		'js:[window.hit, document.images.length, document.scripts.length]' 'js:document.body.innerText' >seen
 	jq -e '.[4] == [null, 0, 2] and (.[5] | contains("<img src=x onerror=hit=1>") and contains("</script><script>hit=1"))' seen
@@ -106,8 +112,8 @@ focus() {
 	local command words
 	for command in "lookup $field" histo threads "inspect $field" "refs $field --path" "annotate -" "profile - --by field,thread" verify crash; do
 		read -ra words <<<"$command"
-		"$JCOREADDR" "${words[0]}" "$file" "${words[@]:1}" <"$file.csv" >>text 2>&1 || true
-		"$JCOREADDR" "${words[0]}" "$file" "${words[@]:1}" --format csv <"$file.csv" >>cells || true
+		"$JCOREADDR" "${words[0]}" "$file" "${words[@]:1}" --show-secrets <"$file.csv" >>text 2>&1 || true
+		"$JCOREADDR" "${words[0]}" "$file" "${words[@]:1}" --show-secrets --format csv <"$file.csv" >>cells || true
 	done
 	"$JCOREADDR" info "$file.missing" 2>>text || true
 	grep -c 'onerror' text cells
@@ -179,11 +185,10 @@ open_thread() {
 }
 
 @test "what is said of a trace is in every file of the report" {
-	python3 -c 'for i in range(200000): print(hex(0x10000 + 8 * i))' | gzip >whole.gz
+	python3 -c 'for i in range(200000): print(hex('"$left"' + 8 * i))' | gzip >whole.gz
 	head -c 100000 whole.gz >cut.gz
 	run -3 --separate-stderr "$JCOREADDR" "$report" --report -o loud --trace cut.gz
-	sed -En 's/^jcoreaddr: (warning|partial): (cut.gz|the VM had)/\2/p' <<<"$stderr" >said
-	grep 'probably of another run' said
+	sed -En 's/^jcoreaddr: (warning|partial): (cut.gz|[0-9]+ accesses)/\2/p' <<<"$stderr" >said
 	grep "need the agent's sidecar" said
 	[[ $stderr == *'partial: cut.gz'* ]]
 
@@ -222,6 +227,8 @@ open_thread() {
 	dump=kernel make_core Demo -XX:+UseG1GC -XX:G1HeapRegionSize=1m
 	browse core -- 'js:data.cells.map(cell => cell[1])' "$(text '#heap .hint')" "$(text .banner)" >seen
 	jq -e '(.[0] | unique) == [1048576] and (.[1] | contains("1.0 MiB")) and .[2] == null' seen
+	# The free regions are drawn too, up to make-core's -Xmx96m.
+	jq -e '.[0] | length == 96' seen
 
 	# The libraries, and with them the JVM's own variables, are at the end.
 	local size

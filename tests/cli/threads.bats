@@ -110,3 +110,55 @@ assert sum(row["method"] == "recurse" for row in rows) == 41'
 	sed -n '/^Full thread dump/,$p' "$out/core.report/report.txt" | diff - "$out/text"
 	holds_to report <"$out/core.report/report.json" | jq -e '[.threads[] | select(.deadlocked)] | length == 6'
 }
+
+@test "a deadlock of virtual threads is found by default, and every output says who is left out" {
+	use_jdk 21
+	make_core VirtualDeadlock -XX:+UseG1GC
+	cd "$out"
+	"$JCOREADDR" core --report >/dev/null
+	local input
+	for input in core core.report; do
+		run -0 --separate-stderr "$JCOREADDR" threads "$input" --format json
+		jq -es 'map(select(.deadlocked).name) | sort == ["left first", "right first"]' <<<"$output"
+		[[ $output != *sleeper* && $stderr == *'3 virtual threads'*--virtual* ]]
+		"$JCOREADDR" threads -q "$input" | grep '^3 virtual threads'
+	done
+	grep '^3 virtual threads' core.report/report.txt
+	holds_to report <core.report/report.json | jq -e '.threads_left_out == 3'
+}
+
+@test "gcore from outside a container lists each thread once, with its stack" {
+	need gdb
+	unshare -Urpf true || skip "this system allows no namespaces"
+	use_jdk 17
+	mkdir "$out"
+	cd "$out"
+	cat >Spinner.java <<-'JAVA'
+		public class Spinner {
+		    public static void main(String[] args) {
+		        System.out.println("spinning");
+		        while (true);
+		    }
+		}
+	JAVA
+	"$home/bin/javac" Spinner.java
+	MALLOC_ARENA_MAX=1 unshare -Urpf --kill-child "$home/bin/java" -Xint -XX:+UseSerialGC -Xmx32m \
+		-XX:ReservedCodeCacheSize=8m -XX:CompressedClassSpaceSize=16m -XX:-UsePerfData -cp . Spinner >stdout 3>&- &
+	local pid tasks
+	until grep -q spinning stdout; do kill -0 "$!" && sleep 0.05; done
+	pid=$(pgrep -P "$!")
+	tasks=("/proc/$pid/task"/*)
+	gdb -nx -batch -readnever -iex 'set auto-solib-add off' -p "$pid" -ex 'gcore core' -ex kill >gdb.log
+	read_threads
+	jq -es --argjson count "${#tasks[@]}" 'length == $count and (map(.tid) | unique | length) == $count
+		and map(select(.name == "main") | [.frames[].class // empty] | last) == ["Spinner"]' threads.jsonl
+}
+
+@test "Graal's code is not called C2's" {
+	use_jdk 11
+	"$home/bin/java" --list-modules | grep -q jdk.internal.vm.compiler || skip "this JDK 11 has no Graal"
+	make_core "$corpus/trace/Cells.java" -XX:+UnlockExperimentalVMOptions -XX:+UseJVMCICompiler -Xbatch \
+		-XX:-TieredCompilation -XX:CompileCommand=quiet '-XX:CompileCommand=compileonly,Hot::*'
+	run -0 "$JCOREADDR" code "$out/core" Hot.work
+	[[ $output == *JVMCI* && $output != *C2* ]]
+}

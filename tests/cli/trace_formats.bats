@@ -112,8 +112,8 @@ every_sample() {
 	run -1 --separate-stderr "$JCOREADDR" profile "$report" "$corpus/trace/Cells.java"
 	[[ -z $output && $stderr == *"is an access in a known format"* ]]
 	printf '0x1234%04x: R 0x5678%04x\n' {1..400} >trace
-	run -0 --separate-stderr "$JCOREADDR" profile "$report" trace
-	[[ $stderr == *"another run"* ]]
+	run -1 --separate-stderr "$JCOREADDR" profile "$report" trace
+	[[ -z $output && $stderr == *"another run"* ]]
 	long_trace 1000 >trace
 	run -0 --separate-stderr "$JCOREADDR" profile "$report" trace
 	[[ $stderr != *"another run"* ]]
@@ -125,4 +125,8 @@ every_sample() {
 	sed -i '1s/^/x/' trace
 	run -1 "$JCOREADDR" profile "$report" trace
 	[[ $output == *"line 1 is longer than 1 MiB"* ]]
+}
+
+@test "a log prefix does not cost a table its first column" {
+	printf '2026-12-29T10:00:00Z %s\n' pc,access,addr "$pc,R,$left" "$pc,W,$right" | is_read_as AP
 }

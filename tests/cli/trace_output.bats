@@ -24,7 +24,7 @@ lines_passed() {
 
 @test "annotate gives the same accesses in text, JSON and CSV" {
 	write_trace
-	"$JCOREADDR" annotate "$report" trace | tee /dev/stderr >text
+	"$JCOREADDR" annotate "$report" trace --epoch 0 | tee /dev/stderr >text
 	cut -f 1 text | cmp - trace
 	[[ $(sed -n 2p text | cut -f 2) == "Cells\$Cell.left @$cell" ]]
 	[[ $(sed -n 2p text | cut -f 3) == *Hot.inner*Hot.middle*Hot.work* ]]
@@ -74,7 +74,7 @@ for row in csv.DictReader(sys.stdin):
 		"[[\"Hot.java\", $(grep -n 'value + Vm.pauses' "$corpus/java/Hot.java" | cut -d : -f 1), 5]]"
 	profile_is thread '[.thread, .thread_name, .accesses]' "[[$tid, \"main\", 4], [7, null, 3]]"
 	profile_is field,line 'select(.field == "left") | [.method, .accesses]' '[["inner", 2], [null, 1]]'
-	"$JCOREADDR" profile "$report" trace | tee /dev/stderr | grep -E '^ +3 +42.86% +2 +2  Cells\$Cell.left$'
+	"$JCOREADDR" profile "$report" trace --epoch 0 | tee /dev/stderr | grep -E '^ +3 +42.86% +2 +2  Cells\$Cell.left$'
 }
 
 @test "false sharing takes different fields and different threads" {

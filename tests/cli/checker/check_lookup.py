@@ -55,7 +55,8 @@ def check_annotate(analyzer: Analyzer, points: list[Point], verdict: Verdict) ->
                               for pc, access, target in accesses), "#eof"]
     trace = "\n".join(lines) + "\n"
 
-    records = analyzer.records("annotate", stdin=trace)
+    # The addresses are those of the core's own moment, which a made-up trace cannot show.
+    records = analyzer.records("annotate", "--epoch", "0", stdin=trace)
     verdict.match("annotate's count of answers", len(accesses), len(records))
     for number, (record, (pc, access, target)) in enumerate(zip(records, accesses), start=2):
         # After a read of bytecodes, an interpreted access is given that method, as approximate.
