@@ -22,12 +22,19 @@ public final class Redeploy {
     private Redeploy() {}
 
     public static void main(String[] args) throws Exception {
+        // Tomcat's threads would keep the JVM running after a failure.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            failure.printStackTrace();
+            Runtime.getRuntime().halt(1);
+        });
         List<URL> jars = new ArrayList<>();
         for (String folder : new String[] {"lib", "bin"}) {
             for (File jar : new File(args[0], folder).listFiles((parent, name) -> name.endsWith(".jar"))) {
                 jars.add(jar.toURI().toURL());
             }
         }
+        // Debian keeps the compiler of JSP pages apart.
+        jars.add(new File(args[0], "../java/eclipse-jdt-core.jar").getCanonicalFile().toURI().toURL());
         ClassLoader server = new URLClassLoader(jars.toArray(new URL[0]));
         Thread.currentThread().setContextClassLoader(server);
         Object tomcat = server.loadClass("org.apache.catalina.startup.Tomcat").getConstructor().newInstance();
@@ -36,6 +43,7 @@ public final class Redeploy {
         call(tomcat, "enableNaming");
         Object connector = call(tomcat, "getConnector");
         call(connector, "setProperty", "address", "127.0.0.1");
+        call(call(tomcat, "getHost"), "setParentClassLoader", server);
         call(tomcat, "start");
 
         for (int round = 0; round <= Integer.parseInt(args[2]); round++) {

@@ -35,6 +35,23 @@ static bool is_code(const struct answer *answer)
 	return answer->kind == KIND_INTERPRETER || (answer->kind == KIND_STUB && !answer->what);
 }
 
+static void mark_other_tenants(const struct index *index, struct code_map *map)
+{
+	for (size_t id = 0; id < index_count(index, SECTION_CODES); id++) {
+		const struct code_record *code = index_code(index, id);
+		size_t first = 0;
+		for (size_t end = map->count; first < end;) {
+			size_t middle = first + (end - first) / 2;
+			if (map->items[middle].range.end <= code->start)
+				first = middle + 1;
+			else
+				end = middle;
+		}
+		for (size_t i = first; i < map->count && map->items[i].range.start < code->end; i++)
+			map->items[i].has_other_tenant |= map->items[i].answer.code != id;
+	}
+}
+
 void map_code(const struct index *index, uint32_t epoch, struct code_map *map)
 {
 	AUTO(vector_free) edge_list edges = { 0 };
@@ -46,6 +63,7 @@ void map_code(const struct index *index, uint32_t epoch, struct code_map *map)
 		if (piece.range.start < piece.range.end && is_code(&piece.answer))
 			VECTOR_PUSH(map, piece);
 	}
+	mark_other_tenants(index, map);
 }
 
 void piece_name(struct text *text, const struct index *index, const struct code_piece *piece)

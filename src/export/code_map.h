@@ -8,7 +8,8 @@
 /* A compiled method with its stubs, a stub, or a codelet of the interpreter. */
 struct code_piece {
 	struct range range;
-	struct answer answer; /* for its first byte */
+	struct answer answer;  /* for its first byte */
+	bool has_other_tenant; /* other compiled code lay there in another epoch */
 };
 
 struct code_map {

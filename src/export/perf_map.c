@@ -14,6 +14,12 @@ static void write_line(struct output *output, struct range range, const struct t
 	output_end_line(output);
 }
 
+static void add_name(struct text *name, const struct index *index, const struct code_piece *piece)
+{
+	text_add(name, piece->has_other_tenant ? "~" : "");
+	piece_name(name, index, piece);
+}
+
 static void write_unfolded(struct output *output, const struct code_piece *piece)
 {
 	const struct index *index = output->index;
@@ -24,7 +30,7 @@ static void write_unfolded(struct output *output, const struct code_piece *piece
 	for (struct code_stretch stretch = { 0 }; next_stretch(index, piece, &stretch);) {
 		read_chain(index, stretch.scope, &chain);
 		name.count = 0;
-		piece_name(&name, index, piece);
+		add_name(&name, index, piece);
 		for (size_t level = chain.count; level-- > 1;) {
 			text_add(&name, "->");
 			method_text(&name, index,
@@ -48,7 +54,7 @@ void write_perf_map(struct output *output, bool unfolded)
 	output->text.failed |= map.failed;
 	VECTOR_FOR_EACH(piece, &map) {
 		AUTO_TEXT name = { 0 };
-		piece_name(&name, output->index, piece);
+		add_name(&name, output->index, piece);
 		if (unfolded && piece->answer.kind == KIND_COMPILED)
 			write_unfolded(output, piece);
 		else

@@ -24,8 +24,10 @@ struct member {
 #define TEXT(name) MEMBER(name, FORM_TEXT)
 #define NAME(name) MEMBER(name, FORM_REQUIRED_TEXT)
 #define BOOL(name) MEMBER(name, FORM_BOOL)
+/* NOLINTBEGIN(bugprone-macro-parentheses): offsetof allows none around a member */
 #define RANGE(name) NUMBER(name.start), NUMBER(name.end)
 #define LINE(name) NUMBER(name.line), TEXT(name.text)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */
 #define ITEM struct crash_log
@@ -114,8 +116,10 @@ static const struct group {
 	}
 	{ 0, sizeof(struct crash_log), 1, log_members, COUNT_OF(log_members) },
 	FIXED(facts, struct log_text, fact_members),
+	/* NOLINTBEGIN(bugprone-sizeof-expression): these are groups of one item */
 	FIXED(thread, struct log_thread, thread_members),
 	FIXED(frame, struct log_frame, frame_members),
+	/* NOLINTEND(bugprone-sizeof-expression) */
 	FIXED(instruction, uint64_t, word_members),
 	FIXED(stack_words, uint64_t, word_members),
 	LIST(native_frames, frame_members),
@@ -144,7 +148,7 @@ static bool is_text(const struct member *member)
 /* A member that is 0 or NULL is left out, but for the first, so that every item has a record. */
 static void store_item(struct model *model, uint16_t group, uint32_t number, const char *item)
 {
-	for (uint16_t id = 0; id < groups[group].member_count; id++) {
+	for (size_t id = 0; id < groups[group].member_count; id++) {
 		const struct member *member = &groups[group].members[id];
 		uint64_t value = 0;
 		const char *text = NULL;
@@ -159,7 +163,7 @@ static void store_item(struct model *model, uint16_t group, uint32_t number, con
 
 void store_log(const struct crash_log *log, struct model *model)
 {
-	for (uint16_t id = 0; id < COUNT_OF(groups); id++) {
+	for (size_t id = 0; id < COUNT_OF(groups); id++) {
 		const struct group *group = &groups[id];
 		const char *place = (const char *)log + group->offset;
 		const struct raw_vector *list = (const struct raw_vector *)place;
@@ -172,16 +176,22 @@ void store_log(const struct crash_log *log, struct model *model)
 			   "the file goes on with the log of another process, which is not read");
 }
 
-/* NULL if the number is neither that of an item nor the next. */
+/* Whether the number is that of an item, or of the next one of a list, which is then added. */
+static bool has_item(struct crash_log *log, const struct group *group, uint32_t number)
+{
+	if (group->fixed_count)
+		return number < group->fixed_count;
+	struct raw_vector *list = (struct raw_vector *)((char *)log + group->offset);
+	if (number == list->count)
+		raw_vector_append(list, NULL, 1, group->item_size);
+	return number < list->count;
+}
+
 static char *item_of(struct crash_log *log, const struct group *group, uint32_t number)
 {
 	char *place = (char *)log + group->offset;
-	if (group->fixed_count)
-		return number < group->fixed_count ? place + number * group->item_size : NULL;
-	struct raw_vector *list = (struct raw_vector *)place;
-	if (number == list->count)
-		raw_vector_append(list, NULL, 1, group->item_size);
-	return number < list->count ? (char *)list->items + number * group->item_size : NULL;
+	char *items = group->fixed_count ? place : ((struct raw_vector *)place)->items;
+	return items + number * group->item_size;
 }
 
 static void load_member(char *item, const struct member *member, uint64_t value,
@@ -237,10 +247,11 @@ struct error *load_log(struct crash_log *log, const struct crash_record *records
 		    record->member >= groups[record->group].member_count)
 			continue;
 		const struct group *group = &groups[record->group];
-		char *item = item_of(log, group, record->item);
-		if (item)
-			load_member(item, &group->members[record->member], record->value, strings);
-		sound &= item != NULL;
+		if (has_item(log, group, record->item))
+			load_member(item_of(log, group, record->item),
+				    &group->members[record->member], record->value, strings);
+		else
+			sound = false;
 	}
 	for (uint32_t id = 0; id < log->mappings.count; id++)
 		note_library(log, id);

@@ -32,6 +32,12 @@ static void take_event(struct scan event, struct access *access)
 		access->traits |= ACCESS_READS;
 }
 
+/* The CPU reports a data breakpoint once the instruction that hit it has ended. */
+static bool is_data_breakpoint(struct scan event)
+{
+	return scan_text(&event, "mem:") && !word_contains(event, ":x");
+}
+
 static bool is_time(struct scan word, uint64_t *time)
 {
 	return scan_seconds(&word, time) && scan_char(&word, ':') && word.next == word.end;
@@ -71,7 +77,7 @@ static void skip_thread_name(struct scan *line)
  * Steps over [tid] [cpu] [flags] [time:] [period] [event:] to the first padded address. In a line
  * whose blanks were squeezed, the address is what follows the time and the event.
  */
-static bool scan_heading(struct scan *line, struct access *access)
+static bool scan_heading(struct scan *line, struct access *access, bool *is_late)
 {
 	struct scan rest = *line, word;
 	const char *after_labels = NULL;
@@ -86,6 +92,7 @@ static bool scan_heading(struct scan *line, struct access *access)
 			after_labels = word.end;
 		} else if (word.end[-1] == ':') {
 			take_event(word, access);
+			*is_late |= is_data_breakpoint(word);
 			after_labels = after_labels ? word.end : NULL;
 		} else if (!after_labels && (word.end - previous < PERIOD_WIDTH ||
 					     memchr(word.next, '/', scan_length(word)))) {
@@ -105,8 +112,9 @@ enum line_kind parse_perf_script(struct scan line, const struct column_layout *l
 	if (*line.next == '\t')
 		return LINE_NOTE;
 	struct scan word;
+	bool is_late = false;
 	skip_thread_name(&line);
-	if (!scan_heading(&line, access) || !scan_word(&line, &word) ||
+	if (!scan_heading(&line, access, &is_late) || !scan_word(&line, &word) ||
 	    !is_bare_hex(word, &access->address))
 		return LINE_FOREIGN;
 
@@ -121,7 +129,7 @@ enum line_kind parse_perf_script(struct scan line, const struct column_layout *l
 			scan_access_letter(&operation, access);
 		} else if (likeness > best && is_bare_hex(word, &value)) {
 			best = likeness;
-			access->pc = value;
+			access->pc = value - is_late;
 		}
 	}
 	access->traits |= ACCESS_HAS_PC;

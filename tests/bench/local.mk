@@ -3,6 +3,7 @@ EXTRA_DIST += \
 	corpus/bench/LongList.java \
 	corpus/bench/Pauses.java \
 	corpus/bench/Population.java \
+	corpus/bench/empty_agent.c \
 	corpus/bench/make_trace.c \
 	tests/bench/areas/agent.py \
 	tests/bench/areas/compressed.py \

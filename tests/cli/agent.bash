@@ -77,6 +77,10 @@ check_reuse() {
 	[[ $(cut -d ' ' -f 2 logged | sort | uniq -d) ]]
 	"$JCOREADDR" code run.jcs --format json |
 		jq -r 'select(.method == "accept") | "\(.compile_id) \(.blob) \(.class)"' | diff logged -
+	# perf's map has one name for an address, so it marks the code that took another's place.
+	"$JCOREADDR" export perf-map run.jcs -o perf.map
+	grep ' ~Reuse$.*accept' perf.map
+	grep ' interpreter ' perf.map | grep -cv '~'
 	profile --by field,method --class 'Reuse$Cell' | jq -e 'map(select(.writes > 0) | [.method_class, .writes])
 		== [["Reuse$Second", 22], ["Reuse$First", 11]]'
 }

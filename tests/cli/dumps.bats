@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Who wrote the core, and which pages it left to the mapped files.
+# shellcheck disable=SC2154 # corpus.bash sets $out
 
 load corpus
 

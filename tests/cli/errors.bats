@@ -199,12 +199,12 @@ overwrite() {
 }
 
 @test "running out of memory ends with a message, and never with a signal or another answer" {
-	limited() { (ulimit -c 0 -v "$1" && exec "$JCOREADDR" threads "$core"); }
+	within() { (ulimit -c 0 -v "$1" && exec "$JCOREADDR" threads "$core"); }
 	[[ $(ldd "$JCOREADDR") != *asan* ]] || skip "ASan needs terabytes of addresses"
 	local more refused=0 size=$(($(stat -c %s "$core") / 1024))
 	"$JCOREADDR" threads "$core" >expected
 	for more in $(seq 15000 7000 120000) 400000; do
-		run --separate-stderr limited $((size + more))
+		run --separate-stderr within $((size + more))
 		echo "$more KiB more: status $status, $stderr"
 		[[ $status == 1 && $stderr == *memory* || $status == 0 && $output == "$(<expected)" ]]
 		refused=$((refused + status))

@@ -130,3 +130,8 @@ every_sample() {
 @test "a log prefix does not cost a table its first column" {
 	printf '2026-12-29T10:00:00Z %s\n' pc,access,addr "$pc,R,$left" "$pc,W,$right" | is_read_as AP
 }
+
+@test "a hardware breakpoint is charged to the instruction that hit it, not to the next" {
+	printf '            java %d  8812.000417: mem:%s/4:%s:u: %16x %16x\n' "$tid" "$left" r $((left)) $((pc + 1)) \
+		"$tid" "$right" w $((right)) $((pc + 1)) | is_read_as APT
+}

@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Iterator
 
 from measure import (BenchError, Command, cpu_milliseconds_together, median_milliseconds,
-                     milliseconds, output, peak_anonymous_bytes, progress)
+                     output, peak_anonymous_bytes, progress)
 from results import MB, Row, figure, target
 from workload import CORPUS, JCOREADDR, Workload, query
 
 AGENT = JCOREADDR.parent / "libjcoreaddr-agent.so"
-PAIRS_TOGETHER = 48
-PAIRS_IN_TURN = 24
+PAIRS = 24
 EPOCHS = 200
 TRACE_LINES = 4_000_000
 
@@ -28,8 +27,15 @@ def mean_cost(pairs: list[list[float]]) -> tuple[float, float]:
     return statistics.mean(costs), statistics.stdev(costs) / len(costs) ** 0.5
 
 
+def build_empty_agent(workload: Workload) -> Path:
+    library, include = workload.scratch / "libempty.so", workload.jdk / "include"
+    output(["cc", "-O2", "-shared", "-fPIC", "-isystem", include, "-isystem", include / "linux",
+            "-o", library, CORPUS / "bench" / "empty_agent.c"])
+    return library
+
+
 def javac_overhead(workload: Workload) -> Iterator[Row]:
-    progress("timing javac with and without the agent")
+    progress("timing javac with the agent, an empty one and none")
     sources = workload.scratch / "sources"
     sources.mkdir()
     program = (CORPUS / "java" / "Json.java").read_text()
@@ -38,23 +44,22 @@ def javac_overhead(workload: Workload) -> Iterator[Row]:
                                                   .replace("Vm.write", "System.out.println"))
     compiler: Command = [workload.jdk / "bin" / "javac", *sorted(sources.iterdir())]
     agent = "-J" + agent_option(workload.scratch / "javac.jcs", ",heap=off")
+    empty = f"-J-agentpath:{build_empty_agent(workload)}"
     javac: Command = [*compiler, "-d", workload.scratch / "classes"]
     twin: Command = [*compiler, "-d", workload.scratch / "other"]
     cpu_milliseconds_together([javac, twin])
-    # Runs in turn differ by more than the target. The folders swap, in case one is slower.
-    together = [cpu_milliseconds_together([plain, [*other, agent]])
-                for plain, other in [(javac, twin), (twin, javac)] * (PAIRS_TOGETHER // 2)]
-    cost, error = mean_cost(together)
-    yield target("the agent's cost to javac, heap=off, in CPU time", cost, "<=", 3, "%")
+
+    def cost_over(base: list[str], option: str, pairs: int) -> tuple[float, float]:
+        # Runs in turn differ by more than the target. The folders swap, in case one is slower.
+        return mean_cost([cpu_milliseconds_together([[*one, *base], [*other, option]])
+                          for one, other in [(javac, twin), (twin, javac)] * (pairs // 2)])
+
+    cost, error = cost_over([empty], agent, PAIRS)
+    yield target("javac with heap=off over an empty agent, CPU time", cost, "<=", 2, "%")
     yield figure("its standard error", error, "%")
-    recorded: Command = [*javac, agent]
-    # Each goes first in turn, so that a drift in the machine's speed cancels out.
-    in_turns = [[milliseconds(command) for command in [javac, recorded][::order]][::order]
-                for order in [1, -1] * (PAIRS_IN_TURN // 2)]
-    cost, error = mean_cost(in_turns)
-    yield figure("javac", statistics.median(plain for plain, _ in in_turns), "ms")
-    yield figure("that cost in elapsed time, with runs in turn", cost, "%")
-    yield figure("its standard error, in elapsed time", error, "%")
+    cost, error = cost_over([], empty, PAIRS // 3)
+    yield figure("javac with the empty agent over none, CPU time", cost, "%")
+    yield figure("its standard error, for the empty agent", error, "%")
 
 
 def record(workload: Workload, name: str, objects: int, pauses: int, options: str = "") -> Path:
