@@ -10,6 +10,9 @@ from workload import CORPUS, JCOREADDR, Workload, query
 
 ROUNDS = 7
 
+# Without this, a trace is first read to learn when the core's VM collected.
+ONE_PASS = ("--epoch", "0")
+
 
 def make_trace(workload: Workload, lines: int, order: str) -> Path:
     index, generator = workload.large.index, workload.scratch / "make_trace"
@@ -17,17 +20,22 @@ def make_trace(workload: Workload, lines: int, order: str) -> Path:
         output(["cc", "-O2", "-o", generator, CORPUS / "bench" / "make_trace.c"])
     pcs = [entry["pc"] for code in query("code", index, "--pcs") for entry in code["pcs"]]
     spaces = query("info", index)[0]["heap"]["spaces"]
-    start = min(int(part["start"], 16) for space in spaces for part in space["ranges"])
+    parts = [(int(part["start"], 16), int(part["end"], 16)) for space in spaces for part in space["ranges"]]
+    start = min(parts)[0]
+    # G1 may leave its last objects far above the others, with only free regions between.
+    end = max(end for _, end in parts if end <= start + workload.large.used_heap)
     path = workload.scratch / "trace"
-    command: Command = [generator, str(lines), str(start), str(workload.large.used_heap), order]
+    command: Command = [generator, str(lines), str(start), str(end - start), order]
     with path.open("wb") as trace:
         subprocess.run(command, input="\n".join(pcs).encode(), stdout=trace, check=True)
     return path
 
 
-def against_mawk(name: str, index: Path, trace: Path, least: float | None) -> Iterator[Row]:
+def against_mawk(name: str, index: Path, trace: Path, least: float | None,
+                 *options: str) -> Iterator[Row]:
     names = ("annotate", "profile")
-    commands: list[Command] = [[JCOREADDR, command, "--quiet", index, trace] for command in names]
+    commands: list[Command] = [[JCOREADDR, command, "--quiet", index, trace, *options]
+                               for command in names]
     mawk, *times = milliseconds_in_turns([["mawk", "{print $3}", trace], *commands], ROUNDS)
     yield figure(f"mawk, {name}", mawk, "ms")
     for command, elapsed in zip(names, times):
@@ -55,13 +63,16 @@ def run(workload: Workload) -> Iterator[Row]:
     memory = []
     for count in (lines // 10, lines):
         trace = make_trace(workload, count, "walk")
-        memory.append(peak_anonymous_bytes([JCOREADDR, "annotate", "--quiet", index, trace]) / MB)
+        annotate: Command = [JCOREADDR, "annotate", "--quiet", index, trace, *ONE_PASS]
+        memory.append(peak_anonymous_bytes(annotate) / MB)
     rows = query("profile", index, trace, "--by", "kind")
     if sum(row["accesses"] for row in rows) != lines or rows[0]["share"] < 0.9:
         raise BenchError(f"the accesses do not add up, or miss the objects: {rows}")
-    yield from against_mawk("a walk through the heap", index, trace, 2)
+    yield from against_mawk("a walk through the heap", index, trace, 2, *ONE_PASS)
+    yield from against_mawk("the walk, dated by a first pass", index, trace, None)
     yield figure(f"anonymous memory of annotate, {lines // 10:,} lines", memory[0], "MB")
     yield target(f"the same, {lines:,} lines", memory[1], "<=", 1.1 * memory[0], "MB")
-    yield from against_mawk("random addresses", index, make_trace(workload, lines, "random"), None)
+    yield from against_mawk("random addresses", index, make_trace(workload, lines, "random"), None,
+                            *ONE_PASS)
     yield from real_trace(workload)
     trace.unlink()
