@@ -3,7 +3,7 @@ import java.nio.Buffer;
 import java.nio.channels.FileChannel;
 
 /**
- * Brings the JVM down, at the place that its argument names. $THREAD_NAME names its thread.
+ * Brings the JVM down, at the place that its argument names. A file "thread-name" names its thread.
  * See crash_core in tests/cli/stacks.bash for the options that each needs.
  */
 public final class Crash {
@@ -70,7 +70,9 @@ public final class Crash {
     public static void main(String[] args) throws Exception {
         long good = Vm.UNSAFE.allocateMemory(512);
         String place = args[0];
-        Thread.currentThread().setName(System.getenv().getOrDefault("THREAD_NAME", "main"));
+        if (new java.io.File("thread-name").exists()) {
+            Thread.currentThread().setName(new RandomAccessFile("thread-name", "r").readLine());
+        }
         for (int i = 0; i < WARM_UP && place.matches("compiled|stub"); i++) {
             outer(good);
             copy(good, good + 256);

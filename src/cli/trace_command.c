@@ -133,8 +133,8 @@ static void comment(const struct trace_job *job, const struct trace_counts *coun
 	if (counts->before_collection)
 		remark(remarks, NOTE_PARTIAL,
 		       "%" PRIu64
-		       " accesses to the heap are unknown: they came before the VM's last "
-		       "collection, and a core shows one instant; they need the agent's sidecar",
+		       " accesses to the heap are unknown: a collection lies between them "
+		       "and the core, which shows one instant; they need the agent's sidecar",
 		       counts->before_collection);
 	if (counts->maybe_before_collection)
 		remark(remarks, NOTE_WARNING,

@@ -34,9 +34,9 @@ bool may_have_unloaded_classes(const struct vm *vm)
 	       !read_counter(vm, "java.cls.sharedUnloadedClasses", &shared) || own || shared;
 }
 
-bool has_ended_threads(const struct vm *vm)
+bool may_have_ended_threads(const struct vm *vm)
 {
 	uint64_t started, live;
-	return read_counter(vm, "java.threads.started", &started) &&
-	       read_counter(vm, "java.threads.live", &live) && started > live;
+	return !read_counter(vm, "java.threads.started", &started) ||
+	       !read_counter(vm, "java.threads.live", &live) || started > live;
 }

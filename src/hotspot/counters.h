@@ -7,7 +7,7 @@
 /* If not, dead objects parse like any others, and spaces need no `marked_until`. */
 bool may_have_unloaded_classes(const struct vm *vm);
 
-/* False without the counters. */
-bool has_ended_threads(const struct vm *vm);
+/* If not, no stack has had another owner. */
+bool may_have_ended_threads(const struct vm *vm);
 
 #endif

@@ -114,8 +114,8 @@ static void read_past(struct vm *vm)
 	add_landmark(vm, LANDMARK_PAUSE_FLAG, vm->layout.heap_in_pause);
 	if (!may_have_unloaded_classes(vm))
 		vm->model->vm.traits |= VM_KEPT_ALL_CLASSES;
-	if (has_ended_threads(vm))
-		vm->model->vm.traits |= VM_HAS_ENDED_THREADS;
+	if (!may_have_ended_threads(vm))
+		vm->model->vm.traits |= VM_KEPT_ALL_THREADS;
 }
 
 static struct error *read_vm(struct vm *vm)

@@ -97,8 +97,7 @@ static bool is_in_logged_error(const struct crash_log *log, const struct thread_
 			return false;
 		compared++;
 	}
-	/* Only a core taken by -XX:OnError is neither, and it may have a log without frames. */
-	return compared || frames->crashed || !log->native_frames.count;
+	return compared || frames->crashed;
 }
 
 static const char *other_registers(const struct crash_log *log, const struct model *model)

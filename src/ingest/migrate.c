@@ -1,15 +1,20 @@
 #include "ingest/migrate.h"
 
+#include <ctype.h>
+
 #include "hserr/stored.h"
 
 /*
  * The old text must not stay behind in the pool, so it is overwritten. A class or a method may
- * share a string that is a plain word, and the earlier masking has dealt with those.
+ * share a string that is a Java name, and the earlier masking has dealt with those.
  */
 static char *rewritable(struct model *model, string_id id)
 {
 	char *text = id && id < model->strings.text.count ? model->strings.text.items + id : NULL;
-	return text && strpbrk(text, " =@") ? text : NULL;
+	for (const char *next = text; next && *next; next++)
+		if (!isalnum((uint8_t)*next) && !strchr("_$.", *next))
+			return text;
+	return NULL;
 }
 
 static void clear_rest(char *text, size_t old_length)

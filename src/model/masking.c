@@ -155,11 +155,13 @@ static char *private_part(char *option, char *end)
 void mask_jvm_options(struct masker *masker, char *options, bool may_hold_command)
 {
 	struct rewriter rewriter = { options, options };
+	/* A hidden value may go on with words like options, as "curl -X POST URL" does. */
+	bool may_be_in_value = false;
 	for (char *option = options + strspn(options, " "), *next; *option && !masker->shows_all;
 	     option = next) {
 		char *first_end = option + strcspn(option, " "), *end = first_end;
 		/* A path may go on after a blank, but a word like an option is not part of one. */
-		bool rest_is_private = may_hold_command;
+		bool rest_is_private = may_hold_command || may_be_in_value;
 		for (next = end + strspn(end, " "); *next && !is_jvm_option(next);
 		     next = end + strspn(end, " ")) {
 			rest_is_private |= *next == '-';
@@ -173,6 +175,7 @@ void mask_jvm_options(struct masker *masker, char *options, bool may_hold_comman
 		if (secret)
 			hide_value(masker, &rewriter, (struct piece){ secret, end - secret },
 				   is_secret_name(option, secret - option));
+		may_be_in_value |= secret != NULL;
 	}
 	finish(&rewriter);
 }
@@ -195,16 +198,17 @@ static size_t switch_length(const char *word)
 void mask_command(struct masker *masker, char *command)
 {
 	struct rewriter rewriter = { command, command };
-	bool follows_secret_name = false, follows_harmless_name = false;
+	bool follows_secret_name = false, follows_harmless_name = false, awaits_secret = false;
 	char *word = command + strcspn(command, " ");
 	for (size_t length; !masker->shows_all && *(word += strspn(word, " ")); word += length) {
 		length = strcspn(word, " ");
-		size_t name =
-			follows_secret_name && !starts_with(word, "--") ? 0 : switch_length(word);
+		bool is_secret = awaits_secret || (follows_secret_name && !starts_with(word, "--"));
+		size_t name = is_secret ? 0 : switch_length(word);
 		if (name) {
 			follows_secret_name = is_secret_name(word, name);
 			follows_harmless_name = is_harmless_name(NAME_OF_ARGUMENT, word, name);
 		}
+		awaits_secret = name == length && follows_secret_name;
 		if (name == length)
 			continue;
 		size_t kept = name ? name + 1 : 0;
@@ -246,10 +250,15 @@ void learn_variable(struct masker *masker, const char *variable)
 	AUTO_FREE char *copy = strdup(variable);
 	char *equals = copy ? strchr(copy, '=') : NULL;
 	masker->values.failed |= !copy;
-	/* The shell's own variables, such as PWD and USER, hold words that threads are named by. */
-	if (equals && strncmp(copy, "PWD=", strlen("PWD=")) != 0 &&
-	    is_secret_name(copy, equals - copy))
-		remember_value(masker, (struct piece){ equals + 1, strlen(equals + 1) }, true);
+	if (!equals || is_harmless_name(NAME_OF_VARIABLE, copy, equals - copy))
+		return;
+	struct piece value = { equals + 1, strlen(equals + 1) };
+	/* Paths are shown anyway, and those of the shell, such as PWD, turn up in many messages. */
+	bool is_path = *value.start == '/';
+	if (is_secret_name(copy, equals - copy) && !(is_path && starts_with(copy, "PWD=")))
+		remember_value(masker, value, true);
+	else if (!is_path)
+		remember_word(masker, value, false);
 }
 
 /* The length of the longest hidden value that starts here, or 0. */

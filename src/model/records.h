@@ -26,11 +26,11 @@ enum vm_trait {
 		1 << 6, /* of the traits above, only a VM_COMPRESSED_OOPS that is set is known */
 	VM_MAPPINGS_MISSING =
 		1 << 7, /* so an address without a region may still have been mapped */
-	VM_KEPT_ALL_CLASSES = 1 << 8,  /* set only where that is proven */
-	VM_HAS_ENDED_THREADS = 1 << 9, /* likewise */
-	VM_SECRETS_DECIDED = 1 << 10,  /* masked by name or shown on request; see model/masking.h */
-	VM_USES_JVMCI = 1 << 11,       /* Graal compiles at the highest tier, in the place of C2 */
-	VM_HOSTS_JVMCI = 1 << 12,      /* it may do so beside C2, as for Truffle */
+	VM_KEPT_ALL_CLASSES = 1 << 8, /* set only where that is proven */
+	VM_KEPT_ALL_THREADS = 1 << 9, /* likewise */
+	VM_SECRETS_DECIDED = 1 << 10, /* masked by name or shown on request; see model/masking.h */
+	VM_USES_JVMCI = 1 << 11,      /* Graal compiles at the highest tier, in the place of C2 */
+	VM_HOSTS_JVMCI = 1 << 12,     /* it may do so beside C2, as for Truffle */
 };
 
 /* The one record that describes the process. */

@@ -116,14 +116,14 @@ static struct piece value_of_setting(const char *name, char *equals, bool only_s
 	if (!is_secret &&
 	    (only_secret_names || is_harmless_name(NAME_IN_TEXT, name, equals - name)))
 		return (struct piece){ 0 };
-	struct piece value = value_at(equals + 1);
+	struct piece value = value_at(equals + 1 + (is_secret ? strspn(equals + 1, " ") : 0));
 	return !is_secret && is_plain_number(value) ? (struct piece){ 0 } : value;
 }
 
 /* "Authorization: Bearer VALUE" has a word before its value. */
 static struct piece value_after_name(char *separator)
 {
-	char *value = separator + strspn(separator, "\": ");
+	char *value = separator + strspn(separator, "\":= ");
 	value -= value[-1] == '"' && value - 1 > separator;
 	struct piece first = value_at(value);
 	static const char *const schemes[] = { "Bearer ", "Basic ", "Digest ", "Token " };
@@ -152,6 +152,8 @@ static struct piece password_in_url(char *user, char separator)
 static bool introduces_value(const char *name, const char *next)
 {
 	size_t length = next - name;
+	if (!strncmp(next, " =", 2))
+		return next[2] != '=' && is_secret_name(name, length);
 	if (*next == ' ')
 		return (*name == '-' && next[strspn(next, " ")] != '-' &&
 			is_secret_name(name, length)) ||

@@ -218,12 +218,13 @@ static struct error *find_history(struct engine *engine)
 	struct survey survey = { engine->job, &engine->reader, .history = &engine->history };
 	if (!history_begin(&engine->history, engine->job->output->index))
 		return error_out_of_memory();
-	struct error *err = history_needs_trace(&engine->history) ? survey_trace(&survey) : NULL;
+	/* Free text has no order in time. */
+	bool may_tell = history_needs_trace(&engine->history) && !engine->job->dialect.any_hex;
+	struct error *err = may_tell ? survey_trace(&survey) : NULL;
 	history_finish(&engine->history);
 	return err;
 }
 
-/* Free text has no order in time, and a log names no objects. */
 static struct error *prepare(struct engine *engine)
 {
 	const struct trace_job *job = engine->job;
@@ -234,8 +235,8 @@ static struct error *prepare(struct engine *engine)
 		return NULL;
 	if (index_run(index))
 		return set_clock(engine);
-	return job->dialect.any_hex || index_vm(index)->traits & VM_FROM_LOG ? NULL
-									     : find_history(engine);
+	/* A log names no objects. */
+	return index_vm(index)->traits & VM_FROM_LOG ? NULL : find_history(engine);
 }
 
 struct error *run_trace(const struct trace_job *job, const struct consumer *consumer,

@@ -34,6 +34,12 @@ static bool may_have_collected(const struct vm_record *vm)
 	return vm->collections || vm->traits & VM_IN_COLLECTION;
 }
 
+/* A process goes on after gcore. */
+static bool may_have_run_on(const struct vm_record *vm)
+{
+	return !is_fatal_signal(vm->signal);
+}
+
 /* The VM numbers its compilations, so a method that was freed leaves a gap. */
 static bool find_missing_compile_id(struct history *history)
 {
@@ -54,9 +60,22 @@ static bool find_missing_compile_id(struct history *history)
 	return !ids.failed;
 }
 
+uint32_t first_started_tid(const struct index *index)
+{
+	/* The kernel's ids rise from the pid, and may wrap around. */
+	uint32_t pid = index_vm(index)->pid, first = pid - 1;
+	for (size_t id = 0; id < index_count(index, SECTION_THREADS); id++) {
+		uint32_t tid = index_thread(index, id)->tid;
+		if (tid != pid && tid - pid < first - pid)
+			first = tid;
+	}
+	return first;
+}
+
 bool history_begin(struct history *history, const struct index *index)
 {
 	history->index = index;
+	history->first_tid = first_started_tid(index);
 	history->heap = (struct range){ index_vm(index)->heap_start, index_vm(index)->heap_end };
 	for (size_t id = 0; id < index_count(index, SECTION_LANDMARKS); id++) {
 		const struct landmark_record *landmark = index_landmark(index, id);
@@ -88,8 +107,8 @@ void history_free(struct history *history)
 bool history_needs_trace(const struct history *history)
 {
 	const struct vm_record *vm = index_vm(history->index);
-	return may_have_collected(vm) || vm->traits & VM_HAS_ENDED_THREADS ||
-	       history->first_missing_compile_id != NO_ID;
+	return may_have_collected(vm) || may_have_run_on(vm) ||
+	       !(vm->traits & VM_KEPT_ALL_THREADS) || history->first_missing_compile_id != NO_ID;
 }
 
 void history_add(struct history *history, const struct access *access, uint64_t line)
@@ -101,16 +120,18 @@ void history_add(struct history *history, const struct access *access, uint64_t 
 	struct last_store *store =
 		&history->stores.items[id_map_get(&history->places, access->address)];
 	store->line = line;
-	store->count += history->has_used_heap;
+	store->precedes_heap |= !history->has_used_heap;
+	if (history->has_used_heap && !store->count++)
+		store->first_counted_line = line;
 }
 
 static bool tail_rests_at(const struct history *history, const struct landmark_record *thread)
 {
 	bool at_sp = false, at_pc = false;
-	for (size_t i = 0; i < MIN(history->accesses, HISTORY_TAIL); i++) {
+	for (size_t i = 0; history->accesses >= HISTORY_TAIL && i < HISTORY_TAIL; i++) {
 		const struct access *access = &history->tail[i];
 		at_sp |= access->address + RED_ZONE - thread->address < RED_ZONE + NEAR_REST;
-		at_pc |= !(access->traits & ACCESS_HAS_PC) || thread->pc - access->pc < NEAR_REST;
+		at_pc |= access->traits & ACCESS_HAS_PC && thread->pc - access->pc < NEAR_REST;
 	}
 	return at_sp && at_pc;
 }
@@ -129,6 +150,14 @@ static bool has_filled_tlabs(const struct history *history, uint64_t since)
 	return true;
 }
 
+static void add_pauses(struct history *history, struct last_store store)
+{
+	history->last_pause = MAX(history->last_pause, store.line);
+	if (store.count)
+		history->first_pause =
+			MIN(history->first_pause ?: UINT64_MAX, store.first_counted_line);
+}
+
 void history_finish(struct history *history)
 {
 	const struct index *index = history->index;
@@ -140,20 +169,29 @@ void history_finish(struct history *history)
 			counted = store;
 		if (landmark->kind == LANDMARK_COLLECTION_COUNTER ||
 		    landmark->kind == LANDMARK_PAUSE_FLAG)
-			history->last_pause = MAX(history->last_pause, store.line);
+			add_pauses(history, store);
 		if (landmark->kind == LANDMARK_STACK_POINTER)
 			history->reaches_core |= tail_rests_at(history, landmark);
 	}
+	const struct vm_record *vm = index_vm(index);
+	history->outlives_core =
+		may_have_run_on(vm) && (may_have_collected(vm) ? counted.count > vm->collections
+							       : history->first_pause != 0);
+	/* A trace that starts late and ends after the core may have the right count by chance. */
+	bool has_each_collection =
+		counted.count == vm->collections && (counted.precedes_heap || !may_have_run_on(vm));
 	/* A trace that stops early ends in the epoch of an earlier collection. */
 	history->has_all_pauses =
-		counted.line &&
-		(counted.count == index_vm(index)->collections ||
-		 (history->reaches_core && has_filled_tlabs(history, counted.line)));
+		counted.line && (has_each_collection || (history->reaches_core &&
+							 has_filled_tlabs(history, counted.line)));
 }
 
 static struct validity heap_validity(const struct history *history)
 {
 	const struct vm_record *vm = index_vm(history->index);
+	if (history->outlives_core)
+		return (struct validity){ may_have_collected(vm) ? 0 : history->first_pause,
+					  STATUS_EXACT, STATUS_UNKNOWN };
 	if (!may_have_collected(vm))
 		return (struct validity){ 0 };
 	bool has_stood_still = history->has_all_pauses && vm->traits & VM_FREES_ONLY_IN_PAUSES &&
@@ -170,7 +208,8 @@ static struct validity metadata_validity(const struct history *history, const st
 	    range_contains(history->archive, index_class(index, answer->class_id)->address))
 		return (struct validity){ 0 };
 	struct validity validity = heap_validity(history);
-	validity.before = STATUS_APPROXIMATE;
+	validity.before = MIN(validity.before, STATUS_APPROXIMATE);
+	validity.after = MIN(validity.after, STATUS_APPROXIMATE);
 	return validity;
 }
 
@@ -179,6 +218,14 @@ static struct validity since_built(const struct history *history, uint64_t heade
 	return (struct validity){ store_to(history, header).line, STATUS_UNKNOWN,
 				  may_be_heir && !history->reaches_core ? STATUS_APPROXIMATE
 									: STATUS_EXACT };
+}
+
+static struct validity thread_validity(const struct history *history,
+				       const struct thread_record *thread)
+{
+	return since_built(history, thread->address,
+			   !(index_vm(history->index)->traits & VM_KEPT_ALL_THREADS) &&
+				   thread->tid != history->first_tid);
 }
 
 struct validity validity_of(const struct history *history, const struct answer *answer)
@@ -200,8 +247,7 @@ struct validity validity_of(const struct history *history, const struct answer *
 	case KIND_METADATA:
 		if (answer->thread == NO_ID)
 			return metadata_validity(history, answer);
-		return since_built(history, index_thread(index, answer->thread)->address,
-				   index_vm(index)->traits & VM_HAS_ENDED_THREADS);
+		return thread_validity(history, index_thread(index, answer->thread));
 	default:
 		return (struct validity){ 0 };
 	}
@@ -213,7 +259,7 @@ static const char *reason_for(const struct answer *answer, bool is_unknown)
 {
 	if (answer->kind == KIND_OBJECT || answer->kind == KIND_HEAP)
 		return is_unknown
-			       ? "a later collection may have changed what lay here" USE_THE_AGENT
+			       ? "a collection lies between this access and the core" USE_THE_AGENT
 			       : "the VM has collected, and the trace does not show that it stood "
 				 "still from this access on" USE_THE_AGENT;
 	if (answer->kind == KIND_COMPILED || answer->kind == KIND_STUB)

@@ -13,8 +13,10 @@
 #define HISTORY_TAIL 64
 
 struct last_store {
-	uint64_t line; /* 0 if the trace has none */
-	uint64_t count;
+	uint64_t line;  /* 0 if the trace has none */
+	uint64_t count; /* of those since the trace first used the heap */
+	uint64_t first_counted_line;
+	bool precedes_heap; /* one came before that */
 };
 
 /* Once the trace has been added, any number of threads may ask. */
@@ -22,6 +24,7 @@ struct history {
 	const struct index *index;
 	struct range heap;
 	struct range archive;
+	uint32_t first_tid;
 	uint32_t first_missing_compile_id; /* code from this id on may lie where other code did */
 
 	struct id_map places; /* in `stores`, by address */
@@ -31,10 +34,15 @@ struct history {
 	uint64_t accesses;
 
 	/* Set by history_finish(). */
-	uint64_t last_pause; /* its last line, or 0 */
-	bool has_all_pauses; /* from some time up to the core */
+	uint64_t first_pause; /* its first line, or 0 */
+	uint64_t last_pause;  /* its last line, or 0 */
+	bool outlives_core;   /* it has a collection that came after the core */
+	bool has_all_pauses;  /* from some time up to the core */
 	bool reaches_core;
 };
+
+/* The thread that the launcher started to run main(). Its stack has had no earlier owner. */
+uint32_t first_started_tid(const struct index *index);
 
 /* Fills a zeroed history. False if out of memory. */
 bool history_begin(struct history *history, const struct index *index);

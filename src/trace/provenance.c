@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "trace/history.h"
+
 /* The first accesses are all tried, and then one in so many. */
 #define FULLY_TRIED 1024
 #define SAMPLE_STRIDE 509
@@ -25,14 +27,9 @@ bool provenance_begin(struct provenance *provenance, const struct index *index)
 			provenance->signature = landmark->address;
 		}
 	}
-	uint32_t pid = index_vm(index)->pid;
-	provenance->first_tid = pid - 1;
-	for (size_t id = 0; id < index_count(index, SECTION_THREADS); id++) {
-		uint32_t tid = index_thread(index, id)->tid;
-		id_map_visit(&provenance->tids, tid);
-		if (tid != pid && tid - pid < provenance->first_tid - pid)
-			provenance->first_tid = tid;
-	}
+	provenance->first_tid = first_started_tid(index);
+	for (size_t id = 0; id < index_count(index, SECTION_THREADS); id++)
+		id_map_visit(&provenance->tids, index_thread(index, id)->tid);
 	return !provenance->tids.failed;
 }
 

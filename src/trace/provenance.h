@@ -19,7 +19,7 @@ struct provenance {
 	uint64_t signature;
 	bool has_other_signature;
 
-	uint32_t first_tid; /* of the first thread that the launcher started */
+	uint32_t first_tid;
 	struct id_map tids;
 	uint64_t accesses;
 	struct sample pcs, data, threads;

@@ -229,6 +229,11 @@ source_line() {
 	run --separate-stderr "$JCOREADDR" crash core
 	[[ $output != *balance_of* && $stderr == *"same pid"* ]]
 	run -1 "$JCOREADDR" crash core --hs-err "hs_err_pid$pid.log"
+	# Not even a header without frames, of an error that has no pc.
+	make_log "$out/full.log" heap -XX:+CrashOnOutOfMemoryError
+	sed -E "/S U M M A R Y/,\$d; s/pid=[0-9]+, tid=[0-9]+/pid=$pid/" full.log >"hs_err_pid$pid.log"
+	run -1 "$JCOREADDR" crash core --hs-err "hs_err_pid$pid.log"
+	[[ $output == *"same pid"* ]]
 }
 
 @test "the last line counts without its newline" {

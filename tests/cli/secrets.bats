@@ -4,16 +4,16 @@
 
 load crash
 
-secrets='tiger99|tok3nvalue|propval4|wordval5|bearval6|unheardof7|agentval8|envval9|hookval10'
+secrets='tiger99|tok3nvalue|propval4|wordval5|bearval6|unheardof7|agentval8|envval9|hookval10|dsnval12|dashval-x|spaceval13'
 
 setup_file() {
-	local name='pool jdbc:mysql://scott:tiger99@db/x GET /?token=tok3nvalue propval4 unheardof7 envval9'
+	echo >"$BATS_FILE_TMPDIR/thread-name" 'pool jdbc:mysql://scott:tiger99@db/x GET /?token=tok3nvalue propval4 unheardof7 envval9 w-dsnval12 password = spaceval13'
 	use_jdk 21
 	touch "$BATS_FILE_TMPDIR/agentval8" # or make-core would take the sidecar for the core
-	THREAD_NAME=$name API_KEY=envval9 out=$BATS_FILE_TMPDIR crash=yes make_core Crash -XX:+UseSerialGC \
-		-Dzork=unheardof7 -Ddb.password=propval4 -Dfile.encoding=UTF-8 '-XX:OnOutOfMemoryError=tell hookval10' \
+	MY_DSN=dsnval12 API_KEY=envval9 out=$BATS_FILE_TMPDIR crash=yes make_core Crash -XX:+UseSerialGC \
+		-Dzork=unheardof7 -Ddb.password=propval4 -Dfile.encoding=UTF-8 '-XX:OnOutOfMemoryError=curl -X POST hookval10' \
 		"-agentpath:$(dirname "$JCOREADDR")/libjcoreaddr-agent.so=heap=off,file=agentval8" \
-		-- jni --db-pass 'two wordval5' --header 'Authorization: Bearer bearval6'
+		-- jni --api-token --dashval-x --db-pass 'two wordval5' --header 'Authorization: Bearer bearval6'
 }
 
 teardown_file() {
@@ -29,6 +29,8 @@ setup() {
 @test "no file of a report holds a secret, from a core or from a log" {
 	local input
 	for input in core hs_err.log; do
+		# A log lists few variables, so nothing in it tells these two from other words.
+		[[ $input == core ]] || secrets=$(sed -E 's/\|(envval9|dsnval12)//g' <<<"$secrets")
 		"$JCOREADDR" "$BATS_FILE_TMPDIR/$input" --report -o report >said
 		"$JCOREADDR" crash "$BATS_FILE_TMPDIR/$input" >>said
 		"$JCOREADDR" threads "$BATS_FILE_TMPDIR/core" >>said
@@ -41,7 +43,7 @@ setup() {
 @test "--show-secrets shows them all" {
 	local input
 	for input in core hs_err.log; do
-		[[ $(crash_json "$BATS_FILE_TMPDIR/$input" --show-secrets | grep -oE "$secrets" | sort -u | wc -l) == 9 ]]
+		[[ $(crash_json "$BATS_FILE_TMPDIR/$input" --show-secrets | grep -oE "$secrets" | sort -u | wc -l) == 12 ]]
 	done
 }
 

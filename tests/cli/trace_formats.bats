@@ -73,7 +73,7 @@ every_sample() {
 
 @test "--any-hex labels the addresses of free text" {
 	printf 'rax  %s  4252\n=> %s:\tmov 0x10(%%rsi),%%eax  # %s\n' "$left" "$pc" "$right" |
-		"$JCOREADDR" annotate "$report" --any-hex >annotated
+		"$JCOREADDR" annotate "$report" --any-hex --epoch 0 >annotated
 	cat annotated
 	grep -F "rax  $left  4252"$'\t'"$left = Cells\$Cell.left" annotated
 	grep "$pc = .*Hot.inner.*$right = Cells.Cell.right" annotated

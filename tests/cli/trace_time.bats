@@ -38,7 +38,7 @@ writes_in() {
 	# As of the core, the places of the Early objects hold Late ones.
 	writes_in writeEarly trace --epoch 0 | jq -e 'map(select(.class == "Rounds$Late")) | length >= 50 * 7'
 	writes_in writeEarly | jq -e 'length == 2 * 50 * 7 and all(.status == "unknown" and .class == null
-		and (.reason | contains("later collection") and contains("agent")))'
+		and (.reason | contains("a collection lies between") and contains("agent")))'
 	writes_in writeLate | jq -e 'length == 50 * 7 and all(.status == "exact" and .class == "Rounds$Late" and .field == "count")'
 }
 
@@ -60,6 +60,7 @@ writes_in() {
 	printf 'access,addr\nW,%s\n' "$field" >"$out/sample"
 	"$JCOREADDR" annotate core.report "$out/sample" --format json | jq -e '.data.status == "approximate"'
 	"$JCOREADDR" profile core.report "$out/sample" | grep -F '~Rounds$Late.count'
+	"$JCOREADDR" annotate core.report "$out/sample" --any-hex | grep -F '~Rounds$Late.count'
 	"$JCOREADDR" annotate core.report "$out/sample" --format json --epoch 0 | jq -e '.data.status == "exact"'
 }
 
@@ -75,4 +76,35 @@ writes_in() {
 	awk -F , -v OFS=, 'NR > 1 { $5 += 5000 } NR < 200000' trace >"$out/other"
 	run -1 --separate-stderr "$JCOREADDR" profile core.report "$out/other" --by kind
 	[[ -z $output && $stderr == *"another run"* ]]
+}
+
+# symbol_value NAME: the word at that symbol of libjvm, as gdb reads it from $out/core.
+symbol_value() {
+	gdb -nx -batch -ex "p/x *(long *)&$1" "$home/bin/java" "$out/core" 2>/dev/null | grep -oP '= \K0x\w+'
+}
+
+@test "a trace that goes on past a gcore is unknown from its next collection on" {
+	need gdb
+	use_jdk 17
+	dump=gcore make_core Lasting -XX:+UseSerialGC -Xmn64m -- 0
+	local item heap offset
+	item=$("$JCOREADDR" objects "$out/core" 'Lasting$Item' --format json | jq -rs '.[0].address')
+	heap=$(symbol_value _ZN8Universe14_collectedHeapE)
+	# The counter is a member of the heap's C++ object, so one of these stores is to it.
+	{
+		printf 'access,addr\nW,%s\n' "$item"
+		for ((offset = 0; offset < 256; offset += 4)); do printf 'W,%#x\n' $((heap + offset)); done
+		echo "W,$item"
+	} >"$out/trace"
+	run -3 --separate-stderr "$JCOREADDR" annotate "$out/core" "$out/trace" --format json
+	jq -es '[first, last] | map(.data | [.status, .class]) == [["exact", "Lasting$Item"], ["unknown", null]]' <<<"$output"
+}
+
+@test "a stack is approximate if an earlier thread may have had it, but never the main thread's" {
+	use_jdk 17
+	crash=yes make_core Crash -XX:+UseSerialGC -- jni
+	sed -En 's/.*JavaThread "(main|Finalizer)".*stack\(0x\w+,(0x\w+)\).*/\1 \2/p' "$out/hs_err.log" | sort -u |
+		while read -r _ end; do printf '%#x\n' $((end - 8192)); done >"$out/sample"
+	"$JCOREADDR" annotate "$out/core" "$out/sample" --format json |
+		jq -es 'map(.data | [.thread, .status]) | sort == [["Finalizer", "approximate"], ["main", "exact"]]'
 }

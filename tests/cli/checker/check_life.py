@@ -62,10 +62,13 @@ def check_census(histogram: Answer, info: Record, truth: Truth, verdict: Verdict
         del census["int[]"]  # the census plugs each open TLAB with one
     found = totals(histogram)
     verdict.require("census", len(census) > 100, f"has only {len(census)} classes")
+    # Without this flag, G1 shows JVMTI even the objects that its marks call dead, which we leave out.
+    shows_dead = info["gc"] == "G1" and any(
+        (flag["name"], flag["value"]) == ("ClassUnloadingWithConcurrentMark", "false") for flag in info["flags"])
     for name, (count, size) in census.items():
         ours = found.get(name, [0, 0])
-        verdict.require("histo against JVMTI", ours[0] >= count and ours[1] >= size,
-                        f"{name}: {ours}, not {[count, size]}")
+        fits = ours[0] <= count + MAX_ALLOCATED_LATER if shows_dead else ours[0] >= count and ours[1] >= size
+        verdict.require("histo against JVMTI", fits, f"{name}: {ours}, not {[count, size]}")
     # The other collectors keep from JVMTI some or all of the unreachable objects, which we count.
     if info["gc"] in ("Serial", "Parallel", "Epsilon", "CMS"):
         surplus = sum(found.get(name, [0])[0] - count for name, (count, _) in census.items())
