@@ -126,6 +126,10 @@ static void reach(struct trace *trace, uint64_t address)
 	if (!probe_object(&trace->probe, address, space->record.top, &object) ||
 	    !shape_is_object(object.shape))
 		return;
+	/* A dead object takes the size of its class's successor, and may then cover a live one. */
+	struct range body = { address + HEAP_WORD, address + object.size };
+	if (trace->guessing && is_suspect(result, object.shape) && next_reached(result, body) < body.end)
+		return;
 	result->bits[bit / 64] |= mask;
 	if (trace->guessing && address < space->unmarked_until &&
 	    origin_of_shape(result, object.shape) == ORIGIN_CUSTOM_LOADER) {
