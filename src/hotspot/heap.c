@@ -197,8 +197,8 @@ static void add_notes(const struct heap_reading *reading)
 	if (reading->unparsed)
 		model_note(model, NOTE_PARTIAL, PART_HEAP,
 			   "%" PRIu64
-			   " bytes of the heap could not be parsed; objects there are not "
-			   "counted",
+			   " bytes of the heap could not be parsed or may be stale; objects there "
+			   "are not counted",
 			   reading->unparsed);
 	if (reading->unfinished)
 		model_note(model, NOTE_WARNING, PART_HEAP,

@@ -17,6 +17,8 @@ FIRST_WITH_SIZES_OF_MIRRORS = 9
 # The JVM's own threads may wake between its census and the core.
 MAX_ALLOCATED_LATER = 500
 
+MAX_FLAGGED = 100
+
 
 class Answer(NamedTuple):
     records: list[Record]
@@ -55,7 +57,8 @@ def check_tallies(topic: str, answer: Answer, most: str, truth: Truth, verdict: 
     return short
 
 
-def check_census(histogram: Answer, info: Record, truth: Truth, verdict: Verdict) -> None:
+def check_census(histogram: Answer, info: Record, truth: Truth, verdict: Verdict) -> bool:
+    """True if a count is short, which a partial result may be by a few objects."""
     census = totals_by_class((without_address(type_name(row["class"])), row["instances"], row["bytes"])
                              for row in truth.records["census"] if "/vm/Filler" not in row["class"])
     if info["jdk"]["feature"] < FIRST_WITH_FILLER_CLASSES:
@@ -65,6 +68,9 @@ def check_census(histogram: Answer, info: Record, truth: Truth, verdict: Verdict
     # Without this flag, G1 shows JVMTI even the objects that its marks call dead, which we leave out.
     shows_dead = info["gc"] == "G1" and any(
         (flag["name"], flag["value"]) == ("ClassUnloadingWithConcurrentMark", "false") for flag in info["flags"])
+    missing = 0 if shows_dead else sum(max(0, count - found.get(name, [0])[0]) for name, (count, _) in census.items())
+    if histogram.partial and 0 < missing <= MAX_FLAGGED:
+        return True
     for name, (count, size) in census.items():
         ours = found.get(name, [0, 0])
         fits = ours[0] <= count + MAX_ALLOCATED_LATER if shows_dead else ours[0] >= count and ours[1] >= size
@@ -73,6 +79,7 @@ def check_census(histogram: Answer, info: Record, truth: Truth, verdict: Verdict
     if info["gc"] in ("Serial", "Parallel", "Epsilon", "CMS"):
         surplus = sum(found.get(name, [0])[0] - count for name, (count, _) in census.items())
         verdict.require("histo against JVMTI", surplus <= MAX_ALLOCATED_LATER, f"{surplus} more objects")
+    return False
 
 
 def check_samples(analyzer: Analyzer, info: Record, truth: Truth, verdict: Verdict) -> None:
@@ -102,11 +109,15 @@ def check_life(analyzer: Analyzer, truth: Truth, verdict: Verdict) -> str:
     verification = ask(analyzer, verdict, "verify")
     checked = verification.records[0]
     verdict.match("verify", {"findings": []}, checked)
+    # Tomcat's classes have custom loaders, and these two collectors may keep no marks. What only the
+    # C heap then leads to may be left of an unloaded class, and is flagged (docs/architecture.md).
+    in_doubt = (histogram.partial and not truth.records["tally"] and info["gc"] in ("Shenandoah", "ZGC")
+                and info["heap"]["unparsed"] == 0)
     if idle:
-        verdict.require("an idle JVM", not (histogram.stderr or live.partial or verification.partial),
+        verdict.require("an idle JVM", in_doubt or not (histogram.stderr or live.partial or verification.partial),
                         "is not read whole")
         verdict.match("verify", {"objects": sum(row["instances"] for row in histogram.records)}, checked)
         check_samples(analyzer, info, truth, verdict)
     if truth.records["census"]:
-        check_census(histogram, info, truth, verdict)
+        short |= check_census(histogram, info, truth, verdict)
     return "short" if short else "flagged" if histogram.partial else "exact"
