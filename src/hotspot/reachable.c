@@ -128,7 +128,8 @@ static void reach(struct trace *trace, uint64_t address)
 		return;
 	/* A dead object takes the size of its class's successor, and may then cover a live one. */
 	struct range body = { address + HEAP_WORD, address + object.size };
-	if (trace->guessing && is_suspect(result, object.shape) && next_reached(result, body) < body.end)
+	if (trace->guessing && is_suspect(result, object.shape) &&
+	    next_reached(result, body) < body.end)
 		return;
 	result->bits[bit / 64] |= mask;
 	if (trace->guessing && address < space->unmarked_until &&

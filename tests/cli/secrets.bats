@@ -27,14 +27,14 @@ setup() {
 }
 
 @test "no file of a report holds a secret, from a core or from a log" {
-	local input
+	local input sought=$secrets
 	for input in core hs_err.log; do
 		# A log lists few variables, so nothing in it tells these two from other words.
-		[[ $input == core ]] || secrets=$(sed -E 's/\|(envval9|dsnval12)//g' <<<"$secrets")
+		[[ $input == core ]] || sought=$(sed -E 's/\|(envval9|dsnval12)//g' <<<"$secrets")
 		"$JCOREADDR" "$BATS_FILE_TMPDIR/$input" --report -o report >said
 		"$JCOREADDR" crash "$BATS_FILE_TMPDIR/$input" >>said
 		"$JCOREADDR" threads "$BATS_FILE_TMPDIR/core" >>said
-		run -1 grep -aroE "$secrets" report said
+		run -1 grep -aroE "$sought" report said
 		grep -F -e '-Ddb.password=*** -Dfile.encoding=UTF-8' report/report.json
 		grep -F '"pool jdbc:mysql://' said
 	done
