@@ -148,7 +148,9 @@ assert sum(row["method"] == "recurse" for row in rows) == 41'
 	until grep -q spinning stdout; do kill -0 "$!" && sleep 0.05; done
 	pid=$(pgrep -P "$!")
 	tasks=("/proc/$pid/task"/*)
-	gdb -nx -batch -readnever -iex 'set auto-solib-add off' -p "$pid" -ex 'gcore core' -ex kill >gdb.log
+	# gdb's own kill can hang: it waits for the JVM, which as pid 1 waits for gdb to reap its threads.
+	timeout 120 gdb -nx -batch -readnever -iex 'set auto-solib-add off' -p "$pid" -ex 'gcore core' -ex detach >gdb.log
+	kill -KILL "$pid"
 	read_threads
 	jq -es --argjson count "${#tasks[@]}" 'length == $count and (map(.tid) | unique | length) == $count
 		and map(select(.name == "main") | [.frames[].class // empty] | last) == ["Spinner"]' threads.jsonl
