@@ -292,7 +292,7 @@ described_pcs() {
 
 @test "the agent leaves the VM's flags as the user set them" {
 	local release sparse dense
-	for release in 8 25; do
+	for release in 8 11 17 21 25; do
 		sparse=$(described_pcs "$release" -XX:-DebugNonSafepoints)
 		dense=$(described_pcs "$release" -XX:+DebugNonSafepoints)
 		((0 < sparse && sparse < dense))
