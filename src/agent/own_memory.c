@@ -63,19 +63,6 @@ static void add_mapping(struct own_memory *own, char *line)
 						      : LIBJVM_CONSTANTS);
 }
 
-static size_t find_mapping(const struct own_memory *own, uint64_t address)
-{
-	size_t low = 0, high = own->mappings.count;
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-		if (own->mappings.items[middle].range.end <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 bool own_memory_refresh(struct own_memory *own)
 {
 	own->may_have_grown = false;
@@ -85,7 +72,7 @@ bool own_memory_refresh(struct own_memory *own)
 	own->mappings.count = own->rights.count = own->last_used = 0;
 	for (char *rest = own->text.items, *line; (line = strsep(&rest, "\n"));)
 		add_mapping(own, line);
-	size_t libjvm = find_mapping(own, own->in_libjvm);
+	size_t libjvm = VECTOR_FIRST_ENDING_AFTER(&own->mappings, own->in_libjvm);
 	if (own->mappings.failed || own->rights.failed || libjvm == own->mappings.count) {
 		own->mappings.count = 0;
 		return false;
@@ -108,7 +95,7 @@ static struct span view_mapped(struct own_memory *own, uint64_t address)
 	size_t i = own->last_used;
 	if (UNLIKELY(i >= own->mappings.count ||
 		     !range_contains(own->mappings.items[i].range, address)))
-		i = find_mapping(own, address);
+		i = VECTOR_FIRST_ENDING_AFTER(&own->mappings, address);
 	if (i == own->mappings.count)
 		return (struct span){ NULL, MAX(-address, 1) };
 	struct range range = own->mappings.items[i].range;

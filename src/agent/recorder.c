@@ -194,7 +194,8 @@ void notice_silent_collection(struct recorder *recorder)
 		recorder->silent_until = current_epoch(recorder) + 1;
 }
 
-/* The kernel lays the strings end to end. One that was set later lies elsewhere, and is left out.
+/*
+ * The kernel lays the strings end to end. One that was set later lies elsewhere, and is left out.
  */
 static struct range initial_environment(void)
 {

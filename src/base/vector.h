@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,6 +43,9 @@ static inline void *raw_vector_push(struct raw_vector *vector, const void *item,
 void raw_vector_sort(struct raw_vector *vector, size_t size,
 		     int (*compare)(const void *, const void *));
 
+size_t raw_vector_first_above(const struct raw_vector *vector, size_t size, size_t key_offset,
+			      uint64_t value);
+
 /* Takes any VECTOR by address, so it also serves as AUTO(vector_free). */
 void vector_free(void *vector);
 
@@ -55,6 +59,10 @@ void vector_free(void *vector);
 		sizeof(*(vector)->items)))
 #define VECTOR_SORT(vector, compare)                                                               \
 	raw_vector_sort(&(vector)->raw, sizeof(*(vector)->items), compare)
+/* Of items sorted by their `range`, the first that ends after an address, or the count. */
+#define VECTOR_FIRST_ENDING_AFTER(vector, address)                                                 \
+	raw_vector_first_above(&(vector)->raw, sizeof(*(vector)->items),                           \
+			       offsetof(__typeof__(*(vector)->items), range.end), address)
 /* NOLINTEND(bugprone-sizeof-expression) */
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator */

@@ -9,7 +9,8 @@ static void load_module(struct native_tables *tables, const struct module *modul
 			const struct core *core)
 {
 	const struct memory *memory = &core->space.memory;
-	/* libelf and libdw give nothing for want of memory, as they do for a file without symbols.
+	/*
+	 * libelf and libdw give nothing for want of memory, as they do for a file without symbols.
 	 */
 	errno = 0;
 	bool has_file = module->file && mapped_file_open(module->file);

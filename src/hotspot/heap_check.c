@@ -139,10 +139,8 @@ struct heap_verdict check_heap(struct vm *vm, const struct heap_map *map,
 		check.verdict.followed + LEAST_SAMPLE + heap_map_bytes(map) / BYTES_PER_SAMPLE;
 	while (check.pending.count && check.verdict.followed < enough) {
 		/* A scattered choice goes both deep and wide, and is the same in every run. */
-		struct heap_item *chosen =
-			&check.pending
-				 .items[hash_u64(check.verdict.followed + check.pending.count) %
-					check.pending.count];
+		uint64_t hash = hash_u64(check.verdict.followed + check.pending.count);
+		struct heap_item *chosen = &check.pending.items[hash % check.pending.count];
 		struct heap_item object = *chosen;
 		*chosen = check.pending.items[--check.pending.count];
 		check_object(&check, object, &visitor);

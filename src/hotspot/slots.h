@@ -1,4 +1,5 @@
-/* The places in an object that hold references, for those who follow them before an index exists.
+/*
+ * The places in an object that hold references, for those who follow them before an index exists.
  */
 #ifndef JCOREADDR_HOTSPOT_SLOTS_H
 #define JCOREADDR_HOTSPOT_SLOTS_H

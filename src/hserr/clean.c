@@ -267,9 +267,9 @@ struct error *clean_log(struct crash_log *log, size_t size, bool thread_only)
 	const char *first = line_start(text, landmark);
 	restore_line_breaks(text + (landmark - text));
 	struct prefix prefix = find_prefix(text, landmark);
-	size_t address_width =
-		strstr(text, "Client VM") || strstr(text, "-x86 ") || strstr(text, "-x86)") ? 8
-											    : 16;
+	bool is_32_bit =
+		strstr(text, "Client VM") || strstr(text, "-x86 ") || strstr(text, "-x86)");
+	size_t address_width = is_32_bit ? 8 : 16;
 	bool has_interjections = strstr(text, " also had an error]");
 	/*
 	 * A log that has lost its head begins anywhere; the VM may print a remark before a header.

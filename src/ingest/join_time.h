@@ -5,7 +5,8 @@
 #include "hotspot/hotspot.h"
 #include "sidecar/reader.h"
 
-/* The VM's model holds the sidecar's records, and then the core's, whose regions start at this id.
+/*
+ * The VM's model holds the sidecar's records, and then the core's, whose regions start at this id.
  */
 void join_core_in_time(struct vm *vm, struct sidecar *sidecar, const struct run_stamp *stamp,
 		       size_t first_region, bool has_code);

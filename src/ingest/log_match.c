@@ -7,7 +7,8 @@
 #include "hserr/describe.h"
 #include "hserr/words.h"
 
-/* A log of an internal error may start in the functions that write it, which have since moved on.
+/*
+ * A log of an internal error may start in the functions that write it, which have since moved on.
  */
 #define REPORTER_FRAMES 2
 

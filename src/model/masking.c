@@ -9,7 +9,8 @@
 #define STARS 3
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 
-/* A shorter value would match unrelated text. Of a longer one, its words and its start are sought.
+/*
+ * A shorter value would match unrelated text. Of a longer one, its words and its start are sought.
  */
 #define SHORTEST_SOUGHT 6
 #define LONGEST_SOUGHT 256
@@ -186,13 +187,13 @@ static size_t switch_length(const char *word)
 	size_t length = strcspn(word, "= "), dashes = strspn(word, "-");
 	if (!dashes || length > LONGEST_SWITCH)
 		return 0;
+	bool is_plain = strspn(word, LETTERS "-._") == length, has_value = word[length] == '=';
+	if (dashes == 2)
+		return is_plain || (has_value && isalpha((uint8_t)word[2])) ? length : 0;
+	if (has_value)
+		return is_plain || word[1] == 'D' ? length : 0;
 	/* A value may follow one letter directly, as in -pVALUE. */
-	bool is_name = dashes == 2 ? strspn(word, LETTERS "-._") == length ||
-					     (word[length] == '=' && isalpha((uint8_t)word[2]))
-		       : word[length] == '='
-			       ? word[1] == 'D' || strspn(word, LETTERS "-._") == length
-			       : length == 2 && isalpha((uint8_t)word[1]);
-	return is_name ? length : 0;
+	return length == 2 && isalpha((uint8_t)word[1]) ? length : 0;
 }
 
 void mask_command(struct masker *masker, char *command)

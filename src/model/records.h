@@ -343,7 +343,8 @@ struct run_record {
 	uint32_t has_core;
 };
 
-/* Before each marker, the agent stores to a place in this area below them that the run's id picks.
+/*
+ * Before each marker, the agent stores to a place in this area below them that the run's id picks.
  */
 #define SIGNATURE_AREA_SIZE MIB
 

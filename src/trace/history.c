@@ -2,7 +2,8 @@
 
 #include "base/cleanup.h"
 
-/* A thread that stands still has last used its red zone or its innermost frame, and run this near.
+/*
+ * A thread that stands still has last used its red zone or its innermost frame, and run this near.
  */
 #define RED_ZONE 128
 #define NEAR_REST 256

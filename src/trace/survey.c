@@ -138,10 +138,11 @@ struct error *survey_trace(struct survey *survey)
 	else
 		pass.out_of_memory = true;
 	reader->kept = pass.kept;
-	struct error *err = pass.failure
-				    ?: pass.out_of_memory
-				       ? error_out_of_memory()
-				       : provenance_refusal(&pass.provenance, !pass.has_enough);
+	struct error *err = pass.failure;
+	if (!err && pass.out_of_memory)
+		err = error_out_of_memory();
+	if (!err)
+		err = provenance_refusal(&pass.provenance, !pass.has_enough);
 	provenance_free(&pass.provenance);
 	if (err)
 		return err;

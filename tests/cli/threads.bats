@@ -5,6 +5,9 @@
 bats_require_minimum_version 1.5.0
 load stacks
 
+# gcore writes all that a JVM has reserved, so these keep its core small.
+small_vm=(-Xint -XX:+UseSerialGC -Xmx32m -XX:ReservedCodeCacheSize=8m -XX:CompressedClassSpaceSize=16m -XX:-UsePerfData)
+
 @test "JDK 8, Parallel: stacks and locks" { check_stacks 8 Parallel; }
 @test "JDK 25, G1: stacks and locks" { check_stacks 25 G1; }
 @test "JDK 17, G1: crashes" { check_crashes 17; }
@@ -29,8 +32,7 @@ load stacks
 	"$home/bin/javac" Starter.java
 	MALLOC_ARENA_MAX=1 timeout 120 gdb -nx -batch -readnever -iex 'set auto-solib-add off' \
 		-ex 'handle SIGSEGV nostop noprint' -ex 'catch syscall clone clone3' -ex 'ignore 1 100' \
-		-ex run -ex 'gcore core' -ex kill --args "$home/bin/java" -Xint -XX:+UseSerialGC -Xmx32m \
-		-XX:ReservedCodeCacheSize=8m -XX:CompressedClassSpaceSize=16m -XX:-UsePerfData -cp . Starter >gdb.log
+		-ex run -ex 'gcore core' -ex kill --args "$home/bin/java" "${small_vm[@]}" -cp . Starter >gdb.log
 	{ "$JCOREADDR" threads core || (($? == 3)); } | sed -n '/^"main"/,/^$/p' | tee stack
 	[[ $(<stack) == *pthread_create*JVM_StartThread*Thread.start0*Starter.main* ]]
 	run -1 grep 'could not be unwound' stack
@@ -142,8 +144,7 @@ assert sum(row["method"] == "recurse" for row in rows) == 41'
 		}
 	JAVA
 	"$home/bin/javac" Spinner.java
-	MALLOC_ARENA_MAX=1 unshare -Urpf --kill-child "$home/bin/java" -Xint -XX:+UseSerialGC -Xmx32m \
-		-XX:ReservedCodeCacheSize=8m -XX:CompressedClassSpaceSize=16m -XX:-UsePerfData -cp . Spinner >stdout 3>&- &
+	MALLOC_ARENA_MAX=1 unshare -Urpf --kill-child "$home/bin/java" "${small_vm[@]}" -cp . Spinner >stdout 3>&- &
 	local pid tasks
 	until grep -q spinning stdout; do kill -0 "$!" && sleep 0.05; done
 	pid=$(pgrep -P "$!")
