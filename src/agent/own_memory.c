@@ -72,7 +72,7 @@ bool own_memory_refresh(struct own_memory *own)
 	own->mappings.count = own->rights.count = own->last_used = 0;
 	for (char *rest = own->text.items, *line; (line = strsep(&rest, "\n"));)
 		add_mapping(own, line);
-	size_t libjvm = VECTOR_FIRST_ENDING_AFTER(&own->mappings, own->in_libjvm);
+	size_t libjvm = VECTOR_FIRST_ABOVE(&own->mappings, range.end, own->in_libjvm);
 	if (own->mappings.failed || own->rights.failed || libjvm == own->mappings.count) {
 		own->mappings.count = 0;
 		return false;
@@ -95,7 +95,7 @@ static struct span view_mapped(struct own_memory *own, uint64_t address)
 	size_t i = own->last_used;
 	if (UNLIKELY(i >= own->mappings.count ||
 		     !range_contains(own->mappings.items[i].range, address)))
-		i = VECTOR_FIRST_ENDING_AFTER(&own->mappings, address);
+		i = VECTOR_FIRST_ABOVE(&own->mappings, range.end, address);
 	if (i == own->mappings.count)
 		return (struct span){ NULL, MAX(-address, 1) };
 	struct range range = own->mappings.items[i].range;

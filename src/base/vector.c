@@ -42,20 +42,6 @@ void raw_vector_sort(struct raw_vector *vector, size_t size,
 		qsort(vector->items, vector->count, size, compare);
 }
 
-size_t raw_vector_first_above(const struct raw_vector *vector, size_t size, size_t key_offset,
-			      uint64_t value)
-{
-	size_t low = 0, high = vector->count;
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-		if (load_u64((const char *)vector->items + middle * size + key_offset) <= value)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 void vector_free(void *vector)
 {
 	struct raw_vector *raw = vector;

@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numbers.h"
+
 struct raw_vector {
 	void *items;
 	size_t count;
@@ -43,8 +45,20 @@ static inline void *raw_vector_push(struct raw_vector *vector, const void *item,
 void raw_vector_sort(struct raw_vector *vector, size_t size,
 		     int (*compare)(const void *, const void *));
 
-size_t raw_vector_first_above(const struct raw_vector *vector, size_t size, size_t key_offset,
-			      uint64_t value);
+/* Of items sorted by a 64-bit key, the first whose key is above a value, or the count. */
+static inline size_t raw_vector_first_above(const struct raw_vector *vector, size_t size,
+					    size_t key_offset, uint64_t value)
+{
+	size_t low = 0, high = vector->count;
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+		if (load_u64((const char *)vector->items + middle * size + key_offset) <= value)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
 
 /* Takes any VECTOR by address, so it also serves as AUTO(vector_free). */
 void vector_free(void *vector);
@@ -59,10 +73,9 @@ void vector_free(void *vector);
 		sizeof(*(vector)->items)))
 #define VECTOR_SORT(vector, compare)                                                               \
 	raw_vector_sort(&(vector)->raw, sizeof(*(vector)->items), compare)
-/* Of items sorted by their `range`, the first that ends after an address, or the count. */
-#define VECTOR_FIRST_ENDING_AFTER(vector, address)                                                 \
+#define VECTOR_FIRST_ABOVE(vector, key, value)                                                     \
 	raw_vector_first_above(&(vector)->raw, sizeof(*(vector)->items),                           \
-			       offsetof(__typeof__(*(vector)->items), range.end), address)
+			       offsetof(__typeof__(*(vector)->items), key), value)
 /* NOLINTEND(bugprone-sizeof-expression) */
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator */

@@ -39,7 +39,7 @@ static void mark_other_tenants(const struct index *index, struct code_map *map)
 {
 	for (size_t id = 0; id < index_count(index, SECTION_CODES); id++) {
 		const struct code_record *code = index_code(index, id);
-		size_t first = VECTOR_FIRST_ENDING_AFTER(map, code->start);
+		size_t first = VECTOR_FIRST_ABOVE(map, range.end, code->start);
 		for (size_t i = first; i < map->count && map->items[i].range.start < code->end; i++)
 			map->items[i].has_other_tenant |= map->items[i].answer.code != id;
 	}

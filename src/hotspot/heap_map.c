@@ -111,30 +111,14 @@ void heap_map_drop_marks(struct heap_map *map)
 	}
 }
 
-/*
- * Among ascending items that begin with their start, the first that starts at or after an address.
- */
-static size_t first_from(const struct raw_vector *items, size_t item_size, uint64_t address)
-{
-	size_t low = 0, high = items->count;
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-		if (load_u64((const char *)items->items + middle * item_size) < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 const struct heap_space *heap_map_space(const struct heap_map *map, uint64_t address)
 {
-	size_t next = first_from(&map->spaces.raw, sizeof(struct heap_space), address + 1);
+	size_t next = VECTOR_FIRST_ABOVE(&map->spaces, record.start, address);
 	const struct heap_space *space = next ? &map->spaces.items[next - 1] : NULL;
 	return space && address < space->record.top ? space : NULL;
 }
 
 size_t heap_map_buffer_from(const struct heap_map *map, uint64_t address)
 {
-	return first_from(&map->buffers.raw, sizeof(struct heap_buffer), address);
+	return address ? VECTOR_FIRST_ABOVE(&map->buffers, start, address - 1) : 0;
 }

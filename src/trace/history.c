@@ -128,8 +128,10 @@ void history_add(struct history *history, const struct access *access, uint64_t 
 
 static bool tail_rests_at(const struct history *history, const struct landmark_record *thread)
 {
+	if (history->accesses < HISTORY_TAIL)
+		return false;
 	bool at_sp = false, at_pc = false;
-	for (size_t i = 0; history->accesses >= HISTORY_TAIL && i < HISTORY_TAIL; i++) {
+	for (size_t i = 0; i < HISTORY_TAIL; i++) {
 		const struct access *access = &history->tail[i];
 		at_sp |= access->address + RED_ZONE - thread->address < RED_ZONE + NEAR_REST;
 		at_pc |= access->traits & ACCESS_HAS_PC && thread->pc - access->pc < NEAR_REST;
