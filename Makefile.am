@@ -2,7 +2,7 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src \
 	-DAGENT_FOLDER='"$(pkglibdir)"' -DJAR_FOLDER='"$(pkgdatadir)"' \
-	-DPAGE_FOLDER='"$(srcdir)/src/page"' \
+	-DPAGE_FOLDER='"$(srcdir)/src/view/page"' \
 	$(ELF_CFLAGS) $(DW_CFLAGS) $(JSON_CFLAGS) $(ZLIB_CFLAGS) $(LZ4_CFLAGS) $(ZSTD_CFLAGS) $(LZMA_CFLAGS)
 COMMON_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 $(WERROR_CFLAGS)
@@ -24,6 +24,7 @@ completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = src/cli/completion/jcoreaddr
 
 include src/base/local.mk
+include src/arch/local.mk
 include src/stream/local.mk
 include src/model/local.mk
 include src/core/local.mk
@@ -32,13 +33,18 @@ include src/sidecar/local.mk
 include src/agent/local.mk
 include src/hserr/local.mk
 include src/index/local.mk
-include src/ingest/local.mk
-include src/x86/local.mk
-include src/report/local.mk
-include src/export/local.mk
-include src/inspect/local.mk
+include src/target/local.mk
+include src/query/local.mk
+include src/query/crash/local.mk
+include src/heap/local.mk
 include src/trace/local.mk
-include src/page/local.mk
+include src/emit/local.mk
+include src/view/local.mk
+include src/view/crash/local.mk
+include src/view/heap/local.mk
+include src/view/trace/local.mk
+include src/view/page/local.mk
+include src/export/local.mk
 include src/cli/local.mk
 include build-aux/local.mk
 include corpus/local.mk

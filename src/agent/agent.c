@@ -8,7 +8,8 @@ static struct recorder recorder = { .lock = PTHREAD_MUTEX_INITIALIZER };
 static void fail(const char *what, jvmtiError code)
 {
 	recorder_enter(&recorder);
-	recorder_fail(&recorder, error_new("JVMTI refused %s (error %d)", what, code));
+	recorder_fail(&recorder,
+		      error_new(ERROR_SYSTEM, "JVMTI refused %s (error %d)", what, code));
 	recorder_leave(&recorder);
 }
 
@@ -160,7 +161,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *java, char *options, void *reserved)
 	}
 	struct error *err = parse_agent_options(options, &recorder.options);
 	if (!err && (*java)->GetEnv(java, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK)
-		err = error_new("this JVM has no JVMTI");
+		err = error_new(ERROR_UNSUPPORTED, "this JVM has no JVMTI");
 	if (!err)
 		err = recorder_open(&recorder, (const void *)(*java)->GetEnv);
 	if (err) {

@@ -1,6 +1,6 @@
 /* Classes, their methods, and the time for which their metadata holds its addresses. */
 #include "agent/logs.h"
-#include "hotspot/classes.h"
+#include "hotspot/vm/classes.h"
 
 void log_classes(struct recorder *recorder)
 {

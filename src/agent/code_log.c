@@ -1,13 +1,13 @@
 /* Compiled methods and stubs, as the VM reports them. */
 #include "agent/logs.h"
-#include "hotspot/nmethod.h"
+#include "hotspot/code/nmethod.h"
 
 void open_code_log(struct recorder *recorder)
 {
 	struct code_cache *cache = &recorder->code_cache;
 	*cache = open_code_cache(recorder->vm);
 	if (cache->damaged)
-		recorder_fail(recorder, error_new("cannot find the code cache"));
+		recorder_fail(recorder, error_new(ERROR_UNSUPPORTED, "cannot find the code cache"));
 	else if (!open_occupants(recorder))
 		recorder_fail(recorder, error_out_of_memory());
 }

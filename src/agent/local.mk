@@ -9,7 +9,7 @@ libjcoreaddr_agent_so_CPPFLAGS = $(AM_CPPFLAGS) $(JNI_CPPFLAGS)
 libjcoreaddr_agent_so_CFLAGS = $(COMMON_CFLAGS) -fPIC -fvisibility=hidden -ffunction-sections
 libjcoreaddr_agent_so_LDFLAGS = -shared -Wl,--no-undefined,--gc-sections,-z,now
 libjcoreaddr_agent_so_LDADD = $(LZ4_LIBS) $(DL_LIBS)
-libjcoreaddr_agent_so_SOURCES = $(base_sources) $(model_sources) $(hotspot_sources) \
+libjcoreaddr_agent_so_SOURCES = $(base_sources) $(arch_sources) $(model_sources) $(hotspot_sources) \
 	src/sidecar/writer.c \
 	src/agent/agent.c \
 	src/agent/class_log.c \

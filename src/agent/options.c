@@ -15,7 +15,8 @@ static struct error *set_file(struct agent_options *options, const char *pattern
 				    (int)(pid - pattern), pattern, getpid(), pid + 2)
 			 : snprintf(options->file, sizeof(options->file), "%s", pattern);
 	if (length <= 0 || (size_t)length >= sizeof(options->file))
-		return error_new("file= needs a path of at most %d bytes", PATH_MAX - 1);
+		return error_new(ERROR_USAGE, "file= needs a path of at most %d bytes",
+				 PATH_MAX - 1);
 	return NULL;
 }
 
@@ -29,7 +30,8 @@ static struct error *set_limit(struct agent_options *options, const char *text)
 	if (!isdigit((uint8_t)*text) || end[!!unit] ||
 	    __builtin_mul_overflow(count, scale, &options->max_size) ||
 	    options->max_size < SMALLEST_LIMIT)
-		return error_new("max= takes a size of at least 1k, such as 500m or 2g, not '%s'",
+		return error_new(ERROR_USAGE,
+				 "max= takes a size of at least 1k, such as 500m or 2g, not '%s'",
 				 text);
 	return NULL;
 }
@@ -43,12 +45,13 @@ static struct error *set_option(struct agent_options *options, char *option)
 		return set_limit(options, value);
 	if (strcmp(name, "heap") != 0)
 		return error_new(
+			ERROR_USAGE,
 			"unknown option '%s'; the options are file=PATH, heap=on|off and max=SIZE",
 			name);
 	options->heap = !strcmp(value, "on");
 	return options->heap || !strcmp(value, "off")
 		       ? NULL
-		       : error_new("heap= takes on or off, not '%s'", value);
+		       : error_new(ERROR_USAGE, "heap= takes on or off, not '%s'", value);
 }
 
 struct error *parse_agent_options(const char *text, struct agent_options *options)

@@ -1,6 +1,8 @@
 /* What is recorded while the world is stopped. */
 #include "agent/logs.h"
-#include "hotspot/classes.h"
+#include "hotspot/heap/heap.h"
+#include "hotspot/hotspot.h"
+#include "hotspot/vm/classes.h"
 
 static void take_snapshot(struct recorder *recorder)
 {

@@ -12,6 +12,7 @@
 #include "agent/logs.h"
 #include "base/cleanup.h"
 #include "hotspot/gc/collector.h"
+#include "hotspot/hotspot.h"
 
 /* New code that is reported within this time after a write waits for the next one. */
 #define LONGEST_BURST_NS (20 * NS_PER_MS)
@@ -59,10 +60,12 @@ static struct error *open_file(struct recorder *recorder)
 	/* A child JVM inherits JAVA_TOOL_OPTIONS, and must not destroy its parent's recording. */
 	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
 		recorder_fail(recorder,
-			      error_new("another JVM is writing %s; put %%p in the name", path));
+			      error_new(ERROR_USAGE,
+					"another JVM is writing %s; put %%p in the name", path));
 	else if (!may_replace(path, &status))
-		return error_new("will not overwrite %s, which is no sidecar; choose another file=",
-				 path);
+		return error_new(
+			ERROR_USAGE,
+			"will not overwrite %s, which is no sidecar; choose another file=", path);
 	else if (S_ISREG(status.st_mode) && ftruncate(fd, 0))
 		return error_from_errno("cannot write %s", path);
 	/* An earlier sidecar may have been open to all. Only its owner can change that. */
@@ -224,7 +227,7 @@ static struct error *open_vm(struct recorder *recorder)
 	const char *lacking = missing[CAP_THREADS] ?: missing[CAP_METHODS] ?: missing[CAP_CODE];
 	if (lacking) {
 		hotspot_close(vm);
-		return error_new("this JVM's tables lack %s", lacking);
+		return error_new(ERROR_UNSUPPORTED, "this JVM's tables lack %s", lacking);
 	}
 	recorder->vm = vm;
 	return NULL;

@@ -8,8 +8,8 @@
 
 #include "agent/options.h"
 #include "agent/own_memory.h"
-#include "hotspot/code_cache.h"
-#include "hotspot/metadata.h"
+#include "hotspot/code/code_cache.h"
+#include "hotspot/code/metadata.h"
 #include "sidecar/writer.h"
 
 /* The blob that holds, or last held, a part of the code cache. */

@@ -1,6 +1,6 @@
 /* Threads and their stacks, which the C library hands to later threads. */
 #include "agent/logs.h"
-#include "hotspot/threads.h"
+#include "hotspot/stack/threads.h"
 
 static void close_thread(struct recorder *recorder, uint32_t id, uint32_t last_epoch)
 {

@@ -70,7 +70,7 @@ void begin_epoch(struct recorder *recorder, enum phase phase)
 	if (recorder->epoch + 1 == MAX_MARKED_EPOCHS)
 		return;
 	if (recorder->epoch + 3 == MAX_MARKED_EPOCHS && !recorder->stopped)
-		recorder_fail(recorder, error_new("the markers are used up"));
+		recorder_fail(recorder, error_new(ERROR_LIMIT, "the markers are used up"));
 	recorder->epoch++;
 	if (phase == PHASE_PROGRAM && recorder->phase == PHASE_COLLECTOR) {
 		recorder->number++;

@@ -5,6 +5,8 @@ base_sources = \
 	src/base/error.h \
 	src/base/file.c \
 	src/base/file.h \
+	src/base/hex.c \
+	src/base/hex.h \
 	src/base/id_map.c \
 	src/base/id_map.h \
 	src/base/memory.c \
@@ -14,6 +16,8 @@ base_sources = \
 	src/base/parallel.h \
 	src/base/string_pool.c \
 	src/base/string_pool.h \
+	src/base/text.c \
+	src/base/text.h \
 	src/base/turnstile.c \
 	src/base/turnstile.h \
 	src/base/vector.c \

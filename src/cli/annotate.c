@@ -1,4 +1,4 @@
-#include "trace/annotate.h"
+#include "view/trace/annotate.h"
 
 #include "cli/trace_command.h"
 

@@ -1,10 +1,10 @@
-#include "report/code.h"
+#include "view/code.h"
 #include "cli/session.h"
 
 static struct error *run(struct session *session)
 {
 	if (session->request.switches & SWITCH_DISASSEMBLE)
-		session->request.ingest.parts = PART_NATIVE;
+		session->request.target.parts = PART_NATIVE;
 	struct error *err = session_open(session);
 	if (err)
 		return err;

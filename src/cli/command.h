@@ -2,8 +2,8 @@
 #ifndef JCOREADDR_CLI_COMMAND_H
 #define JCOREADDR_CLI_COMMAND_H
 
-#include "ingest/ingest.h"
-#include "report/row.h"
+#include "emit/emit.h"
+#include "target/target.h"
 
 enum exit_status {
 	EXIT_DONE,
@@ -50,7 +50,7 @@ struct request {
 	enum format format;
 	uint32_t epoch;
 	bool quiet;
-	struct ingest_options ingest;
+	struct target_options target;
 };
 
 /* What a switch that takes a value was given, or NULL. */

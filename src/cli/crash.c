@@ -1,5 +1,6 @@
-#include "report/crash.h"
+#include "query/crash/crash.h"
 #include "cli/crash_files.h"
+#include "view/row.h"
 
 #define SHOWN_PATHS 3
 
@@ -63,17 +64,17 @@ static void write_group(struct output *output, const struct crash *crash,
 /* In text, the first file of a group stands for all. */
 static struct error *write_file(struct session *session, const struct crash_file *file)
 {
-	struct index *index = NULL;
+	AUTO_TARGET target = NULL;
 	AUTO_CRASH crash = { 0 };
-	struct error *err = ingest(file->path, &session->request.ingest, &index);
+	struct error *err = target_open(file->path, &session->request.target, &target);
 	if (err)
 		return err;
+	const struct index *index = target_index(target);
 	err = crash_open(&crash, index) ?: index_check(index);
 	if (!err && session->output.format == FORMAT_TEXT)
 		write_group(&session->output, &crash, file);
 	else if (!err)
 		write_record(&session->output, &crash, file);
-	index_close(index);
 	return error_wrap(err, "%s", file->path);
 }
 
@@ -109,7 +110,8 @@ static struct error *run(struct session *session)
 		return err;
 	err = has_crash(session->index)
 		      ? crash_open(&crash, session->index)
-		      : error_new("it shows no crash; `threads` tells what the process was doing");
+		      : error_new(ERROR_LACKING,
+				  "it shows no crash; `threads` tells what the process was doing");
 	if (err)
 		return session_input_error(session, err);
 	if (crash.has_log && !crash.log.is_complete)
@@ -129,8 +131,8 @@ static struct error *check(const struct request *request)
 	bool reads_stdin = is_standard_stream(request->input);
 	for (size_t i = 0; i < request->argument_count; i++)
 		reads_stdin |= is_standard_stream(request->arguments[i]);
-	if (has_many_inputs(request) && (request->ingest.hs_err || reads_stdin))
-		return error_new("--hs-err and standard input go with one INPUT only");
+	if (has_many_inputs(request) && (request->target.hs_err || reads_stdin))
+		return error_new(ERROR_USAGE, "--hs-err and standard input go with one INPUT only");
 	return NULL;
 }
 

@@ -3,8 +3,8 @@
 #include <fts.h>
 
 #include "hserr/blame.h"
-#include "ingest/from_log.h"
-#include "report/crash.h"
+#include "query/crash/crash.h"
+#include "target/from_log.h"
 
 bool is_folder_of_logs(const char *path)
 {
@@ -53,15 +53,15 @@ static void add_folder(struct session *session, struct crash_files *files, const
 
 static struct error *signature_from_index(struct session *session, struct crash_file *file)
 {
-	struct index *index = NULL;
+	AUTO_TARGET target = NULL;
 	AUTO_CRASH crash = { 0 };
-	struct error *err = ingest(file->path, &session->request.ingest, &index);
+	struct error *err = target_open(file->path, &session->request.target, &target);
 	if (err)
 		return err;
+	const struct index *index = target_index(target);
 	err = has_crash(index) ? crash_open(&crash, index)
-			       : error_new("its process had not crashed");
+			       : error_new(ERROR_LACKING, "its process had not crashed");
 	file->signature = err || !crash.signature ? NULL : strdup(crash.signature);
-	index_close(index);
 	return error_wrap(err, "%s", file->path);
 }
 
@@ -129,7 +129,7 @@ struct error *group_crash_files(struct session *session, struct crash_files *fil
 	return overwrite
 		       ?: files->failed ? error_out_of_memory()
 		  : kept                ? NULL
-					: error_new("found no crash log that could be read");
+			 : error_new(ERROR_WRONG_INPUT, "found no crash log that could be read");
 }
 
 void crash_files_free(struct crash_files *files)

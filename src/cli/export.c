@@ -9,7 +9,8 @@
 static struct error *check_binary(const struct request *request)
 {
 	if ((!request->output || is_standard_stream(request->output)) && isatty(STDOUT_FILENO))
-		return error_new("%s writes a binary file: give -o FILE", request->command->name);
+		return error_new(ERROR_USAGE, "%s writes a binary file: give -o FILE",
+				 request->command->name);
 	return NULL;
 }
 
@@ -44,9 +45,9 @@ static struct error *run_hprof(struct session *session)
 	if (err)
 		return err;
 	const struct hprof_options options = { session->request.switches & SWITCH_REDACT,
-					       session->request.ingest.jobs,
+					       session->request.target.jobs,
 					       session->input.st_mtime * UINT64_C(1000),
-					       session->request.ingest.progress };
+					       session->request.target.progress };
 	err = write_hprof(&session->output, &heap.graph, &heap.roots, &options, &losses);
 	clear_progress();
 	report_losses(session, &losses);

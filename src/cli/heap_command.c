@@ -2,8 +2,9 @@
 
 #include <inttypes.h>
 
-#include "report/label.h"
-#include "trace/hex.h"
+#include "base/hex.h"
+#include "target/handle.h"
+#include "view/label.h"
 
 static bool parse_address(const char *word, uint64_t *address)
 {
@@ -17,15 +18,15 @@ struct error *open_heap(struct session *session, struct open_heap *heap)
 	if (request->argument_count && !(request->switches & SWITCH_NARROW) &&
 	    parse_address(request->arguments[0], &heap->argument) &&
 	    !(request->command->parts & PART_NATIVE)) {
-		request->ingest.addresses = &heap->argument;
-		request->ingest.address_count = 1;
+		request->target.addresses = &heap->argument;
+		request->target.address_count = 1;
 	}
 	struct error *err = session_open(session);
 	if (err)
 		return err;
-	struct vm *vm = session->core->loaded.vm;
+	struct vm *vm = session->target->loaded.vm;
 	err = graph_open(&heap->graph, vm, session->index);
-	if (!err && session->request.ingest.parts & PART_STACKS)
+	if (!err && session->request.target.parts & PART_STACKS)
 		err = roots_find(&heap->roots, &heap->graph, vm);
 	if (!err && vm->references_in_flux)
 		session_partial(session,
@@ -45,10 +46,10 @@ struct error *check_object_argument(const struct request *request)
 {
 	uint64_t address;
 	if (!parse_address(request->arguments[0], &address))
-		return error_new("'%s' is not a hexadecimal address of up to 64 bits",
+		return error_new(ERROR_USAGE, "'%s' is not a hexadecimal address of up to 64 bits",
 				 request->arguments[0]);
 	if (request->switches & SWITCH_NARROW && !is_one_narrow_oop(address))
-		return error_new("'%s' is not a compressed oop, which has 32 bits",
+		return error_new(ERROR_USAGE, "'%s' is not a compressed oop, which has 32 bits",
 				 request->arguments[0]);
 	return NULL;
 }
@@ -62,7 +63,8 @@ struct error *find_object_argument(struct session *session, const struct graph *
 	uint64_t address = 0;
 	parse_address(session->request.arguments[0], &address);
 	if (session->request.switches & SWITCH_NARROW && !(vm->traits & VM_COMPRESSED_OOPS))
-		return error_new("this JVM does not compress oops; leave out --narrow");
+		return error_new(ERROR_USAGE,
+				 "this JVM does not compress oops; leave out --narrow");
 	if (session->request.switches & SWITCH_NARROW)
 		address = decode_narrow_oop(vm, address);
 	resolve(session->index, address, LAST_EPOCH, &label.answer);
@@ -73,7 +75,7 @@ struct error *find_object_argument(struct session *session, const struct graph *
 		return NULL;
 	AUTO_TEXT text = { 0 };
 	label_text(&text, session->index, &label);
-	return error_new("0x%" PRIx64 " is not surely in an object: %s", address,
+	return error_new(ERROR_NOT_FOUND, "0x%" PRIx64 " is not surely in an object: %s", address,
 			 text_string(&text));
 }
 

@@ -3,7 +3,7 @@
 #define JCOREADDR_CLI_HEAP_COMMAND_H
 
 #include "cli/session.h"
-#include "inspect/roots.h"
+#include "heap/roots.h"
 
 /* What finding roots needs. */
 #define PARTS_FOR_ROOTS (PART_HEAP | PART_CODE | PART_STACKS)

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "cli/heap_command.h"
-#include "inspect/reach.h"
-#include "report/histo.h"
+#include "heap/reach.h"
+#include "view/histo.h"
 
 static void count_reached(const struct reach *reach, struct census *census)
 {
@@ -21,7 +21,7 @@ static struct error *run_live(struct session *session)
 	AUTO_HEAP heap = { 0 };
 	AUTO(reach_free) struct reach reach = { 0 };
 	AUTO_CENSUS census = { 0 };
-	session->request.ingest.parts = PARTS_FOR_ROOTS;
+	session->request.target.parts = PARTS_FOR_ROOTS;
 	struct error *err = open_heap(session, &heap) ?: reach_begin(&reach, &heap.graph, FINAL)
 				    ?: reach_from_exact_roots(&reach, &heap.roots) ?: census_take(session->index, LAST_EPOCH, &census);
 	if (err)

@@ -1,4 +1,4 @@
-#include "report/info.h"
+#include "view/info.h"
 #include "cli/session.h"
 
 static struct error *run(struct session *session)

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "cli/heap_command.h"
-#include "inspect/values.h"
+#include "view/heap/values.h"
 
 #define DEFAULT_LIMIT 20
 
@@ -20,7 +20,7 @@ static struct error *check(const struct request *request)
 {
 	struct inspection inspection;
 	if (request->format == FORMAT_CSV)
-		return error_new("inspect gives text or JSON, not CSV");
+		return error_new(ERROR_USAGE, "inspect gives text or JSON, not CSV");
 	return check_object_argument(request) ?: read_inspection(request, &inspection);
 }
 

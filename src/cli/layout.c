@@ -1,4 +1,4 @@
-#include "report/layout.h"
+#include "view/layout.h"
 #include "cli/session.h"
 
 static struct error *run(struct session *session)

@@ -1,10 +1,10 @@
 #include <ctype.h>
 
+#include "base/hex.h"
 #include "cli/session.h"
-#include "report/label.h"
-#include "report/listing.h"
-#include "trace/hex.h"
 #include "trace/lines.h"
+#include "view/label.h"
+#include "view/listing.h"
 
 #define ADDRESS_WIDTH 14
 #define MAX_QUOTED 40
@@ -14,10 +14,12 @@ static struct error *parse_value(const struct request *request, const char *word
 {
 	int quoted = (int)MIN(length, MAX_QUOTED);
 	if (parse_hex(word, word + length, value) != word + length)
-		return error_new("'%.*s' is not a hexadecimal address of up to 64 bits", quoted,
+		return error_new(ERROR_USAGE,
+				 "'%.*s' is not a hexadecimal address of up to 64 bits", quoted,
 				 word);
 	if (request->switches & SWITCH_NARROW && !is_one_narrow_oop(*value))
-		return error_new("'%.*s' is not a compressed oop, which has 32 bits", quoted, word);
+		return error_new(ERROR_USAGE, "'%.*s' is not a compressed oop, which has 32 bits",
+				 quoted, word);
 	return NULL;
 }
 
@@ -96,7 +98,8 @@ static struct error *check(const struct request *request)
 	if (!reads_stdin(request))
 		return parse_arguments(request, NULL);
 	if (is_standard_stream(request->input))
-		return error_new("INPUT and the addresses cannot both come from standard input");
+		return error_new(ERROR_USAGE,
+				 "INPUT and the addresses cannot both come from standard input");
 	return NULL;
 }
 
@@ -109,7 +112,8 @@ static struct error *begin(struct session *session)
 	    !(index_vm(session->index)->traits & VM_COMPRESSED_OOPS))
 		return session_input_error(
 			session,
-			error_new(index_vm(session->index)->feature &&
+			error_new(ERROR_LACKING,
+				  index_vm(session->index)->feature &&
 						  !(index_vm(session->index)->traits & VM_FROM_LOG)
 					  ? "this JVM does not compress oops; leave out --narrow"
 					  : "--narrow needs the VM's settings, which are lost"));
@@ -124,8 +128,8 @@ static struct error *answer_arguments(struct session *session)
 	if (!values)
 		return error_out_of_memory();
 	if (!(request->switches & (SWITCH_NARROW | SWITCH_DISASSEMBLE))) {
-		request->ingest.addresses = values;
-		request->ingest.address_count = request->argument_count;
+		request->target.addresses = values;
+		request->target.address_count = request->argument_count;
 	}
 	struct error *err = parse_arguments(request, values);
 	if (!err)

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "report/escape.h"
+#include "emit/escape.h"
 
 #define ERASE_LINE "\r\033[K"
 

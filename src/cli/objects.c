@@ -1,4 +1,4 @@
-#include "report/objects.h"
+#include "view/objects.h"
 #include "cli/session.h"
 
 static struct error *run(struct session *session)

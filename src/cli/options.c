@@ -4,11 +4,11 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "arch/instruction.h"
 #include "base/parallel.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "report/search.h"
-#include "x86/instruction.h"
+#include "query/search.h"
 
 static const struct command *const commands[] = {
 	&info_command,    &lookup_command,       &annotate_command,   &profile_command,
@@ -165,7 +165,8 @@ static struct error *read_number(const char *option, const char *text, uint64_t 
 	char *end;
 	*value = strtoull(text, &end, 10);
 	if (!isdigit((uint8_t)*text) || *end || *value < lowest || *value > highest)
-		return error_new("--%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+		return error_new(ERROR_USAGE,
+				 "--%s takes a number from %" PRIu64 " to %" PRIu64 ", not '%s'",
 				 option, lowest, highest, text);
 	return NULL;
 }
@@ -201,13 +202,13 @@ static enum format parse_format(const struct argp_state *state, const char *text
 		if (strcmp(text, names[i]) == 0)
 			return (enum format)i;
 	}
-	refuse(state, error_new("--format takes text, json or csv, not '%s'", text));
+	refuse(state, error_new(ERROR_USAGE, "--format takes text, json or csv, not '%s'", text));
 }
 
 static const char *parse_path(const struct argp_state *state, const char *option, const char *text)
 {
 	if (!*text)
-		refuse(state, error_new("%s needs a path", option));
+		refuse(state, error_new(ERROR_USAGE, "%s needs a path", option));
 	return text;
 }
 
@@ -266,14 +267,15 @@ static struct error *unknown_command(const char *word)
 	}
 	if (strlen(word) <= MAX_SUGGESTED_LENGTH && edit_distance(word, "report") < least)
 		nearest = "INPUT --report";
-	return nearest ? error_new("unknown command '%s'; did you mean '%s'?", word, nearest)
-		       : error_new("unknown command '%s'", word);
+	return nearest ? error_new(ERROR_USAGE, "unknown command '%s'; did you mean '%s'?", word,
+				   nearest)
+		       : error_new(ERROR_USAGE, "unknown command '%s'", word);
 }
 
 static struct error *take_arguments(struct request *request)
 {
 	if (!request->command && request->argument_count && !strcmp(*request->arguments, "export"))
-		return error_new("export takes hprof, gdb or perf-map, then INPUT");
+		return error_new(ERROR_USAGE, "export takes hprof, gdb or perf-map, then INPUT");
 	if (!request->command && request->argument_count > 1)
 		return unknown_command(request->arguments[0]);
 	if (!request->command)
@@ -281,23 +283,26 @@ static struct error *take_arguments(struct request *request)
 	const struct command *command = request->command;
 	if (!request->argument_count)
 		return error_new(
+			ERROR_USAGE,
 			"missing INPUT: a core, a log, a sidecar, a report folder or an index");
 	request->input = shift_argument(request);
 	if (request->argument_count < command->min_arguments)
-		return error_new("missing argument: %s takes %s", command->name, command->usage);
+		return error_new(ERROR_USAGE, "missing argument: %s takes %s", command->name,
+				 command->usage);
 	if (request->argument_count > command->max_arguments)
-		return error_new("unexpected argument '%s'",
+		return error_new(ERROR_USAGE, "unexpected argument '%s'",
 				 request->arguments[command->max_arguments]);
 	for (size_t i = 0; i < COUNT_OF(options); i++) {
 		if (switch_of(&options[i]) & request->switches & ~command->switches)
-			return error_new("--%s does not apply to %s", options[i].name,
+			return error_new(ERROR_USAGE, "--%s does not apply to %s", options[i].name,
 					 command->name);
 	}
 	if (request->switches & SWITCH_DISASSEMBLE && !can_disassemble)
 		return error_new(
+			ERROR_UNSUPPORTED,
 			"this jcoreaddr was built without Zydis, which --disassemble needs");
 	if (request->switches & SWITCH_DISASSEMBLE && request->format == FORMAT_CSV)
-		return error_new("--disassemble gives text or JSON, not CSV");
+		return error_new(ERROR_USAGE, "--disassemble gives text or JSON, not CSV");
 	return command->check ? command->check(request) : NULL;
 }
 
@@ -321,7 +326,8 @@ static void take_switch(const struct argp_state *state, struct request *request,
 			const char *value)
 {
 	if (value && request->switch_values[bit])
-		refuse(state, error_new("'%s' and '%s' are given to one option; put a comma "
+		refuse(state, error_new(ERROR_USAGE,
+					"'%s' and '%s' are given to one option; put a comma "
 					"between several values",
 					request->switch_values[bit], value));
 	request->switches |= 1U << bit;
@@ -344,25 +350,25 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		request->output = parse_path(state, "-o", value);
 		break;
 	case KEY_HS_ERR:
-		request->ingest.hs_err = parse_path(state, "--hs-err", value);
+		request->target.hs_err = parse_path(state, "--hs-err", value);
 		break;
 	case KEY_SHOW_SECRETS:
-		request->ingest.show_secrets = true;
+		request->target.show_secrets = true;
 		break;
 	case KEY_JDK:
-		request->ingest.jdk = parse_path(state, "--jdk", value);
+		request->target.jdk = parse_path(state, "--jdk", value);
 		break;
 	case KEY_SIDECAR:
-		request->ingest.sidecar = parse_path(state, "--sidecar", value);
+		request->target.sidecar = parse_path(state, "--sidecar", value);
 		break;
 	case KEY_SYSROOT:
-		request->ingest.sysroot = parse_path(state, "--sysroot", value);
+		request->target.sysroot = parse_path(state, "--sysroot", value);
 		break;
 	case KEY_EPOCH:
 		request->epoch = parse_number(state, "epoch", value, 0, LAST_EPOCH - 1);
 		break;
 	case KEY_JOBS:
-		request->ingest.jobs = parse_number(state, "jobs", value, 1, MAX_JOBS);
+		request->target.jobs = parse_number(state, "jobs", value, 1, MAX_JOBS);
 		break;
 	case KEY_QUIET:
 		request->quiet = true;
@@ -392,7 +398,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 
 void parse_command_line(int argc, char **argv, struct request *request)
 {
-	*request = (struct request){ .epoch = LAST_EPOCH, .ingest.jobs = available_cpus() };
+	*request = (struct request){ .epoch = LAST_EPOCH, .target.jobs = available_cpus() };
 	struct parser parser = { .request = request };
 	const struct argp argp = { options, parse_option, .args_doc = general_usage };
 	argp_err_exit_status = EXIT_USAGE;

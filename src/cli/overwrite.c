@@ -37,7 +37,8 @@ struct error *refuse_overwrite(void)
 {
 	const char *path = replaced_input;
 	if (path)
-		return error_new("will not overwrite %s, which is an input; choose another -o",
+		return error_new(ERROR_USAGE,
+				 "will not overwrite %s, which is an input; choose another -o",
 				 path);
 	return replaced.failed ? error_out_of_memory() : NULL;
 }

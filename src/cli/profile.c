@@ -7,7 +7,8 @@ static struct error *choose_keys(const struct request *request, unsigned *keys)
 	const char *names = switch_value(request, SWITCH_BY);
 	bool folded = request->switches & SWITCH_FOLDED;
 	if (folded && request->format != FORMAT_TEXT)
-		return error_new("--folded is a format of its own; leave out --format");
+		return error_new(ERROR_USAGE,
+				 "--folded is a format of its own; leave out --format");
 	*keys = folded ? BY_CHAIN : names ? 0 : BY_FIELD;
 	return names ? parse_profile_keys(names, keys) : NULL;
 }

@@ -1,4 +1,4 @@
-#include "inspect/refs.h"
+#include "heap/refs.h"
 #include "cli/heap_command.h"
 
 static struct error *run(struct session *session)

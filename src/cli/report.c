@@ -2,8 +2,8 @@
 
 #include "cli/overwrite.h"
 #include "cli/trace_command.h"
-#include "page/page.h"
-#include "report/info.h"
+#include "view/info.h"
+#include "view/page/page.h"
 
 enum {
 	FILE_TEXT,
@@ -47,7 +47,7 @@ static struct error *stage_file(struct staged_file *file, const char *path, cons
 {
 	struct stat existing;
 	if (lstat(path, &existing) == 0 && S_ISDIR(existing.st_mode))
-		return error_new("cannot create %s: it is a folder", path);
+		return error_new(ERROR_USAGE, "cannot create %s: it is a folder", path);
 	watch_output(path);
 	return staged_file_open(file, path, staging, input);
 }
@@ -64,7 +64,8 @@ static struct error *folder_open(struct folder *folder, const struct stat *input
 	if (!folder->exists && errno != ENOENT)
 		return error_from_errno("cannot create %s", path);
 	if (folder->exists && !S_ISDIR(existing.st_mode))
-		return error_new("%s exists and is not a folder; choose another with -o", path);
+		return error_new(ERROR_USAGE,
+				 "%s exists and is not a folder; choose another with -o", path);
 
 	struct error *err = NULL;
 	for (size_t i = 0; i < FILE_COUNT && !err; i++) {
@@ -150,11 +151,11 @@ static struct error *check(const struct request *request)
 {
 	if (request->output ? is_standard_stream(request->output)
 			    : is_standard_stream(request->input))
-		return error_new("--report needs a folder to write: give -o DIR");
+		return error_new(ERROR_USAGE, "--report needs a folder to write: give -o DIR");
 	if (request->switches & SWITCH_TRACE)
 		return check_trace_request(request);
 	return request->switches & TRACE_OPTIONS
-		       ? error_new("an option for traces needs --trace FILE")
+		       ? error_new(ERROR_USAGE, "an option for traces needs --trace FILE")
 		       : NULL;
 }
 

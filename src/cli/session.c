@@ -110,7 +110,7 @@ void session_partial(struct session *session, const char *format, ...)
 static void print_notes(struct session *session)
 {
 	const struct index *index = session->index;
-	unsigned parts = session->request.ingest.parts;
+	unsigned parts = session->request.target.parts;
 	bool ignores_heap = session->request.command->needs_no_objects;
 	for (size_t i = 0; i < index_count(index, SECTION_NOTES); i++) {
 		const struct note_record *note = index_note(index, i);
@@ -144,13 +144,13 @@ struct error *protect_joined_input(const char *path)
 struct error *session_open_output(struct session *session)
 {
 	struct request *request = &session->request;
-	request->ingest.parts |=
+	request->target.parts |=
 		request->command->parts | (request->command->uses_heap_if_known ? PART_HEAP : 0);
-	request->ingest.found_log = staged_files_add_source;
-	request->ingest.opened_file = note_input;
+	request->target.found_log = staged_files_add_source;
+	request->target.opened_file = note_input;
 	note_input(&session->input);
-	struct error *err = refuse_overwrite() ?: protect_joined_input(request->ingest.hs_err)
-				    ?: protect_joined_input(request->ingest.sidecar) ?: open_output(session);
+	struct error *err = refuse_overwrite() ?: protect_joined_input(request->target.hs_err)
+				    ?: protect_joined_input(request->target.sidecar) ?: open_output(session);
 	session->has_output = !err;
 	return err;
 }
@@ -162,16 +162,14 @@ struct error *session_open(struct session *session)
 	if (err)
 		return err;
 	if (!request->quiet && isatty(STDERR_FILENO))
-		request->ingest.progress = show_progress;
-	struct index *index = NULL;
-	err = request->command->needs_core || request->switches & SWITCHES_FOR_CORE
-		      ? open_core(request->input, &request->ingest, &session->core)
-		      : ingest(request->input, &request->ingest, &index);
+		request->target.progress = show_progress;
+	request->target.needs_values =
+		request->command->needs_core || request->switches & SWITCHES_FOR_CORE;
+	err = target_open(request->input, &request->target, &session->target);
 	clear_progress();
 	if (err)
 		return err;
-	if (session->core)
-		index = session->core->index;
+	const struct index *index = target_index(session->target);
 	session->index = index;
 	session->output.index = index;
 	err = refuse_overwrite();
@@ -182,7 +180,8 @@ struct error *session_open(struct session *session)
 	session->output.epoch =
 		epoch_with_number(index, request->epoch == LAST_EPOCH ? last : request->epoch);
 	if (session->output.epoch == NO_ID)
-		err = error_new("there is no epoch %u; the last is %u", request->epoch, last);
+		err = error_new(ERROR_NOT_FOUND, "there is no epoch %u; the last is %u",
+				request->epoch, last);
 	else
 		print_notes(session);
 	return session_input_error(session, err);
@@ -190,7 +189,7 @@ struct error *session_open(struct session *session)
 
 const struct memory *session_instructions(const struct session *session)
 {
-	return session->request.switches & SWITCH_DISASSEMBLE ? open_core_memory(session->core)
+	return session->request.switches & SWITCH_DISASSEMBLE ? target_memory(session->target)
 							      : NULL;
 }
 
@@ -229,10 +228,7 @@ static struct error *finish(struct session *session, struct error *err)
 		else
 			err = unwritten;
 	}
-	if (session->core)
-		close_core(session->core);
-	else
-		index_close(session->index);
+	target_close(session->target);
 	if (!err && session->output_file.path)
 		err = refuse_overwrite() ?: staged_files_publish(&session->output_file, 1, NULL);
 	staged_file_discard(&session->output_file);

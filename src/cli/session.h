@@ -4,18 +4,17 @@
 
 #include "cli/command.h"
 #include "cli/staged_file.h"
-#include "ingest/open_core.h"
-#include "report/census.h"
-#include "report/output.h"
-#include "report/search.h"
+#include "emit/output.h"
+#include "query/census.h"
+#include "query/search.h"
 
 #define INDEX_FILE_NAME "index.jcx"
 
 struct session {
 	struct request request;
 	struct stat input; /* for a report folder, its index */
-	struct index *index;
-	struct open_core *core; /* if the command needs one; it then owns the index */
+	struct target *target;
+	const struct index *index; /* the target's */
 	struct output output;
 	struct staged_file output_file;
 	bool has_output;
@@ -33,7 +32,7 @@ struct error *protect_joined_input(const char *path);
 
 /*
  * Opens the output and then the input, and prints the notes that concern the command's parts and
- * any that it has added to `request.ingest.parts`.
+ * any that it has added to `request.target.parts`.
  */
 struct error *session_open(struct session *session);
 

@@ -1,4 +1,4 @@
-#include "report/threads.h"
+#include "view/threads.h"
 #include "cli/session.h"
 
 static void report_omissions(struct session *session, const struct stack_list *list)
@@ -19,13 +19,14 @@ static struct error *run(struct session *session)
 		.with_unmounted = session->request.switches & SWITCH_VIRTUAL,
 		.grouped = session->request.switches & SWITCH_GROUP,
 	};
-	session->request.ingest.parts = choice.with_unmounted ? PART_HEAP : 0;
+	session->request.target.parts = choice.with_unmounted ? PART_HEAP : 0;
 	struct error *err = session_open(session);
 	if (err)
 		return err;
 	if (!index_count(session->index, SECTION_STACKS))
 		return session_input_error(
-			session, error_new("it holds no stacks; give a core or a core's report"));
+			session, error_new(ERROR_LACKING,
+					   "it holds no stacks; give a core or a core's report"));
 
 	AUTO(vector_free) struct stack_list list = { 0 };
 	list_stacks(session->index, choice, &list);

@@ -18,7 +18,8 @@ static struct error *choose_dialect(const struct request *request, struct dialec
 		   *columns = switch_value(request, SWITCH_COLUMNS);
 	dialect->any_hex = request->switches & SWITCH_ANY_HEX;
 	if (!!format + !!columns + dialect->any_hex > 1)
-		return error_new("give only one of --trace-format, --columns and --any-hex");
+		return error_new(ERROR_USAGE,
+				 "give only one of --trace-format, --columns and --any-hex");
 	if (columns)
 		return dialect_set_columns(dialect, columns);
 	return format ? dialect_set_format(dialect, format) : NULL;
@@ -36,7 +37,7 @@ static struct error *add_kind(const struct index *index, const char *name,
 		}
 		text_name(&names, kind ? ", " : "", answer_kind_name(kind));
 	}
-	return error_new("--kind takes %s; not '%s'", text_string(&names), name);
+	return error_new(ERROR_USAGE, "--kind takes %s; not '%s'", text_string(&names), name);
 }
 
 static struct error *add_class(const struct index *index, const char *name,
@@ -73,7 +74,8 @@ struct error *check_trace_request(const struct request *request)
 {
 	struct trace_job job = { 0 };
 	if (is_standard_stream(request->input) && is_standard_stream(trace_path(request)))
-		return error_new("INPUT and the trace cannot both come from standard input");
+		return error_new(ERROR_USAGE,
+				 "INPUT and the trace cannot both come from standard input");
 	return choose_dialect(request, &job.dialect)
 		       ?: add_names(NULL, switch_value(request, SWITCH_KIND), &job.filter,
 				    add_kind);
@@ -88,8 +90,8 @@ static struct error *prepare(struct session *session, struct trace_job *job)
 	const struct index *index = session->index;
 	job->output = &session->output;
 	job->epoch_is_chosen = request->epoch != LAST_EPOCH;
-	job->jobs = request->ingest.jobs;
-	job->progress = request->ingest.progress;
+	job->jobs = request->target.jobs;
+	job->progress = request->target.progress;
 	err = choose_dialect(request, &job->dialect) ?: add_names(index, switch_value(request, SWITCH_KIND), &job->filter, add_kind) ?:
 	      add_names(index, switch_value(request, SWITCH_CLASS), &job->filter, add_class) ?:
 	      add_names(index, switch_value(request, SWITCH_METHOD), &job->filter, add_method);

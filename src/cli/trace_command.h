@@ -4,8 +4,8 @@
 #define JCOREADDR_CLI_TRACE_COMMAND_H
 
 #include "cli/session.h"
-#include "report/remarks.h"
 #include "trace/engine.h"
+#include "trace/remarks.h"
 
 #define TRACE_OPTIONS                                                                              \
 	(SWITCH_TRACE_FORMAT | SWITCH_COLUMNS | SWITCH_ANY_HEX | SWITCH_KIND | SWITCH_CLASS |      \

@@ -1,13 +1,14 @@
-#include "inspect/verify.h"
+#include "heap/verify.h"
 #include "cli/session.h"
+#include "target/handle.h"
 
 static struct error *run(struct session *session)
 {
 	AUTO(verification_free) struct verification result = { 0 };
 	struct error *err = session_open(session);
 	if (!err)
-		err = verify(session->core->loaded.vm, session->index, session->request.ingest.jobs,
-			     &result);
+		err = verify(session->target->loaded.vm, session->index,
+			     session->request.target.jobs, &result);
 	if (err)
 		return err;
 	verification_write(&session->output, &result);

@@ -101,14 +101,16 @@ static bool is_named_libjvm(const struct mapped_file *file)
 
 static struct error *file_needed(const struct mapped_file *file)
 {
-	return error_new("the core omits pages of %s, and that file %s; name the JDK that the "
+	return error_new(ERROR_LACKING,
+			 "the core omits pages of %s, and that file %s; name the JDK that the "
 			 "process ran with --jdk, or its container's files with --sysroot",
 			 file->path, mapped_file_problem(file));
 }
 
 static struct error *data_lost(void)
 {
-	return error_new("the JVM's own data lay in the part of the truncated core that is lost");
+	return error_new(ERROR_DAMAGED,
+			 "the JVM's own data lay in the part of the truncated core that is lost");
 }
 
 /* The VM's tables are in its data and their names in its constants; its code is not needed. */
@@ -119,7 +121,8 @@ static struct error *check_pages(const struct core *core, const struct module *m
 	if (dynamic && !dump_bytes_at(&core->dump, module->bias + dynamic->p_vaddr).size) {
 		if (dump_is_truncated(&core->dump))
 			return data_lost();
-		return error_new("the core omits the JVM's data; take it with bit 0 of "
+		return error_new(ERROR_LACKING,
+				 "the core omits the JVM's data; take it with bit 0 of "
 				 "/proc/PID/coredump_filter set");
 	}
 
@@ -202,16 +205,20 @@ static struct error *explain_absence(struct core *core)
 	if (core_may_have_lost_vm(core))
 		return data_lost();
 	if (dump->damaged)
-		return error_new("cannot find the JVM: the core's headers or notes are damaged");
+		return error_new(ERROR_DAMAGED,
+				 "cannot find the JVM: the core's headers or notes are damaged");
 	if (!dump->mappings.count)
-		return error_new("cannot find the JVM: the core has no NT_FILE note, and "
+		return error_new(ERROR_LACKING,
+				 "cannot find the JVM: the core has no NT_FILE note, and "
 				 "no library is found in its memory");
 	if (libjvm && !libjvm->is_module && !mapped_file_open(libjvm))
 		return file_needed(libjvm);
 	if (libjvm)
-		return error_new("a core of '%s', whose JVM is not HotSpot: %s does not export %s",
+		return error_new(ERROR_UNSUPPORTED,
+				 "a core of '%s', whose JVM is not HotSpot: %s does not export %s",
 				 dump->program, libjvm->path, HOTSPOT_MARK);
-	return error_new("a core of '%s', which had no HotSpot JVM loaded", dump->program);
+	return error_new(ERROR_WRONG_INPUT, "a core of '%s', which had no HotSpot JVM loaded",
+			 dump->program);
 }
 
 /* At the top of the first stack lie the arguments, the variables, and the program's path. */

@@ -39,10 +39,12 @@ static struct error *wrong_cpu(uint16_t machine, int bits)
 {
 	for (size_t i = 0; i < COUNT_OF(cpu_names); i++)
 		if (cpu_names[i].machine == machine)
-			return error_new("a core of a %d-bit %s process; only 64-bit x86-64 cores "
+			return error_new(ERROR_UNSUPPORTED,
+					 "a core of a %d-bit %s process; only 64-bit x86-64 cores "
 					 "can be read",
 					 bits, cpu_names[i].name);
-	return error_new("a core of another CPU (ELF machine %u); only x86-64 cores can be read",
+	return error_new(ERROR_UNSUPPORTED,
+			 "a core of another CPU (ELF machine %u); only x86-64 cores can be read",
 			 machine);
 }
 
@@ -51,15 +53,15 @@ static struct error *not_a_core(uint16_t type)
 	const char *kind = type == ET_EXEC || type == ET_DYN ? "a program or library"
 			   : type == ET_REL                  ? "an object file"
 							     : "of an unknown type";
-	return error_new("an ELF file but not a core dump: it is %s", kind);
+	return error_new(ERROR_WRONG_INPUT, "an ELF file but not a core dump: it is %s", kind);
 }
 
 static struct error *read_header(struct span file, Elf64_Ehdr *header)
 {
 	if (file.size < SELFMAG || memcmp(file.bytes, ELFMAG, SELFMAG) != 0)
-		return error_new("not an ELF file, so not a core dump");
+		return error_new(ERROR_WRONG_INPUT, "not an ELF file, so not a core dump");
 	if (file.size < sizeof(*header))
-		return error_new("the file is truncated inside its ELF header");
+		return error_new(ERROR_DAMAGED, "the file is truncated inside its ELF header");
 	memcpy(header, file.bytes, sizeof(*header));
 
 	/* These two fields lie at the same place in every kind of ELF file. */
@@ -72,7 +74,7 @@ static struct error *read_header(struct span file, Elf64_Ehdr *header)
 	if (machine != EM_X86_64 || bits != 64)
 		return wrong_cpu(machine, bits);
 	if (swapped || header->e_phentsize != sizeof(Elf64_Phdr))
-		return error_new("the core's ELF header is damaged");
+		return error_new(ERROR_DAMAGED, "the core's ELF header is damaged");
 	return NULL;
 }
 
@@ -277,7 +279,8 @@ static struct error *read_program_headers(struct dump *dump, const Elf64_Ehdr *e
 	uint64_t count = count_segments(dump, elf);
 	struct span table = claim(dump, elf->e_phoff, count * sizeof(Elf64_Phdr));
 	if (!table.bytes || table.size < count * sizeof(Elf64_Phdr))
-		return error_new("the core is truncated inside its table of segments");
+		return error_new(ERROR_DAMAGED,
+				 "the core is truncated inside its table of segments");
 
 	/* Notes cannot outweigh the file, unless damaged headers name the same ones again. */
 	uint64_t note_bytes = 0;
@@ -291,7 +294,8 @@ static struct error *read_program_headers(struct dump *dump, const Elf64_Ehdr *e
 			note_bytes += notes.size;
 			dump->notes_cut |= notes.size < header.p_filesz;
 			if (note_bytes > dump->file.size)
-				return error_new("the core's table of segments is damaged");
+				return error_new(ERROR_DAMAGED,
+						 "the core's table of segments is damaged");
 			read_notes(dump, notes);
 		}
 	}
@@ -309,7 +313,7 @@ struct error *dump_open(struct dump *dump, int fd)
 	if (fstat(fd, &status))
 		return error_from_errno("cannot read the core");
 	if (!status.st_size)
-		return error_new("the file is empty");
+		return error_new(ERROR_WRONG_INPUT, "the file is empty");
 	void *bytes = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 	if (bytes == MAP_FAILED)
 		return error_from_errno("cannot map the core");
@@ -345,7 +349,8 @@ struct error *dump_truncation(const struct dump *dump)
 	if (lost)
 		snprintf(memory, sizeof(memory), "%" PRIu64 " bytes of memory from %#" PRIx64 " up",
 			 lost, first);
-	return error_new("the core is truncated: it has %" PRIu64 " of %" PRIu64
+	return error_new(ERROR_DAMAGED,
+			 "the core is truncated: it has %" PRIu64 " of %" PRIu64
 			 " bytes, and lost %s%s",
 			 dump->file.size, dump->expected_size, memory,
 			 dump->notes_cut ? ", and notes on its threads and mapped files" : "");

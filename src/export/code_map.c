@@ -1,7 +1,7 @@
 #include "export/code_map.h"
 
-#include "report/frames.h"
-#include "report/label.h"
+#include "view/frames.h"
+#include "view/label.h"
 
 typedef VECTOR(uint64_t) edge_list;
 

@@ -2,8 +2,8 @@
 #ifndef JCOREADDR_EXPORT_CODE_MAP_H
 #define JCOREADDR_EXPORT_CODE_MAP_H
 
+#include "base/text.h"
 #include "index/resolve.h"
-#include "report/text.h"
 
 /* A compiled method with its stubs, a stub, or a codelet of the interpreter. */
 struct code_piece {

@@ -3,8 +3,8 @@
 #include <dwarf.h>
 
 #include "export/inline_tree.h"
-#include "report/frames.h"
-#include "report/names.h"
+#include "query/names.h"
+#include "view/frames.h"
 
 #define DWARF_VERSION 4
 #define ADDRESS_SIZE 8

@@ -1,9 +1,9 @@
 /* The order of a dump's parts, and its threads and roots. */
 #include "export/hprof_writer.h"
 
+#include "heap/reach.h"
 #include "index/resolve.h"
-#include "inspect/reach.h"
-#include "report/names.h"
+#include "query/names.h"
 
 #define LINE_UNKNOWN (-1)
 #define LINE_NATIVE (-3)

@@ -2,8 +2,8 @@
 #ifndef JCOREADDR_EXPORT_HPROF_H
 #define JCOREADDR_EXPORT_HPROF_H
 
-#include "inspect/roots.h"
-#include "report/output.h"
+#include "emit/output.h"
+#include "heap/roots.h"
 
 struct hprof_options {
 	bool redact; /* zeroes all but references */

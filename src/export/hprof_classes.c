@@ -1,6 +1,6 @@
 #include "export/hprof_writer.h"
 
-#include "inspect/fields.h"
+#include "heap/fields.h"
 #include "model/java_types.h"
 
 #define MAX_FIELDS UINT16_MAX

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "export/code_map.h"
-#include "report/frames.h"
+#include "view/frames.h"
 
 static void write_line(struct output *output, struct range range, const struct text *name)
 {

@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_EXPORT_PERF_MAP_H
 #define JCOREADDR_EXPORT_PERF_MAP_H
 
-#include "report/output.h"
+#include "emit/output.h"
 
 /* Unfolded, a compiled method has a line for each range of one chain: outer->middle->inner. */
 void write_perf_map(struct output *output, bool unfolded);

@@ -3,7 +3,7 @@
 #include <elf.h>
 
 #include "export/dwarf.h"
-#include "report/frames.h"
+#include "view/frames.h"
 
 enum {
 	ELF_NULL,

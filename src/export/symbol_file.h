@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_EXPORT_SYMBOL_FILE_H
 #define JCOREADDR_EXPORT_SYMBOL_FILE_H
 
-#include "report/output.h"
+#include "emit/output.h"
 
 /* It holds no instructions: a debugger reads those from the core or the process. */
 void write_symbol_file(struct output *output);

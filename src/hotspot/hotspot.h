@@ -10,8 +10,6 @@
 
 struct vm;
 
-typedef void progress_report(const char *stage, uint64_t done, uint64_t total);
-
 /*
  * Adds the VM's facts, flags, classes and threads. What the model already holds of the same process
  * keeps its id. The image and the model outlive the VM.
@@ -21,14 +19,5 @@ void hotspot_close(struct vm *vm);
 
 /* In a live VM: drops what is cached by address, since classes and symbols may have been freed. */
 void hotspot_forget_addresses(struct vm *vm);
-
-/* Adds an epoch with the heap as it is now. `progress` may be NULL. */
-void hotspot_read_heap(struct vm *vm, unsigned jobs, progress_report *progress);
-
-/* Adds an epoch whose heap is unknown. */
-void hotspot_skip_heap(struct vm *vm, const char *reason);
-
-/* Adds methods, metadata and the code cache. */
-void hotspot_read_code(struct vm *vm);
 
 #endif

@@ -1,95 +1,97 @@
 hotspot_sources = \
-	src/hotspot/arguments.c \
-	src/hotspot/arguments.h \
-	src/hotspot/classes.c \
-	src/hotspot/classes.h \
-	src/hotspot/code.c \
-	src/hotspot/code_cache.c \
-	src/hotspot/code_cache.h \
-	src/hotspot/counters.c \
-	src/hotspot/counters.h \
-	src/hotspot/cpu.h \
-	src/hotspot/fields.c \
-	src/hotspot/fields.h \
-	src/hotspot/flags.c \
-	src/hotspot/flags.h \
-	src/hotspot/frame_locks.c \
-	src/hotspot/frame_locks.h \
-	src/hotspot/frames.c \
-	src/hotspot/frames.h \
+	src/hotspot/code/code.c \
+	src/hotspot/code/code.h \
+	src/hotspot/code/code_cache.c \
+	src/hotspot/code/code_cache.h \
+	src/hotspot/code/metadata.c \
+	src/hotspot/code/metadata.h \
+	src/hotspot/code/methods.c \
+	src/hotspot/code/methods.h \
+	src/hotspot/code/nmethod.c \
+	src/hotspot/code/nmethod.h \
 	src/hotspot/gc/cms.c \
-	src/hotspot/gc/cms_rows.h \
 	src/hotspot/gc/collector.c \
 	src/hotspot/gc/collector.h \
 	src/hotspot/gc/epsilon.c \
 	src/hotspot/gc/g1.c \
 	src/hotspot/gc/g1_marks.c \
 	src/hotspot/gc/g1_marks.h \
+	src/hotspot/gc/heap_map.c \
+	src/hotspot/gc/heap_map.h \
 	src/hotspot/gc/liveness.c \
 	src/hotspot/gc/parallel.c \
+	src/hotspot/gc/probe.c \
+	src/hotspot/gc/probe.h \
 	src/hotspot/gc/serial.c \
 	src/hotspot/gc/shenandoah.c \
 	src/hotspot/gc/shenandoah_marks.c \
 	src/hotspot/gc/shenandoah_marks.h \
-	src/hotspot/gc/shenandoah_rows.h \
+	src/hotspot/gc/values.c \
+	src/hotspot/gc/values.h \
 	src/hotspot/gc/zgc.c \
 	src/hotspot/gc/zgc_copies.c \
 	src/hotspot/gc/zgc_forwarding.c \
 	src/hotspot/gc/zgc_heap.c \
 	src/hotspot/gc/zgc_heap.h \
 	src/hotspot/gc/zgc_marks.c \
-	src/hotspot/gc/zgc_rows.h \
-	src/hotspot/header.h \
-	src/hotspot/heap.c \
-	src/hotspot/heap_check.c \
-	src/hotspot/heap_check.h \
-	src/hotspot/heap_map.c \
-	src/hotspot/heap_map.h \
+	src/hotspot/heap/heap.c \
+	src/hotspot/heap/heap.h \
+	src/hotspot/heap/heap_check.c \
+	src/hotspot/heap/heap_check.h \
+	src/hotspot/heap/moves.c \
+	src/hotspot/heap/moves.h \
+	src/hotspot/heap/reachable.c \
+	src/hotspot/heap/reachable.h \
+	src/hotspot/heap/slots.c \
+	src/hotspot/heap/slots.h \
+	src/hotspot/heap/walk.c \
+	src/hotspot/heap/walk.h \
+	src/hotspot/hotspot.c \
 	src/hotspot/hotspot.h \
-	src/hotspot/layout.c \
-	src/hotspot/layout.h \
-	src/hotspot/layout_rows.h \
-	src/hotspot/mark.c \
-	src/hotspot/mark.h \
-	src/hotspot/members.c \
-	src/hotspot/members.h \
-	src/hotspot/metadata.c \
-	src/hotspot/metadata.h \
-	src/hotspot/methods.c \
-	src/hotspot/methods.h \
-	src/hotspot/moves.c \
-	src/hotspot/moves.h \
-	src/hotspot/nmethod.c \
-	src/hotspot/nmethod.h \
-	src/hotspot/packed.c \
-	src/hotspot/packed.h \
-	src/hotspot/probe.c \
-	src/hotspot/probe.h \
-	src/hotspot/reachable.c \
-	src/hotspot/reachable.h \
-	src/hotspot/release.h \
-	src/hotspot/roots.h \
-	src/hotspot/roots_frames.c \
-	src/hotspot/roots_handles.c \
-	src/hotspot/slots.c \
-	src/hotspot/slots.h \
-	src/hotspot/stack_chunks.c \
-	src/hotspot/stack_chunks.h \
-	src/hotspot/text.c \
-	src/hotspot/text.h \
-	src/hotspot/thread_facts.c \
-	src/hotspot/thread_facts.h \
-	src/hotspot/threads.c \
-	src/hotspot/threads.h \
-	src/hotspot/top_frame.c \
-	src/hotspot/top_frame.h \
-	src/hotspot/values.c \
-	src/hotspot/values.h \
-	src/hotspot/vm.c \
-	src/hotspot/vm.h \
-	src/hotspot/vmstructs.c \
-	src/hotspot/vmstructs.h \
-	src/hotspot/walk.c \
-	src/hotspot/walk.h
+	src/hotspot/stack/frame_locks.c \
+	src/hotspot/stack/frame_locks.h \
+	src/hotspot/stack/frames.c \
+	src/hotspot/stack/frames.h \
+	src/hotspot/stack/roots.h \
+	src/hotspot/stack/roots_frames.c \
+	src/hotspot/stack/roots_handles.c \
+	src/hotspot/stack/stack_chunks.c \
+	src/hotspot/stack/stack_chunks.h \
+	src/hotspot/stack/thread_facts.c \
+	src/hotspot/stack/thread_facts.h \
+	src/hotspot/stack/threads.c \
+	src/hotspot/stack/threads.h \
+	src/hotspot/stack/top_frame.c \
+	src/hotspot/stack/top_frame.h \
+	src/hotspot/vm/arguments.c \
+	src/hotspot/vm/arguments.h \
+	src/hotspot/vm/classes.c \
+	src/hotspot/vm/classes.h \
+	src/hotspot/vm/cms_rows.h \
+	src/hotspot/vm/counters.c \
+	src/hotspot/vm/counters.h \
+	src/hotspot/vm/cpu.h \
+	src/hotspot/vm/fields.c \
+	src/hotspot/vm/fields.h \
+	src/hotspot/vm/flags.c \
+	src/hotspot/vm/flags.h \
+	src/hotspot/vm/header.h \
+	src/hotspot/vm/layout.c \
+	src/hotspot/vm/layout.h \
+	src/hotspot/vm/layout_rows.h \
+	src/hotspot/vm/mark.c \
+	src/hotspot/vm/mark.h \
+	src/hotspot/vm/members.c \
+	src/hotspot/vm/members.h \
+	src/hotspot/vm/packed.c \
+	src/hotspot/vm/packed.h \
+	src/hotspot/vm/release.h \
+	src/hotspot/vm/shenandoah_rows.h \
+	src/hotspot/vm/text.c \
+	src/hotspot/vm/text.h \
+	src/hotspot/vm/vm.h \
+	src/hotspot/vm/vmstructs.c \
+	src/hotspot/vm/vmstructs.h \
+	src/hotspot/vm/zgc_rows.h
 
 libjcoreaddr_a_SOURCES += $(hotspot_sources)

@@ -262,7 +262,8 @@ struct error *clean_log(struct crash_log *log, size_t size, bool thread_only)
 	undo_escapes(text);
 	const char *landmark = find_landmark(text);
 	if (!landmark)
-		return error_new("not an ELF file, so no core, and no crash log: it has neither an "
+		return error_new(ERROR_WRONG_INPUT,
+				 "not an ELF file, so no core, and no crash log: it has neither an "
 				 "hs_err header nor any of its sections");
 	const char *first = line_start(text, landmark);
 	restore_line_breaks(text + (landmark - text));
@@ -277,7 +278,7 @@ struct error *clean_log(struct crash_log *log, size_t size, bool thread_only)
 	bool has_header = !starts_with_any(landmark, "S U M|T H R|Native fr|P R O|vm_info");
 	for (char *line = text, *end; *line; line = end) {
 		if (log->lines.count == MAX_LOG_LINES)
-			return error_new("it has more than %d lines", MAX_LOG_LINES);
+			return error_new(ERROR_LIMIT, "it has more than %d lines", MAX_LOG_LINES);
 		end = strchrnul(line, '\n');
 		bool is_cut = !*end;
 		*end = '\0';

@@ -196,7 +196,8 @@ struct error *log_parse(struct crash_log *log, char *buffer, size_t size, unsign
 		return error_out_of_memory();
 	if (!log->kind && !log->version && !log->thread.line && !log_top_frame(log)->type &&
 	    !log->threads.count && !log->mappings.count)
-		return error_new("it is no hs_err log, or too little of one: it does not say what "
+		return error_new(ERROR_WRONG_INPUT,
+				 "it is no hs_err log, or too little of one: it does not say what "
 				 "happened, where, or in which JVM");
 	return NULL;
 }

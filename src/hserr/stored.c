@@ -257,6 +257,7 @@ struct error *load_log(struct crash_log *log, const struct crash_record *records
 		note_library(log, id);
 	if (log_has_failed(log))
 		return error_out_of_memory();
-	return sound && is_sound(log) ? NULL
-				      : error_new("damaged index: its crash records make no sense");
+	return sound && is_sound(log)
+		       ? NULL
+		       : error_new(ERROR_DAMAGED, "damaged index: its crash records make no sense");
 }

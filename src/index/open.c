@@ -85,20 +85,24 @@ void index_adopt_mapping(struct index *index, enum section section, struct span 
 static struct error *check_header(const struct file_header *header, uint64_t size)
 {
 	if (memcmp(header->magic, INDEX_MAGIC, INDEX_MAGIC_SIZE) != 0)
-		return error_new("not a jcoreaddr index");
+		return error_new(ERROR_WRONG_INPUT, "not a jcoreaddr index");
 	if (header->version > INDEX_VERSION)
-		return error_new("index format version %" PRIu32 " is newer than this jcoreaddr "
+		return error_new(ERROR_UNSUPPORTED,
+				 "index format version %" PRIu32 " is newer than this jcoreaddr "
 				 "reads (%d); upgrade jcoreaddr",
 				 header->version, INDEX_VERSION);
 	uint64_t framing = sizeof(*header) + header->section_count * sizeof(struct section_entry);
 	if (header->section_count <= MAX_SECTIONS && framing > size)
-		return error_new("damaged index: it is cut inside its header; " REBUILD);
+		return error_new(ERROR_DAMAGED,
+				 "damaged index: it is cut inside its header; " REBUILD);
 	if (!header->version || header->section_count > MAX_SECTIONS ||
 	    header->checksum != crc32_z(0, (const uint8_t *)header + CHECKED_HEADER_START,
 					framing - CHECKED_HEADER_START))
-		return error_new("damaged index: its header fails its checksum; " REBUILD);
+		return error_new(ERROR_DAMAGED,
+				 "damaged index: its header fails its checksum; " REBUILD);
 	if (header->file_size != size)
-		return error_new("damaged index: it has %" PRIu64 " bytes, not %" PRIu64
+		return error_new(ERROR_DAMAGED,
+				 "damaged index: it has %" PRIu64 " bytes, not %" PRIu64
 				 "; " REBUILD,
 				 size, header->file_size);
 	return NULL;
@@ -117,7 +121,8 @@ static struct error *map_section(struct index *index, struct table *table,
 	if (entry->record_size != table->record_size ||
 	    !fits(index, entry->offset, entry->count, table->record_size) ||
 	    !fits(index, entry->checksums, table_blocks(table), sizeof(uint32_t)))
-		return error_new("damaged index: a section lies outside the file; " REBUILD);
+		return error_new(ERROR_DAMAGED,
+				 "damaged index: a section lies outside the file; " REBUILD);
 	const uint8_t *file = index->mapping;
 	table->bytes = file + entry->offset;
 	table->checksums = (const uint32_t *)(file + entry->checksums);
@@ -131,7 +136,8 @@ static struct error *map_file(struct index *index, int fd)
 	if (fstat(fd, &status))
 		return error_from_errno("cannot read the index");
 	if ((size_t)status.st_size < sizeof(struct file_header))
-		return error_new("damaged index: it is cut inside its header; " REBUILD);
+		return error_new(ERROR_DAMAGED,
+				 "damaged index: it is cut inside its header; " REBUILD);
 	void *mapping = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 	if (mapping == MAP_FAILED)
 		return error_from_errno("cannot map the index");
@@ -166,7 +172,8 @@ struct error *index_open(int fd, struct index **out)
 struct error *index_check(const struct index *index)
 {
 	if (index->damaged)
-		return error_new("damaged index: a part of it fails its check; " REBUILD);
+		return error_new(ERROR_DAMAGED,
+				 "damaged index: a part of it fails its check; " REBUILD);
 	return NULL;
 }
 

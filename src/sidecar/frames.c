@@ -14,7 +14,7 @@ struct error *frames_open(struct frame_reader *reader, int fd)
 	if (fstat(fd, &status))
 		return error_from_errno("cannot read the sidecar");
 	if (status.st_size < SIDECAR_HEADER_SIZE)
-		return error_new("not a sidecar, or cut inside its header");
+		return error_new(ERROR_WRONG_INPUT, "not a sidecar, or cut inside its header");
 	void *file = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 	if (file == MAP_FAILED)
 		return error_from_errno("cannot map the sidecar");
@@ -22,10 +22,11 @@ struct error *frames_open(struct frame_reader *reader, int fd)
 	reader->file_size = status.st_size;
 	reader->offset = SIDECAR_HEADER_SIZE;
 	if (!starts_as_sidecar(file, reader->file_size))
-		return error_new("not a sidecar that jcoreaddr's agent wrote");
+		return error_new(ERROR_WRONG_INPUT, "not a sidecar that jcoreaddr's agent wrote");
 	uint32_t version = load_u32(reader->file + SIDECAR_MAGIC_SIZE);
 	if (version > SIDECAR_VERSION)
-		return error_new("sidecar format version %" PRIu32
+		return error_new(ERROR_UNSUPPORTED,
+				 "sidecar format version %" PRIu32
 				 " is newer than this jcoreaddr reads (%d); upgrade jcoreaddr",
 				 version, SIDECAR_VERSION);
 	if (LZ4F_isError(LZ4F_createDecompressionContext(&reader->decompressor, LZ4F_VERSION)))

@@ -35,7 +35,7 @@ struct error *sidecar_open(struct sidecar *sidecar, int fd)
 		return err;
 	if (!next_frame(&sidecar->frames, &content) || !next_entry(&content, &header, &payload) ||
 	    header.type != ENTRY_START || header.size != sizeof(sidecar->start))
-		return error_new("damaged sidecar: its first frame is %s",
+		return error_new(ERROR_DAMAGED, "damaged sidecar: its first frame is %s",
 				 sidecar->frames.damage ?: "missing");
 	memcpy(&sidecar->start, payload, sizeof(sidecar->start));
 	return NULL;
@@ -294,9 +294,10 @@ struct error *sidecar_replay(struct sidecar *sidecar, struct model *model, uint3
 	if (exhausted)
 		return error_out_of_memory();
 	if (!valid || !model_is_consistent(model, &sidecar->process))
-		return error_new("damaged sidecar: its records contradict each other");
+		return error_new(ERROR_DAMAGED,
+				 "damaged sidecar: its records contradict each other");
 	if (!model->epochs.count || !model->vm.feature)
-		return error_new("the sidecar is %s before the JVM had started%s%s",
+		return error_new(ERROR_DAMAGED, "the sidecar is %s before the JVM had started%s%s",
 				 sidecar->frames.damage ?: "closed", model->notes.count ? ": " : "",
 				 model->notes.count ? model_text(model, model->notes.items->text)
 						    : "");

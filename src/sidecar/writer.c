@@ -32,7 +32,8 @@ static struct error *append(struct sidecar_writer *writer, const void *bytes, si
 			    uint64_t reserve)
 {
 	if (writer->size + size + reserve > writer->limit)
-		return error_new("the sidecar has reached its limit of %" PRIu64 " bytes",
+		return error_new(ERROR_LIMIT,
+				 "the sidecar has reached its limit of %" PRIu64 " bytes",
 				 writer->limit);
 	if (write_all(writer->fd, bytes, size)) {
 		writer->size += size;

@@ -58,7 +58,8 @@ static struct error *choose_codec(struct stream *stream)
 	if (!codec || (stream->source && !codec->is_encoding))
 		return NULL;
 	if (!codec->begin)
-		return error_new("this jcoreaddr was built without %s; unpack the file first",
+		return error_new(ERROR_UNSUPPORTED,
+				 "this jcoreaddr was built without %s; unpack the file first",
 				 codec->name);
 	stream->state = codec->begin();
 	stream->codec = stream->state ? codec : NULL;
@@ -133,7 +134,8 @@ static bool refill(struct stream *stream)
 	size_t size = read_input(stream, stream->input + flow->in_size, INPUT_SIZE - flow->in_size);
 	flow->in_size += size;
 	if (!size && (flow->in_size || !flow->between_frames) && !stream->failure)
-		stream->failure = error_new("the %s stream is cut short, after %" PRIu64 " bytes",
+		stream->failure = error_new(ERROR_DAMAGED,
+					    "the %s stream is cut short, after %" PRIu64 " bytes",
 					    stream->codec->name, stream->produced);
 	return size;
 }
@@ -152,7 +154,8 @@ static bool decode(struct stream *stream)
 	stream->produced += room - flow->out_size;
 	if (problem) {
 		stream->failure =
-			error_new("the %s stream is corrupt (%s), which showed after %" PRIu64
+			error_new(ERROR_DAMAGED,
+				  "the %s stream is corrupt (%s), which showed after %" PRIu64
 				  " bytes; the damage may lie earlier",
 				  codec->name, problem, stream->produced);
 		return false;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "report/text.h"
+#include "base/text.h"
 #include "stream/stream.h"
 #include "trace/engine.h"
 

@@ -125,7 +125,8 @@ struct error *clock_refusal(const struct trace_counts *counts)
 {
 	if (counts->clock_error <= LARGEST_CLOCK_ERROR)
 		return NULL;
-	return error_new("its timestamps do not fit the run: they are up to %" PRIu64
+	return error_new(ERROR_WRONG_INPUT,
+			 "its timestamps do not fit the run: they are up to %" PRIu64
 			 " s off the agent's, which are of CLOCK_MONOTONIC",
 			 counts->clock_error / NS_PER_SECOND);
 }

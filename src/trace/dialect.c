@@ -1,5 +1,5 @@
 /* Chooses a trace's syntax: by its name, or by which one reads the most of the first lines. */
-#include "report/text.h"
+#include "base/text.h"
 #include "trace/syntax.h"
 
 #define SAMPLE_MATCHES 200
@@ -38,7 +38,8 @@ struct error *dialect_set_format(struct dialect *dialect, const char *name)
 		}
 		text_format(&names, "%s%s", i ? ", " : "", syntaxes[i].name);
 	}
-	return error_new("--trace-format takes %s; not '%s'", text_string(&names), name);
+	return error_new(ERROR_USAGE, "--trace-format takes %s; not '%s'", text_string(&names),
+			 name);
 }
 
 struct error *dialect_set_columns(struct dialect *dialect, const char *names)

@@ -176,19 +176,22 @@ static struct error *outcome(const struct engine *engine)
 	    engine->follower.threads.failed || engine->follower.thread_ids.failed)
 		return error_out_of_memory();
 	if (engine->refusal)
-		return error_new("%s", error_message(engine->refusal));
+		return error_new(error_code(engine->refusal), "%s", error_message(engine->refusal));
 	if (reader->refusal)
-		return error_new("%s", reader->refusal);
+		return error_new(ERROR_WRONG_INPUT, "%s", reader->refusal);
 	if (counts->ends_at_other_table)
-		return error_new("line %" PRIu64
+		return error_new(ERROR_WRONG_INPUT,
+				 "line %" PRIu64
 				 " starts a table with other columns; split the file there",
 				 counts->lines);
 	if (reader->line_too_long)
-		return error_new("line %" PRIu64 " is longer than 1 MiB", counts->lines + 1);
+		return error_new(ERROR_LIMIT, "line %" PRIu64 " is longer than 1 MiB",
+				 counts->lines + 1);
 	if (!counts->accesses && counts->damage)
-		return error_new("%s", error_message(counts->damage));
+		return error_new(error_code(counts->damage), "%s", error_message(counts->damage));
 	if (!counts->accesses && counts->foreign_lines && !engine->stopped)
 		return error_new(
+			ERROR_WRONG_INPUT,
 			"none of its %" PRIu64 " lines is an access in %s; see --trace-format, "
 			"--columns and --any-hex, or "
 			"give perf script `-G -F +addr`",
@@ -204,7 +207,7 @@ static struct error *set_clock(struct engine *engine)
 	uint32_t last = epoch_number(engine->job->output->index, LAST_EPOCH);
 	if (err || engine->clock.source != CLOCK_FIXED || !last || !survey.has_accesses)
 		return err;
-	return error_new("%s; choose one of the epochs 0 to %" PRIu32 " with --epoch",
+	return error_new(ERROR_USAGE, "%s; choose one of the epochs 0 to %" PRIu32 " with --epoch",
 			 survey.has_times
 				 ? "its timestamps do not fit the run, which the agent timed by "
 				   "CLOCK_MONOTONIC, and it has none of the agent's markers"

@@ -6,7 +6,7 @@
 #ifndef JCOREADDR_TRACE_ENGINE_H
 #define JCOREADDR_TRACE_ENGINE_H
 
-#include "report/output.h"
+#include "emit/output.h"
 #include "trace/sites.h"
 #include "trace/syntax.h"
 

@@ -34,8 +34,8 @@ struct error *read_lines(int fd, const char *name, struct output *output, line_h
 	size_t held = 0;
 	for (bool at_end = false; !at_end && output_flush(output);) {
 		if (held == capacity)
-			return error_new("%s: line %" PRIu64 " is longer than 1 MiB", name,
-					 line.number + 1);
+			return error_new(ERROR_LIMIT, "%s: line %" PRIu64 " is longer than 1 MiB",
+					 name, line.number + 1);
 		ssize_t got = read(fd, buffer + held, MIN(READ_SIZE, capacity - held));
 		if (got < 0 && errno == EINTR)
 			continue;

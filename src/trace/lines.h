@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_TRACE_LINES_H
 #define JCOREADDR_TRACE_LINES_H
 
-#include "report/output.h"
+#include "emit/output.h"
 
 /* Any bytes, valid during the call that it is passed to. */
 struct line {

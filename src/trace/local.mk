@@ -1,6 +1,6 @@
 libjcoreaddr_a_SOURCES += \
-	src/trace/annotate.c \
-	src/trace/annotate.h \
+	src/view/trace/annotate.c \
+	src/view/trace/annotate.h \
 	src/trace/blocks.c \
 	src/trace/blocks.h \
 	src/trace/clock.c \
@@ -12,8 +12,6 @@ libjcoreaddr_a_SOURCES += \
 	src/trace/events.h \
 	src/trace/heat.c \
 	src/trace/heat.h \
-	src/trace/hex.c \
-	src/trace/hex.h \
 	src/trace/history.c \
 	src/trace/history.h \
 	src/trace/lines.c \
@@ -22,12 +20,43 @@ libjcoreaddr_a_SOURCES += \
 	src/trace/overview.h \
 	src/trace/profile.c \
 	src/trace/profile.h \
-	src/trace/profile_cells.c \
-	src/trace/profile_cells.h \
 	src/trace/profile_counter.c \
 	src/trace/profile_counter.h \
-	src/trace/profile_output.c \
-	src/trace/profile_output.h \
+	src/trace/provenance.c \
+	src/trace/provenance.h \
+	src/trace/remarks.c \
+	src/trace/remarks.h \
+	src/trace/scan.h \
+	src/trace/sites.c \
+	src/trace/sites.h \
+	src/trace/spans.c \
+	src/trace/spans.h \
+	src/trace/survey.c \
+	src/trace/survey.h \
+	src/trace/syntax.h \
+	src/trace/syntax_columns.c \
+	src/trace/syntax_dynamorio.c \
+	src/trace/syntax_perf.c \
+	src/trace/syntax_pin.c \
+	src/trace/syntax_valgrind.c \
+	src/trace/tally.c \
+	src/trace/tally.h
+	src/base/hex.c \
+	src/base/hex.h \
+	src/trace/history.c \
+	src/trace/history.h \
+	src/trace/lines.c \
+	src/trace/lines.h \
+	src/trace/overview.c \
+	src/trace/overview.h \
+	src/trace/profile.c \
+	src/trace/profile.h \
+	src/view/trace/profile_cells.c \
+	src/view/trace/profile_cells.h \
+	src/trace/profile_counter.c \
+	src/trace/profile_counter.h \
+	src/view/trace/profile_output.c \
+	src/view/trace/profile_output.h \
 	src/trace/provenance.c \
 	src/trace/provenance.h \
 	src/trace/scan.h \

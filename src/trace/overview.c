@@ -1,7 +1,7 @@
 #include "trace/overview.h"
 
 #include "trace/profile_counter.h"
-#include "trace/profile_output.h"
+#include "view/trace/profile_output.h"
 
 /* A site caches one key of its data and one of its code, and no two of these share either. */
 static const unsigned table_keys[OVERVIEW_TABLES] = { BY_FIELD, BY_LINE, BY_CACHELINE };

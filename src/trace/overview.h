@@ -2,8 +2,8 @@
 #ifndef JCOREADDR_TRACE_OVERVIEW_H
 #define JCOREADDR_TRACE_OVERVIEW_H
 
-#include "report/remarks.h"
 #include "trace/heat.h"
+#include "trace/remarks.h"
 
 #define OVERVIEW_ROWS 200
 

@@ -13,7 +13,8 @@ struct error *parse_profile_keys(const char *names, unsigned *keys)
 		       !word_is((struct scan){ name, name + length }, key_names[key]))
 			key++;
 		if (key == COUNT_OF(key_names))
-			return error_new("--by takes kind, class, field, object, method, line, "
+			return error_new(ERROR_USAGE,
+					 "--by takes kind, class, field, object, method, line, "
 					 "thread or cacheline, "
 					 "or several with commas; not '%.*s'",
 					 (int)length, name);

@@ -1,6 +1,6 @@
 #include "trace/profile_counter.h"
 
-#include "trace/profile_output.h"
+#include "view/trace/profile_output.h"
 
 static string_id intern_cells(struct counter *counter,
 			      void (*write)(const struct cells *, const struct answer *),

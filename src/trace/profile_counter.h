@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "trace/profile_cells.h"
+#include "view/trace/profile_cells.h"
 
 struct profile {
 	struct cells cells;

@@ -100,7 +100,8 @@ static struct error *refuse_unmapped(struct sample sample, const char *what)
 {
 	if (sample.tried < ENOUGH_TO_JUDGE_BY || !is_mostly_unmapped(sample.foreign, sample.tried))
 		return NULL;
-	return error_new("it is a trace of another run: %" PRIu64 " of the %" PRIu64
+	return error_new(ERROR_WRONG_INPUT,
+			 "it is a trace of another run: %" PRIu64 " of the %" PRIu64
 			 " %s that were tried are outside this process's address space",
 			 sample.foreign, sample.tried, what);
 }
@@ -108,11 +109,13 @@ static struct error *refuse_unmapped(struct sample sample, const char *what)
 struct error *provenance_refusal(const struct provenance *provenance, bool is_whole)
 {
 	if (provenance->has_other_signature)
-		return error_new("it is a trace of another run: its agent stores to another "
+		return error_new(ERROR_WRONG_INPUT,
+				 "it is a trace of another run: its agent stores to another "
 				 "signature than the one that wrote this sidecar");
 	if (provenance->threads.tried >= ENOUGH_TO_JUDGE_BY &&
 	    provenance->threads.foreign == provenance->threads.tried)
 		return error_new(
+			ERROR_WRONG_INPUT,
 			"it is a trace of another run: threads that this process did not "
 			"have use its stacks; if their ids are not the kernel's, skip that "
 			"column with --columns");

@@ -7,8 +7,8 @@
 
 #include <strings.h>
 
+#include "base/hex.h"
 #include "base/numbers.h"
-#include "trace/hex.h"
 
 struct scan {
 	const char *next;

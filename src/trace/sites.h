@@ -6,8 +6,8 @@
 #ifndef JCOREADDR_TRACE_SITES_H
 #define JCOREADDR_TRACE_SITES_H
 
+#include "base/text.h"
 #include "index/resolve.h"
-#include "report/text.h"
 #include "trace/history.h"
 
 #define SITE_IDENTITY_WORDS 13

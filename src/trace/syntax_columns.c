@@ -294,11 +294,14 @@ struct error *layout_from_names(struct column_layout *layout, const char *names)
 	for (struct scan rest = { names, names + strlen(names) }, name;
 	     scan_field(&rest, 0, &name);) {
 		if (read_name(name).role < 0)
-			return error_new("--columns takes addr, pc, access, size, thread, time and "
+			return error_new(ERROR_USAGE,
+					 "--columns takes addr, pc, access, size, thread, time and "
 					 "_, not '%.*s'",
 					 (int)scan_length(name), name.next);
 		if (!add_column(layout, read_name(name), &vague_roles))
-			return error_new("--columns takes at most %d columns", MAX_COLUMNS);
+			return error_new(ERROR_USAGE, "--columns takes at most %d columns",
+					 MAX_COLUMNS);
 	}
-	return finish_layout(layout) ? NULL : error_new("--columns needs an addr column");
+	return finish_layout(layout) ? NULL
+				     : error_new(ERROR_USAGE, "--columns needs an addr column");
 }

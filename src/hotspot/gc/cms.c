@@ -2,9 +2,9 @@
  * CMS: Serial's young generation, and an old space in which objects lie between free blocks.
  * Its marks are not needed: an unloaded class keeps its memory until its objects have been swept.
  */
-#include "hotspot/flags.h"
 #include "hotspot/gc/collector.h"
-#include "hotspot/header.h"
+#include "hotspot/vm/flags.h"
+#include "hotspot/vm/header.h"
 
 /* ParNew's forwarding to the address 4, which it sets while it promotes the object. */
 #define MARK_CLAIMED (4 | MARK_FORWARDED)

@@ -1,6 +1,6 @@
 #include "hotspot/gc/collector.h"
 
-#include "hotspot/flags.h"
+#include "hotspot/vm/flags.h"
 
 static const struct collector *const collectors[] = {
 	&g1_collector,         &parallel_collector, &epsilon_collector, &cms_collector,

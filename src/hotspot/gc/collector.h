@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_HOTSPOT_GC_COLLECTOR_H
 #define JCOREADDR_HOTSPOT_GC_COLLECTOR_H
 
-#include "hotspot/heap_map.h"
+#include "hotspot/gc/heap_map.h"
 
 #define POSSIBLE_COPIES 2
 #define Z_COLOUR_BITS 16

@@ -1,7 +1,7 @@
 #include "hotspot/gc/g1_marks.h"
 
-#include "hotspot/counters.h"
 #include "hotspot/gc/collector.h"
+#include "hotspot/vm/counters.h"
 
 #define MAX_STRUCTURE_SIZE (4 * KIB)
 

@@ -5,7 +5,7 @@
 #ifndef JCOREADDR_HOTSPOT_GC_G1_MARKS_H
 #define JCOREADDR_HOTSPOT_GC_G1_MARKS_H
 
-#include "hotspot/heap_map.h"
+#include "hotspot/gc/heap_map.h"
 
 /*
  * Sets `marked_until` in the old regions, whose handles are set, or else `unmarked_until`. The

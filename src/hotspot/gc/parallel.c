@@ -1,6 +1,6 @@
 /* Parallel: the same four spaces as Serial, in classes of its own. */
-#include "hotspot/flags.h"
 #include "hotspot/gc/collector.h"
+#include "hotspot/vm/flags.h"
 
 /* The most that a promotion buffer keeps back for a filler. */
 #define MAX_FILLER_RESERVE 256

@@ -1,9 +1,9 @@
 /* Shenandoah: equal regions, some of which are evacuated while the program runs. */
 #include "base/cleanup.h"
-#include "hotspot/flags.h"
 #include "hotspot/gc/collector.h"
+#include "hotspot/gc/probe.h"
 #include "hotspot/gc/shenandoah_marks.h"
-#include "hotspot/probe.h"
+#include "hotspot/vm/flags.h"
 
 #define MAX_REGIONS (1 << 22)
 #define MAX_REGION_STRUCTURE_SIZE 128

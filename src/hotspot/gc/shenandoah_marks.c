@@ -1,7 +1,7 @@
 #include "hotspot/gc/shenandoah_marks.h"
 
-#include "hotspot/counters.h"
 #include "hotspot/gc/collector.h"
+#include "hotspot/vm/counters.h"
 
 /* One for strongly reachable, and one for reachable from a finalizer. */
 #define BITS_PER_OBJECT 2

@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_HOTSPOT_GC_SHENANDOAH_MARKS_H
 #define JCOREADDR_HOTSPOT_GC_SHENANDOAH_MARKS_H
 
-#include "hotspot/heap_map.h"
+#include "hotspot/gc/heap_map.h"
 
 /* Bounds the searches of the ShenandoahHeap structure. */
 #define MAX_HEAP_OBJECT_SIZE (8 * KIB)

@@ -1,7 +1,7 @@
 /* ZGC, with and without generations: each page is a space. */
-#include "hotspot/counters.h"
 #include "hotspot/gc/collector.h"
 #include "hotspot/gc/zgc_heap.h"
+#include "hotspot/vm/counters.h"
 
 static const char *name_of(const struct z_heap *heap, const struct z_page *page)
 {

@@ -3,10 +3,10 @@
  * Such a copy looks like any object; only its place among the published ones gives it away.
  */
 #include "base/cleanup.h"
-#include "hotspot/flags.h"
+#include "hotspot/gc/probe.h"
 #include "hotspot/gc/zgc_heap.h"
-#include "hotspot/probe.h"
-#include "hotspot/threads.h"
+#include "hotspot/stack/threads.h"
+#include "hotspot/vm/flags.h"
 
 /* A published copy, whose end is not known yet, or an open TLAB. */
 struct landmark {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/cleanup.h"
-#include "hotspot/flags.h"
+#include "hotspot/vm/flags.h"
 
 #define MAX_OFFSET_BITS 44
 #define MAX_HEAP_STRUCTURE (64 * KIB)

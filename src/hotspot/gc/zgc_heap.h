@@ -5,7 +5,7 @@
 #ifndef JCOREADDR_HOTSPOT_GC_ZGC_HEAP_H
 #define JCOREADDR_HOTSPOT_GC_ZGC_HEAP_H
 
-#include "hotspot/heap_map.h"
+#include "hotspot/gc/heap_map.h"
 
 #define Z_GRANULE_SHIFT 21
 #define Z_GRANULE (UINT64_C(1) << Z_GRANULE_SHIFT)

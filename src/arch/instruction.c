@@ -1,0 +1,77 @@
+#include "config.h"
+
+#include "arch/instruction.h"
+
+#ifdef HAVE_ZYDIS
+#include <Zydis/Zydis.h>
+
+const bool can_disassemble = true;
+
+static const char *register_name(ZydisRegister name)
+{
+	return name == ZYDIS_REGISTER_NONE ? NULL : ZydisRegisterGetString(name);
+}
+
+static void add_operand(struct instruction *instruction, const ZydisDecodedOperand *operand)
+{
+	if (operand->type != ZYDIS_OPERAND_TYPE_MEMORY ||
+	    operand->mem.type != ZYDIS_MEMOP_TYPE_MEM ||
+	    operand->mem.segment == ZYDIS_REGISTER_FS ||
+	    operand->mem.segment == ZYDIS_REGISTER_GS ||
+	    instruction->operand_count == COUNT_OF(instruction->operands))
+		return;
+	bool relative = operand->mem.base == ZYDIS_REGISTER_RIP;
+	instruction->operands[instruction->operand_count++] = (struct memory_operand){
+		.base = relative ? NULL : register_name(operand->mem.base),
+		.index = register_name(operand->mem.index),
+		.scale = operand->mem.scale,
+		.displacement = relative ? (int64_t)instruction->target : operand->mem.disp.value,
+		.reads = operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ,
+		.writes = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE,
+	};
+}
+
+bool decode_instruction(struct span bytes, uint64_t address, bool is_64_bit,
+			struct instruction *instruction)
+{
+	ZydisDecoder decoder;
+	ZydisFormatter formatter;
+	ZydisDecodedInstruction decoded;
+	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+	ZydisDecoderInit(&decoder,
+			 is_64_bit ? ZYDIS_MACHINE_MODE_LONG_64 : ZYDIS_MACHINE_MODE_LEGACY_32,
+			 is_64_bit ? ZYDIS_STACK_WIDTH_64 : ZYDIS_STACK_WIDTH_32);
+	if (!bytes.bytes || ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes.bytes, bytes.size,
+							       &decoded, operands)))
+		return false;
+	*instruction = (struct instruction){ .size = decoded.length };
+	ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
+	ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYAN_FALSE);
+	ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE,
+				  ZYDIS_PADDING_DISABLED);
+	ZydisFormatterFormatInstruction(&formatter, &decoded, operands,
+					decoded.operand_count_visible, instruction->text,
+					sizeof(instruction->text), address, NULL);
+	for (unsigned i = 0; i < decoded.operand_count; i++) {
+		ZyanU64 target;
+		if (decoded.attributes & ZYDIS_ATTRIB_IS_RELATIVE &&
+		    ZYAN_SUCCESS(
+			    ZydisCalcAbsoluteAddress(&decoded, &operands[i], address, &target)))
+			instruction->target = target;
+		add_operand(instruction, &operands[i]);
+	}
+	return true;
+}
+
+#else
+
+const bool can_disassemble = false;
+
+bool decode_instruction(struct span bytes, uint64_t address, bool is_64_bit,
+			struct instruction *instruction)
+{
+	(void)bytes, (void)address, (void)is_64_bit, (void)instruction;
+	return false;
+}
+
+#endif

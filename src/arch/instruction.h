@@ -1,0 +1,33 @@
+/* One x86 instruction, decoded by Zydis if that is built in. */
+#ifndef JCOREADDR_ARCH_INSTRUCTION_H
+#define JCOREADDR_ARCH_INSTRUCTION_H
+
+#include "base/memory.h"
+
+#define MAX_INSTRUCTION_SIZE 15
+
+extern const bool can_disassemble;
+
+/* base + index * scale + displacement. Registers have their lower-case names, or are NULL. */
+struct memory_operand {
+	const char *base;
+	const char *index;
+	unsigned scale;
+	int64_t displacement;
+	bool reads;
+	bool writes;
+};
+
+struct instruction {
+	unsigned size;
+	char text[128];  /* in Intel's syntax */
+	uint64_t target; /* of a direct call or jump, or an operand relative to the pc; else 0 */
+	unsigned operand_count;
+	struct memory_operand operands[3]; /* implicit ones too */
+};
+
+/* False if the bytes are no instruction. */
+bool decode_instruction(struct span bytes, uint64_t address, bool is_64_bit,
+			struct instruction *instruction);
+
+#endif

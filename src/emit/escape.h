@@ -1,0 +1,22 @@
+/*
+ * The one place where a target's strings become output. They are any bytes, usually UTF-8 or
+ * Java's modified UTF-8. What comes out is valid UTF-8 with no raw control character.
+ */
+#ifndef JCOREADDR_EMIT_ESCAPE_H
+#define JCOREADDR_EMIT_ESCAPE_H
+
+#include "base/text.h"
+
+/* Appends `before`, then the string, with controls as \uNNNN and invalid bytes as \xNN. */
+void text_name(struct text *text, const char *before, const char *raw);
+
+/* A quoted JSON string. Invalid bytes and lone surrogates become U+FFFD. */
+void text_json(struct text *text, const char *raw);
+
+/* A CSV cell: the terminal's form, quoted if need be, with ' before a would-be formula. */
+void text_csv(struct text *text, const char *raw);
+
+/* Turns what was appended since `start`, already safe for a terminal, into such a cell. */
+void text_seal_csv(struct text *text, size_t start);
+
+#endif

@@ -1,0 +1,15 @@
+libjcoreaddr_a_SOURCES += \
+	src/heap/fields.c \
+	src/heap/fields.h \
+	src/heap/graph.c \
+	src/heap/graph.h \
+	src/heap/reach.c \
+	src/heap/reach.h \
+	src/heap/refs.c \
+	src/heap/refs.h \
+	src/heap/roots.c \
+	src/heap/roots.h \
+	src/heap/verify.c \
+	src/heap/verify.h \
+	src/heap/verify_heap.c \
+	src/heap/verify_heap.h

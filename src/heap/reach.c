@@ -1,0 +1,235 @@
+#include "heap/reach.h"
+
+#include "hotspot/gc/values.h"
+#include "hotspot/stack/thread_facts.h"
+
+struct error *reach_begin(struct reach *reach, const struct graph *graph, enum strength weakest)
+{
+	reach->reader.graph = graph;
+	reach->weakest = weakest;
+	uint64_t items = 0;
+	VECTOR_FOR_EACH(chunk, &graph->chunks) {
+		VECTOR_PUSH(&reach->first_items, items);
+		items += chunk->header.item_count;
+	}
+	if (reach->trail && items >= NO_ID)
+		return error_new(ERROR_LIMIT, "the heap has more objects than a search can number");
+	reach->marks = calloc(items / 8 + 1, 1);
+	reach->kept_classes = calloc(graph->classes.count + 1, 1);
+	return reach->marks && reach->kept_classes && !reach->first_items.failed
+		       ? NULL
+		       : error_out_of_memory();
+}
+
+void reach_free(struct reach *reach)
+{
+	vector_free(&reach->first_items);
+	vector_free(&reach->pending);
+	vector_free(&reach->by_loader);
+	free(reach->marks);
+	free(reach->kept_classes);
+}
+
+/* Its own references cannot be read, but `verify` asks whether a damaged object is alive. */
+static void mark_gap(struct reach *reach, uint64_t address)
+{
+	struct heap_item item;
+	reach->lost++;
+	if (graph_find(&reach->reader, address, &item) && item.range.start == address &&
+	    !shape_is_object(item.shape)) {
+		uint64_t number = reach->first_items.items[reach->reader.chunk] + item.number;
+		reach->marks[number / 8] |= 1U << number % 8;
+	}
+}
+
+static void mark(struct reach *reach, uint64_t address, uint32_t parent)
+{
+	struct heap_item object;
+	if (UNLIKELY(!graph_object(&reach->reader, address, &object))) {
+		mark_gap(reach, address);
+		return;
+	}
+	uint64_t number = reach->first_items.items[reach->reader.chunk] + object.number;
+	if (reach->marks[number / 8] >> number % 8 & 1 || reach->found_goal)
+		return;
+	reach->marks[number / 8] |= 1U << number % 8;
+	reach->found_goal = object.range.start == reach->goal;
+	VECTOR_PUSH(&reach->pending,
+		    { object.range.start, object.shape, object.range.end - object.range.start });
+	if (reach->trail) {
+		VECTOR_PUSH(&reach->trail->objects, object.range.start);
+		VECTOR_PUSH(&reach->trail->parents, parent);
+	}
+}
+
+void reach_add(struct reach *reach, uint64_t address)
+{
+	mark(reach, address, NO_ID);
+}
+
+static void mark_batch(struct reach *reach)
+{
+	const struct graph *graph = reach->reader.graph;
+	size_t count = reach->batch_size;
+	/* A list has one reference at a time, and nothing to fetch beside it. */
+	for (size_t i = 0; count > 2 && i < count; i++) {
+		uint64_t target = reach->batch[i].target;
+		chunk_prefetch_shape(&graph->chunks.items[graph_chunk_of(graph, target)], target);
+	}
+	for (size_t i = 0; i < count; i++)
+		mark(reach, reach->batch[i].target, reach->batch[i].parent);
+	reach->batch_size = 0;
+}
+
+static void add_to_batch(struct reach *reach, uint64_t target)
+{
+	const struct graph *graph = reach->reader.graph;
+	chunk_prefetch_bitmap(&graph->chunks.items[graph_chunk_of(graph, target)], target);
+	reach->batch[reach->batch_size].target = target;
+	reach->batch[reach->batch_size++].parent = reach->visiting;
+	if (reach->batch_size == REACH_BATCH)
+		mark_batch(reach);
+}
+
+static void follow(void *context, const struct reference *reference)
+{
+	struct reach *reach = context;
+	if (reference->strength <= reach->weakest)
+		add_to_batch(reach, reference->target);
+}
+
+static void keep_class(struct reach *reach, uint32_t id)
+{
+	const struct graph *graph = reach->reader.graph;
+	if (LIKELY(id >= graph->classes.count || reach->kept_classes[id]))
+		return;
+	reach->kept_classes[id] = true;
+	if (graph->classes.items[id].mirror)
+		add_to_batch(reach, graph->classes.items[id].mirror);
+}
+
+static void visit(struct reach *reach, const struct reached *reached)
+{
+	const struct graph *graph = reach->reader.graph;
+	const struct heap_item object = { { reached->object, reached->object + reached->size },
+					  reached->shape,
+					  0 };
+	graph_references(&reach->reader, &object, follow, reach);
+	keep_class(reach, shape_class(object.shape));
+	uint32_t mirrored = mirrored_class(graph, &object);
+	if (UNLIKELY(mirrored != NO_ID)) {
+		keep_class(reach, index_class(graph->index, mirrored)->super);
+		if (graph->classes.items[mirrored].constants)
+			add_to_batch(reach, graph->classes.items[mirrored].constants);
+	}
+}
+
+static void visit_some(struct reach *reach)
+{
+	const struct graph *graph = reach->reader.graph;
+	size_t count = MIN(reach->pending.count - reach->first_pending, REACH_BATCH / 2);
+	const struct reached *first =
+		reach->pending.items +
+		(reach->trail ? reach->first_pending : reach->pending.count - count);
+	for (size_t i = 0; count > 2 && i < count; i++) {
+		size_t chunk = graph_chunk_of(graph, first[i].object);
+		if (graph->chunk_bytes.items[chunk])
+			__builtin_prefetch(
+				graph->chunk_bytes.items[chunk] + HEAP_WORD +
+				(first[i].object - graph->chunks.items[chunk].range.start));
+	}
+	while (count--) {
+		if (reach->trail)
+			reach->visiting = reach->trail->objects.count -
+					  (reach->pending.count - reach->first_pending);
+		struct reached next = reach->pending.items[reach->trail ? reach->first_pending++
+									: --reach->pending.count];
+		visit(reach, &next);
+	}
+	if (reach->first_pending > reach->pending.count / 2 &&
+	    reach->first_pending >= REACH_BATCH) {
+		reach->pending.count -= reach->first_pending;
+		memmove(reach->pending.items, reach->pending.items + reach->first_pending,
+			reach->pending.count * sizeof(struct reached));
+		reach->first_pending = 0;
+	}
+}
+
+static bool has_failed(const struct reach *reach)
+{
+	return reach->pending.failed || reach->by_loader.failed ||
+	       (reach->trail && (reach->trail->objects.failed || reach->trail->parents.failed));
+}
+
+static bool has_work(const struct reach *reach)
+{
+	return reach->first_pending < reach->pending.count && !reach->found_goal &&
+	       !has_failed(reach);
+}
+
+struct error *reach_spread(struct reach *reach)
+{
+	while (has_work(reach)) {
+		visit_some(reach);
+		mark_batch(reach);
+	}
+	return has_failed(reach) ? error_out_of_memory() : NULL;
+}
+
+/* A loader lists its ordinary classes itself, but not those of arrays and lambdas. */
+static void add_classes_of_live_loaders(struct reach *reach)
+{
+	const struct graph *graph = reach->reader.graph;
+	for (uint32_t id = 0; id < graph->classes.count; id++)
+		if (!reach_holds(reach, graph->classes.items[id].mirror) &&
+		    reach_holds(reach, loader_of(&reach->reader, id)) &&
+		    VECTOR_PUSH(&reach->by_loader, id))
+			reach_add(reach, graph->classes.items[id].mirror);
+}
+
+static struct error *spread_from(struct reach *reach, const struct roots *roots,
+				 bool with_approximate)
+{
+	VECTOR_FOR_EACH(root, roots)
+		if (with_approximate || !root->approximate)
+			reach_add(reach, root->object);
+	struct error *err = NULL;
+	while (!err && has_work(reach)) {
+		err = reach_spread(reach);
+		if (!err && !reach->found_goal)
+			add_classes_of_live_loaders(reach);
+	}
+	return err;
+}
+
+struct error *reach_from_roots(struct reach *reach, const struct roots *roots)
+{
+	return spread_from(reach, roots, true);
+}
+
+struct error *reach_from_exact_roots(struct reach *reach, const struct roots *roots)
+{
+	return spread_from(reach, roots, false);
+}
+
+struct error *reach_surely_alive(struct reach *reach, const struct graph *graph)
+{
+	const struct vm *vm = graph->vm;
+	struct error *err = reach_begin(reach, graph, STRONG);
+	if (err)
+		return err;
+	VECTOR_FOR_EACH(class, &vm->model->classes)
+		reach_add(reach, mirror_of_klass(vm, class->address));
+	VECTOR_FOR_EACH(thread, &vm->threads)
+		reach_add(reach, thread->address ? thread_object(vm, thread->address,
+								 vm->layout.thread_object)
+						 : 0);
+	return reach_spread(reach);
+}
+
+bool reach_holds(struct reach *reach, uint64_t address)
+{
+	struct heap_item item;
+	return graph_find(&reach->reader, address, &item) &&
+	       reach_has_item(reach, reach->reader.chunk, &item);
+}

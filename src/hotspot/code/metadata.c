@@ -1,0 +1,176 @@
+#include "hotspot/code/metadata.h"
+
+#include "hotspot/code/methods.h"
+#include "hotspot/vm/classes.h"
+#include "hotspot/vm/members.h"
+
+#define ACC_NATIVE 0x0100
+#define MAX_METHODS_PER_CLASS (1 << 17)
+
+/* A damaged length must not claim the memory of everything else. */
+#define MAX_STRUCTURE_SIZE (16 * MIB)
+
+static void add_region(struct metadata_reader *reader, enum region_type type, string_id structure,
+		       uint64_t start, uint64_t size, uint32_t owner)
+{
+	bool late = type == REGION_CONSTANT_POOL_CACHE || type == REGION_METHOD_COUNTERS ||
+		    type == REGION_METHOD_DATA;
+	if (start && size <= MAX_STRUCTURE_SIZE &&
+	    (reader->wanted & (late ? METADATA_LATE : METADATA_FIXED)))
+		model_region(reader->vm->model, type, (struct range){ start, start + size },
+			     structure, owner);
+}
+
+static void add_structure(struct metadata_reader *reader, enum region_type type, uint64_t start,
+			  uint64_t size, uint32_t owner)
+{
+	add_region(reader, type, reader->structures[type], start, size, owner);
+}
+
+/* An Array<T> that belongs to a structure. Empty ones are shared, so they have no one owner. */
+static void add_array(struct metadata_reader *reader, enum region_type type, uint64_t array,
+		      uint64_t item_size, uint32_t owner)
+{
+	const struct layout *layout = &reader->vm->layout;
+	uint64_t length = vm_get(reader->vm, array, layout->array_length);
+	uint64_t data =
+		(item_size == 1 ? layout->byte_array_data : layout->pointer_array_data).value;
+	if (length)
+		add_region(reader, type, 0, array, data + length * item_size, owner);
+}
+
+static void add_method(struct metadata_reader *reader, uint64_t method)
+{
+	struct vm *vm = reader->vm;
+	const struct layout *layout = &vm->layout;
+	uint32_t id = method_id_of(vm, method);
+	if (id == NO_ID) {
+		reader->unreadable_methods++;
+		return;
+	}
+	/* A native method ends with the addresses of its function and its signature handler. */
+	bool is_native =
+		memory_unsigned(vm->memory, method + layout->method_access.value, 2) & ACC_NATIVE;
+	add_structure(reader, REGION_METHOD, method,
+		      layout->method_size.value + (is_native ? 2 * POINTER_SIZE : 0), id);
+	uint64_t constant = vm_get(vm, method, layout->method_const);
+	add_structure(reader, REGION_CONST_METHOD, constant,
+		      vm_get(vm, constant, layout->const_words) * POINTER_SIZE, id);
+	add_structure(reader, REGION_METHOD_COUNTERS, vm_get(vm, method, layout->method_counters),
+		      layout->counters_size.value, id);
+	uint64_t profile = vm_get(vm, method, layout->method_data);
+	if (profile)
+		add_structure(reader, REGION_METHOD_DATA, profile,
+			      vm_get(vm, profile, layout->method_data_bytes), id);
+}
+
+static void add_pool(struct metadata_reader *reader, uint64_t pool, uint32_t class_id)
+{
+	const struct vm *vm = reader->vm;
+	const struct layout *layout = &vm->layout;
+	enum region_type type = REGION_CONSTANT_POOL;
+	add_structure(reader, type, pool,
+		      layout->pool_size.value +
+			      vm_get(vm, pool, layout->pool_length) * POINTER_SIZE,
+		      class_id);
+	add_array(reader, type, vm_get(vm, pool, layout->pool_tags), 1, class_id);
+	add_array(reader, type, vm_get(vm, pool, layout->pool_resolved_klasses), POINTER_SIZE,
+		  class_id);
+
+	type = REGION_CONSTANT_POOL_CACHE;
+	uint64_t cache = vm_get(vm, pool, layout->pool_cache);
+	uint64_t entries = vm_get(vm, cache, layout->cache_length) * layout->cache_entry_size.value;
+	add_structure(reader, type, cache, layout->cache_size.value + entries, class_id);
+	add_array(reader, type, vm_get(vm, cache, layout->cache_fields),
+		  layout->cache_field_size.value, class_id);
+	add_array(reader, type, vm_get(vm, cache, layout->cache_methods),
+		  layout->cache_method_size.value, class_id);
+	add_array(reader, type, vm_get(vm, cache, layout->cache_call_sites),
+		  layout->cache_call_site_size.value, class_id);
+}
+
+static void add_klass(struct metadata_reader *reader, uint64_t klass, bool is_array, uint32_t id)
+{
+	const struct vm *vm = reader->vm;
+	const struct layout *layout = &vm->layout;
+	/* The vtable starts at the same offset in every kind of Klass. */
+	uint64_t words = is_array ? vm_get(vm, klass, layout->array_vtable_words)
+				  : vm_get(vm, klass, layout->klass_vtable_words) +
+					    vm_get(vm, klass, layout->klass_itable_words) +
+					    vm_get(vm, klass, layout->klass_oop_map_words);
+	add_region(reader, REGION_KLASS,
+		   is_array ? reader->array_klass : reader->structures[REGION_KLASS], klass,
+		   layout->instance_klass_size.value + words * POINTER_SIZE, id);
+	/* Some releases keep classes that have no instances outside the class space. */
+	if (!range_contains(vm->cds, klass) &&
+	    !(vm->model->classes.items[id].access & ACC_ABSTRACT)) {
+		reader->class_space.start = MIN(reader->class_space.start, klass);
+		reader->class_space.end = MAX(reader->class_space.end, klass);
+	}
+}
+
+void add_class_metadata(struct metadata_reader *reader, uint32_t id)
+{
+	struct vm *vm = reader->vm;
+	const struct layout *layout = &vm->layout;
+	uint64_t klass = vm->model->classes.items[id].address;
+	bool is_array = vm->model->classes.items[id].element_size;
+	add_klass(reader, klass, is_array, id);
+	if (is_array)
+		return;
+	add_pool(reader, vm_get(vm, klass, layout->klass_constants), id);
+	uint64_t methods = vm_get(vm, klass, layout->klass_methods);
+	uint64_t count = vm_get(vm, methods, layout->array_length);
+	if (count > MAX_METHODS_PER_CLASS || !memory_readable(vm->memory, methods)) {
+		reader->unreadable_methods++;
+		return;
+	}
+	for (uint64_t i = 0; i < count; i++)
+		add_method(reader,
+			   vm_pointer_at(vm, methods + layout->pointer_array_data.value, i));
+}
+
+struct metadata_reader metadata_reader_for(struct vm *vm)
+{
+	static const char *const types[REGION_TYPE_COUNT] = {
+		[REGION_KLASS] = "InstanceKlass",
+		[REGION_CONSTANT_POOL] = "ConstantPool",
+		[REGION_CONSTANT_POOL_CACHE] = "ConstantPoolCache",
+		[REGION_METHOD] = "Method",
+		[REGION_CONST_METHOD] = "ConstMethod",
+		[REGION_METHOD_COUNTERS] = "MethodCounters",
+		[REGION_METHOD_DATA] = "MethodData",
+	};
+	struct metadata_reader reader = { .vm = vm,
+					  .wanted = METADATA_FIXED | METADATA_LATE,
+					  .class_space = { UINT64_MAX, 0 } };
+	reader.array_klass = describe_structure(vm, "ArrayKlass");
+	for (size_t type = 0; type < REGION_TYPE_COUNT; type++)
+		if (types[type])
+			reader.structures[type] = describe_structure(vm, types[type]);
+	return reader;
+}
+
+void add_metadata_areas(const struct metadata_reader *reader)
+{
+	const struct vm *vm = reader->vm;
+	struct model *model = vm->model;
+	model_region(model, REGION_METADATA_AREA, vm->cds, model_string(model, "cds_archive"),
+		     NO_ID);
+	/* The class space is one reservation, so all that lies between two Klasses is in it. */
+	if (vm_has(vm, VM_COMPRESSED_CLASS_POINTERS) && (vm->cds.start || !vm_has(vm, VM_CDS)))
+		model_region(model, REGION_METADATA_AREA, reader->class_space,
+			     model_string(model, "class_space"), NO_ID);
+}
+
+void read_metadata(struct vm *vm)
+{
+	struct metadata_reader reader = metadata_reader_for(vm);
+	for (uint32_t id = 0; id < vm->model->classes.count; id++)
+		if (class_is_present(vm, id))
+			add_class_metadata(&reader, id);
+	if (reader.unreadable_methods)
+		model_note(vm->model, NOTE_PARTIAL, PART_CODE, "%zu methods could not be read",
+			   reader.unreadable_methods);
+	add_metadata_areas(&reader);
+}

@@ -1,0 +1,10 @@
+/* Methods and their line tables. */
+#ifndef JCOREADDR_HOTSPOT_CODE_METHODS_H
+#define JCOREADDR_HOTSPOT_CODE_METHODS_H
+
+#include "hotspot/vm/vm.h"
+
+/* The id of the method with this Method, which is added when first asked for; or NO_ID. */
+uint32_t method_id_of(struct vm *vm, uint64_t method);
+
+#endif

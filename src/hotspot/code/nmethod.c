@@ -1,0 +1,214 @@
+#include "hotspot/code/nmethod.h"
+
+#include "hotspot/code/methods.h"
+#include "hotspot/vm/cpu.h"
+#include "hotspot/vm/packed.h"
+
+#define MAX_INLINE_DEPTH 512
+#define MAX_PC_DESCS (1 << 20)
+#define MAX_SCOPE_BYTES 15 /* the three integers that are read */
+#define NORMAL_ENTRY_BCI (-1)
+#define MAX_TIER 4
+
+struct debug_info {
+	struct range pcs;
+	uint64_t scopes;
+	uint64_t metadata;
+	struct id_map scope_ids; /* by offset */
+};
+
+/* From JDK 23 the tables lie outside the code cache, and from 25 the metadata does too. */
+static void locate_debug_info(const struct vm *vm, uint64_t blob, struct debug_info *info)
+{
+	const struct layout *layout = &vm->layout;
+	bool outside = layout->nmethod_immutable_data.present;
+	uint64_t origin = outside ? vm_get(vm, blob, layout->nmethod_immutable_data) : blob;
+	info->scopes = vm_get_place(vm, blob, layout->nmethod_scopes, origin);
+	info->pcs.start = origin + vm_get(vm, blob, layout->nmethod_pcs);
+	info->pcs.end =
+		outside ? info->scopes : blob + vm_get(vm, blob, layout->nmethod_dependencies);
+	if (layout->blob_mutable_data.present)
+		info->metadata = vm_get(vm, blob, layout->blob_mutable_data) +
+				 vm_get(vm, blob, layout->blob_relocation_size);
+	else
+		info->metadata = blob + (outside ? vm_get(vm, blob, layout->blob_data) : 0) +
+				 vm_get(vm, blob, layout->nmethod_metadata);
+}
+
+struct range nmethod_objects(const struct vm *vm, uint64_t blob)
+{
+	const struct layout *layout = &vm->layout;
+	struct debug_info info = { 0 };
+	locate_debug_info(vm, blob, &info);
+	uint64_t end = layout->blob_mutable_data.present
+			       ? blob + vm_get(vm, blob, layout->blob_size)
+			       : info.metadata;
+	return (struct range){ blob + vm_get(vm, blob, layout->nmethod_oops), end };
+}
+
+uint32_t find_raw_scope(const struct vm *vm, uint64_t blob, uint32_t pc_offset, uint64_t *scopes)
+{
+	const struct layout *layout = &vm->layout;
+	struct debug_info info = { 0 };
+	locate_debug_info(vm, blob, &info);
+	*scopes = info.scopes;
+	uint64_t size = MAX(layout->pc_desc_size.value, 1);
+	for (uint64_t low = 0, high = (info.pcs.end - info.pcs.start) / size; low < high;) {
+		uint64_t middle = (low + high) / 2, desc = info.pcs.start + middle * size;
+		int64_t pc = vm_get_signed(vm, desc, layout->pc_desc_pc);
+		if (pc == pc_offset)
+			return vm_get(vm, desc, layout->pc_desc_scope);
+		if (pc < pc_offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return 0;
+}
+
+struct raw_scope {
+	uint32_t offset;
+	uint32_t caller_offset;
+	struct scope_record record;
+};
+
+static bool decode_scope(struct vm *vm, const struct debug_info *info, struct raw_scope *scope)
+{
+	uint8_t bytes[MAX_SCOPE_BYTES];
+	bool readable = memory_read(vm->memory, info->scopes + scope->offset, bytes, sizeof(bytes));
+	struct cursor cursor = { bytes, sizeof(bytes), !readable };
+	unsigned bias = vm->release.unsigned5_bias;
+	scope->caller_offset = cursor_unsigned5(&cursor, bias);
+	uint32_t method_number = cursor_unsigned5(&cursor, bias);
+	int64_t bci = (int64_t)cursor_unsigned5(&cursor, bias) - 1;
+	if (cursor.failed || !method_number)
+		return false;
+	uint32_t method = method_id_of(vm, vm_pointer_at(vm, info->metadata, method_number - 1));
+	scope->record = (struct scope_record){ .method = method, .bci = (int32_t)bci };
+	return method != NO_ID;
+}
+
+/* Adds the chain's new levels, outermost first. Gives the innermost, or NO_ID. */
+static uint32_t add_scopes(struct vm *vm, struct debug_info *info, uint32_t offset)
+{
+	struct raw_scope chain[MAX_INLINE_DEPTH];
+	size_t depth = 0;
+	uint32_t id = NO_ID;
+	while (offset && (id = id_map_get(&info->scope_ids, offset)) == NO_ID) {
+		if (depth == COUNT_OF(chain))
+			return NO_ID;
+		chain[depth].offset = offset;
+		if (!decode_scope(vm, info, &chain[depth]))
+			return NO_ID;
+		offset = chain[depth++].caller_offset;
+	}
+	while (depth--) {
+		chain[depth].record.caller = id;
+		id = vm->model->scopes.count;
+		if (!VECTOR_PUSH(&vm->model->scopes, chain[depth].record))
+			return NO_ID;
+		id_map_put(&info->scope_ids, chain[depth].offset, id);
+	}
+	return id;
+}
+
+static bool add_pcs(struct vm *vm, const struct code_record *code, struct range code_cache)
+{
+	const struct layout *layout = &vm->layout;
+	struct debug_info info = { 0 };
+	locate_debug_info(vm, code->blob, &info);
+	uint64_t count = (info.pcs.end - info.pcs.start) / MAX(layout->pc_desc_size.value, 1);
+	bool valid = count <= MAX_PC_DESCS;
+	for (uint64_t i = 0, previous = 0; valid && i < count; i++) {
+		uint64_t desc = info.pcs.start + i * layout->pc_desc_size.value;
+		valid = memory_readable(vm->memory, desc);
+		/* The entries that open and close the table have no scope. */
+		uint32_t scope_offset = vm_get(vm, desc, layout->pc_desc_scope);
+		if (!scope_offset)
+			continue;
+		struct pc_record pc = { .offset = vm_get(vm, desc, layout->pc_desc_pc),
+					.scope = add_scopes(vm, &info, scope_offset) };
+		pc.exact_bytes =
+			call_length_before(vm->memory, code->start + pc.offset, code_cache);
+		valid = pc.scope != NO_ID && pc.offset >= previous &&
+			pc.offset <= code->end - code->start && VECTOR_PUSH(&vm->model->pcs, pc);
+		previous = pc.offset;
+	}
+	id_map_free(&info.scope_ids);
+	return valid;
+}
+
+static enum code_state read_state(const struct vm *vm, uint64_t blob)
+{
+	int8_t state = (int8_t)vm_get(vm, blob, vm->layout.nmethod_state);
+	if (state <= 0)
+		return state ? CODE_NOT_INSTALLED : CODE_IN_USE;
+	return state <= vm->release.last_not_entrant_state ? CODE_NOT_ENTRANT : CODE_DEAD;
+}
+
+static struct code_record read_header(const struct vm *vm, uint64_t blob)
+{
+	const struct layout *layout = &vm->layout;
+	struct code_record code = {
+		.blob = blob,
+		.start = vm_get_place(vm, blob, layout->blob_code, blob),
+		.stubs = blob + vm_get(vm, blob, layout->nmethod_stubs),
+		.end = blob + vm_get(vm, blob, layout->blob_data),
+		.compile_id = vm_get(vm, blob, layout->nmethod_compile_id),
+		.osr_bci = (int32_t)vm_get(vm, blob, layout->nmethod_entry_bci),
+		.first_pc = vm->model->pcs.count,
+		.tier = vm_get(vm, blob, layout->nmethod_tier),
+		.state = read_state(vm, blob),
+		.reported = NO_ID,
+		.freed = NO_ID,
+	};
+	code.entry = vm_get_place(vm, blob, layout->nmethod_entry, code.start);
+	code.verified_entry = vm_get_place(vm, blob, layout->nmethod_verified_entry, code.start);
+	if (code.osr_bci != NORMAL_ENTRY_BCI)
+		code.osr_entry = vm_get(vm, blob, layout->nmethod_osr_entry);
+	return code;
+}
+
+uint32_t known_code(const struct vm *vm, uint64_t blob)
+{
+	uint32_t id = id_map_get(
+		&vm->known, code_identity(blob, vm_get(vm, blob, vm->layout.nmethod_compile_id)));
+	return id < vm->model->codes.count ? id : NO_ID;
+}
+
+bool read_nmethod(struct vm *vm, struct range blob, struct range code_cache)
+{
+	struct model *model = vm->model;
+	struct code_record code = read_header(vm, blob.start);
+	if (code.start <= blob.start || code.start > code.stubs || code.stubs > code.end ||
+	    code.end > blob.end || code.tier > MAX_TIER) {
+		model_region(
+			model, REGION_UNKNOWN_CODE, blob,
+			model_string(
+				model,
+				"the header of this compiled method is damaged or half written"),
+			NO_ID);
+		return code.state == CODE_NOT_INSTALLED;
+	}
+
+	uint32_t known = known_code(vm, blob.start);
+	if (known != NO_ID) {
+		model->codes.items[known].state = code.state;
+		return true;
+	}
+
+	/* The metadata of dead code may have been freed, and that of new code not yet written. */
+	uint64_t method = vm_get(vm, blob.start, vm->layout.nmethod_method);
+	bool alive = code.state == CODE_IN_USE || code.state == CODE_NOT_ENTRANT;
+	code.method = alive ? method_id_of(vm, method) : id_map_get(&vm->method_ids, method);
+	bool has_table = alive && code.method != NO_ID;
+	bool intact = !has_table || add_pcs(vm, &code, code_cache);
+	if (!intact)
+		model->pcs.count = code.first_pc;
+	code.pc_count = model->pcs.count - code.first_pc;
+	model_region(model, REGION_COMPILED, blob, 0, model->codes.count);
+	if (VECTOR_PUSH(&model->codes, code))
+		id_map_put(&vm->known, code_identity(code.blob, code.compile_id),
+			   model->codes.count - 1);
+	return intact;
+}

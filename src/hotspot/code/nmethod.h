@@ -1,0 +1,19 @@
+/* Compiled methods and their pc-to-bci tables. */
+#ifndef JCOREADDR_HOTSPOT_CODE_NMETHOD_H
+#define JCOREADDR_HOTSPOT_CODE_NMETHOD_H
+
+#include "hotspot/vm/vm.h"
+
+/* The id of the nmethod at this address if the model holds it already, or NO_ID. */
+uint32_t known_code(const struct vm *vm, uint64_t blob);
+
+/* The scope of the PcDesc with this pc, as an offset from `*scopes`; 0 if there is none. */
+uint32_t find_raw_scope(const struct vm *vm, uint64_t blob, uint32_t pc_offset, uint64_t *scopes);
+
+/* Its table of objects: constants, and what keeps the classes that it uses loaded. */
+struct range nmethod_objects(const struct vm *vm, uint64_t blob);
+
+/* Adds the nmethod that fills `blob`, with its region. False if all or part of it is damaged. */
+bool read_nmethod(struct vm *vm, struct range blob, struct range code_cache);
+
+#endif

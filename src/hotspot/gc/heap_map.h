@@ -1,0 +1,84 @@
+/* The plan of a heap walk: which ranges hold objects, and which parts of them to skip. */
+#ifndef JCOREADDR_HOTSPOT_GC_HEAP_MAP_H
+#define JCOREADDR_HOTSPOT_GC_HEAP_MAP_H
+
+#include "hotspot/vm/vm.h"
+#include "model/chunk.h"
+
+enum space_trait {
+	SPACE_ALLOCATING = 1 << 0,   /* threads allocate here, over the bytes of earlier objects */
+	SPACE_ONE_OBJECT = 1 << 1,   /* what follows the first object is filler */
+	SPACE_EVACUATING = 1 << 2,   /* its objects may have been copied, even outside a pause */
+	SPACE_FREE_LIST = 1 << 3,    /* free blocks lie between its objects */
+	SPACE_COPY_TARGET = 1 << 4,  /* a pause copies objects straight to its top */
+	SPACE_LINKED_MARKS = 1 << 5, /* marks that look forwarded only link new copies in a list */
+};
+
+struct heap_space {
+	struct space_record record;
+	unsigned traits;         /* enum space_trait */
+	uint64_t handle;         /* the collector's own structure for it */
+	uint64_t marked_until;   /* below this, only what next_live() finds is an object */
+	uint64_t marked_bytes;   /* what the walk found there */
+	uint64_t unmarked_until; /* below this, objects of unloaded classes may lie unmarked */
+	uint64_t moving_from;    /* if set, objects from here on may be half moved */
+};
+
+/* An allocation buffer: objects lie from `start` to `top`, and stale bytes from there to `end`. */
+struct heap_buffer {
+	uint64_t start;
+	uint64_t top;
+	uint64_t end;
+	enum item_kind kind; /* of the stale part: ITEM_TLAB, or ITEM_FREE for a collector's */
+	uint32_t detail;
+	bool running; /* its last object may have no header yet */
+};
+
+/* An array whose copy's length field counts the collector's progress through it. */
+struct array_in_progress {
+	uint64_t copy;
+	uint64_t size;
+	uint64_t shape;
+};
+
+/* An object that a worker is promoting, and that does not point to its copy yet. */
+struct claim {
+	uint64_t source;
+	uint64_t size;
+	uint64_t copy; /* 0 unless the copy is complete */
+};
+
+struct heap_map {
+	VECTOR(struct heap_space) spaces;   /* ascending and disjoint once the walk starts */
+	VECTOR(struct heap_buffer) buffers; /* ascending once the walk starts */
+	VECTOR(struct array_in_progress) arrays;
+	VECTOR(struct claim) claims;
+	bool allocating; /* a thread may be allocating outside its buffer */
+	bool copying;    /* the collector has buffers open for copies */
+	size_t damaged_spaces;
+};
+
+/*
+ * Gives the new space, until the next is added. Gives NULL for an empty range, and for bounds that
+ * are out of order or outside the heap, which count as damaged.
+ */
+struct heap_space *heap_map_add(struct heap_map *map, struct vm *vm, const char *name,
+				unsigned traits, uint64_t start, uint64_t top, uint64_t end);
+
+/* Fills the map from the collector and the threads. */
+void heap_map_read(struct heap_map *map, struct vm *vm);
+void heap_map_free(struct heap_map *map);
+
+/* Between the starts and the tops of all spaces. */
+uint64_t heap_map_bytes(const struct heap_map *map);
+
+/* Makes what the collector's marks covered unmarked. */
+void heap_map_drop_marks(struct heap_map *map);
+
+/* These two need the map sorted. The space whose objects cover an address, or NULL. */
+const struct heap_space *heap_map_space(const struct heap_map *map, uint64_t address);
+
+/* The position of the first buffer that starts at or after an address. */
+size_t heap_map_buffer_from(const struct heap_map *map, uint64_t address);
+
+#endif

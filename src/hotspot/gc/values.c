@@ -1,0 +1,74 @@
+#include "hotspot/gc/values.h"
+
+#include "hotspot/gc/collector.h"
+#include "hotspot/vm/classes.h"
+#include "hotspot/vm/header.h"
+#include "model/java_types.h"
+
+#define MAX_STRING_CHARS 2048
+
+uint64_t current_object(const struct vm *vm, uint64_t reference)
+{
+	const struct vm_record *facts = &vm->model->vm;
+	struct range heap = { facts->heap_start, facts->heap_end };
+	if (reference && vm->collector && vm->collector->current_object &&
+	    !vm->layout.missing[vm->collector->capability])
+		reference = vm->collector->current_object(vm, reference);
+	if (!range_contains(heap, reference))
+		return 0;
+	/* In a pause, a reference may still name the old copy. */
+	uint64_t mark = vm_has(vm, VM_IN_COLLECTION) ? memory_u64(vm->memory, reference) : 0;
+	return mark_replaces_class(vm, mark) ? mark_pointer(mark) : reference;
+}
+
+uint64_t read_reference(const struct vm *vm, uint64_t slot)
+{
+	const struct vm_record *facts = &vm->model->vm;
+	uint64_t bits = slot ? memory_unsigned(vm->memory, slot, vm->oop_size) : 0;
+	return bits ? current_object(vm, facts->oop_base + (bits << facts->oop_shift)) : 0;
+}
+
+uint64_t mirror_of_klass(const struct vm *vm, uint64_t klass)
+{
+	uint64_t mirror = vm_get(vm, klass, vm->layout.klass_mirror);
+	return current_object(vm, vm->release.mirror_behind_handle ? memory_u64(vm->memory, mirror)
+								   : mirror);
+}
+
+uint32_t class_of_object(struct vm *vm, uint64_t object)
+{
+	struct header_format format = header_format_of(vm);
+	uint8_t header[HEADER_BYTES] = { 0 };
+	if (!memory_read(vm->memory, object, header, format.length_offset))
+		return NO_ID;
+	return class_id_of(vm, klass_of_bits(&format, header_class_bits(&format, header)));
+}
+
+uint64_t field_address(struct vm *vm, uint64_t object, const char *declaring_class,
+		       const char *field)
+{
+	uint32_t class_id = ancestor_named(vm, class_of_object(vm, object), declaring_class);
+	const struct field_record *found = find_field(vm, class_id, field);
+	return found ? object + found->offset : 0;
+}
+
+string_id read_java_string(struct vm *vm, uint64_t string)
+{
+	uint64_t array = read_reference(vm, field_address(vm, string, "java.lang.String", "value"));
+	uint64_t coder = field_address(vm, string, "java.lang.String", "coder");
+	uint32_t class_id = class_of_object(vm, array);
+	if (class_id == NO_ID)
+		return 0;
+	const struct class_record *class = &vm->model->classes.items[class_id];
+	unsigned unit_size = coder && !memory_unsigned(vm->memory, coder, 1) ? 1 : 2;
+	uint64_t length = memory_unsigned(vm->memory, array + vm->model->vm.header_size, 4);
+	length = MIN(length * class->element_size / unit_size, MAX_STRING_CHARS);
+
+	uint8_t units[MAX_STRING_CHARS * 2];
+	char text[MAX_STRING_CHARS * 3], *end = text;
+	if (!memory_read(vm->memory, array + class->size, units, length * unit_size))
+		return 0;
+	for (uint64_t i = 0; i < length; i++)
+		end = put_utf16_unit(end, unit_size == 1 ? units[i] : load_u16(units + 2 * i));
+	return model_masked_string(vm->model, text, end - text);
+}

@@ -1,0 +1,26 @@
+/* Reads single objects by following references. For a few objects; walks have their own path. */
+#ifndef JCOREADDR_HOTSPOT_GC_VALUES_H
+#define JCOREADDR_HOTSPOT_GC_VALUES_H
+
+#include "hotspot/vm/vm.h"
+
+/* The object that a full-width reference names now, or 0. */
+uint64_t current_object(const struct vm *vm, uint64_t reference);
+
+/* The object that a field or array element at this address refers to, or 0. */
+uint64_t read_reference(const struct vm *vm, uint64_t slot);
+
+/* The java.lang.Class object of a Klass, or 0. */
+uint64_t mirror_of_klass(const struct vm *vm, uint64_t klass);
+
+/* NO_ID if no valid header is there. */
+uint32_t class_of_object(struct vm *vm, uint64_t object);
+
+/* The address of an object's field, or 0 unless it is an instance of the declaring class. */
+uint64_t field_address(struct vm *vm, uint64_t object, const char *declaring_class,
+		       const char *field);
+
+/* A java.lang.String as modified UTF-8, masked, and cut at a few thousand characters. */
+string_id read_java_string(struct vm *vm, uint64_t string);
+
+#endif

@@ -1,0 +1,15 @@
+/* Reads the heap into an epoch of the model. */
+#ifndef JCOREADDR_HOTSPOT_HEAP_HEAP_H
+#define JCOREADDR_HOTSPOT_HEAP_HEAP_H
+
+#include "hotspot/vm/vm.h"
+
+typedef void progress_report(const char *stage, uint64_t done, uint64_t total);
+
+/* Adds an epoch with the heap as it is now. `progress` may be NULL. */
+void hotspot_read_heap(struct vm *vm, unsigned jobs, progress_report *progress);
+
+/* Adds an epoch whose heap is unknown. */
+void hotspot_skip_heap(struct vm *vm, const char *reason);
+
+#endif

@@ -1,0 +1,68 @@
+/* Walks the Java frames of a stack, and adds them and the monitors that they hold to the model. */
+#ifndef JCOREADDR_HOTSPOT_STACK_FRAMES_H
+#define JCOREADDR_HOTSPOT_STACK_FRAMES_H
+
+#include "hotspot/code/code_cache.h"
+#include "model/registers.h"
+
+struct java_frame {
+	uint64_t pc;
+	uint64_t sp; /* as its own code left it, before any extension by an adapter */
+	uint64_t fp;
+	uint64_t bcp; /* of a running interpreted frame, where it may be newer than the saved one */
+	uint32_t size;
+	bool interrupted; /* the pc is that of an instruction, not a return address */
+};
+
+struct frame_walker {
+	struct vm *vm;
+	struct code_cache cache;
+	struct range interpreter;
+	uint64_t call_stub_return;
+	struct range stack;
+	uint32_t first_frame; /* of the stack in hand; locks count their frames from it */
+	bool dry;             /* only tries whether the frames lead anywhere */
+	bool guessing;        /* so even the first frame must follow a call */
+	bool at_first_frame;
+	bool in_barrier;
+
+	/* Where the frames of a mounted virtual thread end, or NO_ID. */
+	uint32_t continuation_end;
+};
+
+/* Where a run of Java frames was called from. */
+struct java_exit {
+	const char *failure; /* NULL if the run ended in the VM's call stub */
+	struct registers caller;
+	struct java_frame anchor; /* the next run's first frame; its sp is 0 if there is none */
+};
+
+struct frame_walker frame_walker_for(struct vm *vm);
+
+/* The last Java frame of a thread that is running native code; its sp is 0 if there is none. */
+struct java_frame read_anchor(const struct vm *vm, uint64_t anchor);
+
+struct java_exit walk_java_frames(struct frame_walker *walker, struct java_frame frame);
+
+bool follows_call(const struct vm *vm, uint64_t pc);
+
+bool leads_to_call_stub(struct frame_walker *walker, struct java_frame frame);
+
+/* These add one frame. False if it is not a valid one. */
+bool add_interpreted_frame(struct frame_walker *walker, const struct java_frame *frame);
+bool add_compiled_frame(struct frame_walker *walker, const struct java_frame *frame, uint64_t blob,
+			uint32_t code);
+void add_stub_frame(struct frame_walker *walker, const struct java_frame *frame);
+
+static inline uint64_t frame_size_of(const struct vm *vm, uint64_t blob)
+{
+	return MAX(vm_get_signed(vm, blob, vm->layout.blob_frame_words), 0) * POINTER_SIZE;
+}
+
+/* A slot at a distance in words from a frame or stack pointer. */
+static inline uint64_t frame_slot(const struct vm *vm, uint64_t pointer, int words)
+{
+	return memory_u64(vm->memory, pointer + words * POINTER_SIZE);
+}
+
+#endif

@@ -1,0 +1,185 @@
+/* The VM exports where its stores of handles are, but not their layout, so each is validated. */
+#include "hotspot/gc/values.h"
+#include "hotspot/stack/roots.h"
+#include "hotspot/vm/cpu.h"
+
+#define BLOCK_HANDLES 32
+
+/* An OopStorage starts with its name and its array of blocks. */
+#define STORAGE_BLOCKS POINTER_SIZE
+#define ARRAY_COUNT POINTER_SIZE
+#define ARRAY_ITEMS (3 * POINTER_SIZE)
+#define MAX_STORAGE_BLOCKS (UINT64_C(1) << 24)
+#define MAX_STORAGES 32
+
+/* A block has its handles, a bit for each that is in use, and then its owner. */
+#define STORAGE_HANDLES 64
+
+/* libjvm's variables lie within this distance of any one of them. */
+#define STATIC_DATA_REACH (2 * MIB)
+
+struct handle_scan {
+	const struct vm *vm;
+	struct root_visitor visitor;
+	struct root root;
+	struct id_map seen; /* as keys: blocks */
+};
+
+static void visit_handle(struct handle_scan *scan, uint64_t handle)
+{
+	const struct vm *vm = scan->vm;
+	scan->root.object = memory_u64(vm->memory, handle);
+	if (scan->root.object && scan->root.object != vm_static(vm, vm->layout.deleted_handle))
+		scan->visitor.visit(scan->visitor.context, scan->root);
+}
+
+/* A block that is not full ends the part of a chain that is in use. */
+static void visit_blocks(struct handle_scan *scan, uint64_t block)
+{
+	const struct vm *vm = scan->vm;
+	for (uint64_t top = BLOCK_HANDLES;
+	     block && top == BLOCK_HANDLES && id_map_visit(&scan->seen, block);
+	     block = vm_get(vm, block, vm->layout.handles_next)) {
+		top = vm_get(vm, block, vm->layout.handles_top);
+		for (uint64_t i = 0; top <= BLOCK_HANDLES && i < top; i++)
+			visit_handle(scan, block + i * POINTER_SIZE);
+	}
+}
+
+/* PushLocalFrame() links the blocks that it sets aside, two members after the next block. */
+static void visit_local_frames(struct handle_scan *scan, uint64_t block)
+{
+	const struct vm *vm = scan->vm;
+	while (block && id_map_get(&scan->seen, block) == NO_ID && !scan->seen.failed) {
+		visit_blocks(scan, block);
+		block = memory_u64(vm->memory,
+				   block + vm->layout.handles_next.value + 2 * POINTER_SIZE);
+	}
+}
+
+/* A call from native code into Java sets the handles aside in its wrapper, after the thread. */
+static void visit_local_handles(struct handle_scan *scan, const struct stack_record *stack)
+{
+	const struct vm *vm = scan->vm;
+	visit_local_frames(scan, vm_get(vm, stack->address, vm->layout.thread_handles));
+	for (uint32_t i = 1; i + 1 < stack->frame_count; i++) {
+		const struct frame_record *frame = &vm->model->frames.items[stack->first_frame + i];
+		if (frame[-1].kind != FRAME_STUB || frame->kind != FRAME_NATIVE)
+			continue;
+		/* The call stub's frame ends where this one begins. */
+		uint64_t wrapper =
+			vm_pointer_at(vm, frame->sp, SLOT_CALL_WRAPPER - SLOT_CALLER_FRAME);
+		if (memory_u64(vm->memory, wrapper) == stack->address)
+			visit_local_frames(scan, vm_pointer_at(vm, wrapper, 1));
+	}
+}
+
+static bool storage_name(const struct vm *vm, uint64_t storage, char *name, size_t size)
+{
+	uint64_t array = memory_u64(vm->memory, storage + STORAGE_BLOCKS);
+	uint64_t count = memory_u64(vm->memory, array + ARRAY_COUNT);
+	uint64_t first = memory_u64(vm->memory, array + ARRAY_ITEMS);
+	return memory_readable(vm->memory, array) && count <= memory_u64(vm->memory, array) &&
+	       count <= MAX_STORAGE_BLOCKS &&
+	       (!count || vm_pointer_at(vm, first, STORAGE_HANDLES + 1) == storage) &&
+	       memory_string(vm->memory, memory_u64(vm->memory, storage), name, size) && *name;
+}
+
+/* False if it is none. Those that hold objects weakly say so in their names, or are tables. */
+static bool visit_storage(struct handle_scan *scan, uint64_t storage)
+{
+	const struct vm *vm = scan->vm;
+	char name[64];
+	if (!storage_name(vm, storage, name, sizeof(name)))
+		return false;
+	uint64_t array = memory_u64(vm->memory, storage + STORAGE_BLOCKS);
+	bool is_strong = !strcasestr(name, "weak") && !strstr(name, "Table");
+	for (uint64_t i = 0; is_strong && i < memory_u64(vm->memory, array + ARRAY_COUNT); i++) {
+		uint64_t block = vm_pointer_at(vm, array + ARRAY_ITEMS, i);
+		if (vm_pointer_at(vm, block, STORAGE_HANDLES + 1) != storage)
+			return false;
+		uint64_t used = id_map_visit(&scan->seen, block)
+					? vm_pointer_at(vm, block, STORAGE_HANDLES)
+					: 0;
+		for (; used; used &= used - 1)
+			visit_handle(scan, block + __builtin_ctzll(used) * POINTER_SIZE);
+	}
+	return true;
+}
+
+static bool is_start_of_space(const struct model *model, uint64_t address)
+{
+	VECTOR_FOR_EACH(space, &model->spaces)
+		if (space->start == address)
+			return true;
+	return false;
+}
+
+/*
+ * Older releases keep their own objects in plain variables. Newer ones have more storages, in one
+ * array with JNI's.
+ */
+static void visit_variables(struct handle_scan *scan, uint64_t globals)
+{
+	const struct vm *vm = scan->vm;
+	uint64_t near = vm->layout.global_handles.value;
+	struct range heap = { vm->model->vm.heap_start, vm->model->vm.heap_end };
+	for (uint64_t address = near - STATIC_DATA_REACH; address < near + STATIC_DATA_REACH;) {
+		struct span span = vm->memory->view_written(vm->memory, address);
+		uint64_t size = MIN(span.size, near + STATIC_DATA_REACH - address);
+		for (uint64_t at = 0; span.bytes && at + POINTER_SIZE <= size; at += POINTER_SIZE) {
+			uint64_t value = load_u64(span.bytes + at), place = address + at;
+			if (vm->release.has_plain_roots && range_contains(heap, value) &&
+			    !is_start_of_space(vm->model, value))
+				scan->visitor.visit(scan->visitor.context,
+						    (struct root){ value, ROOT_VM, NO_ID, NO_ID,
+								   .approximate = true });
+			for (int step = -1;
+			     vm->layout.storage_size.present && value == globals && step <= 1;
+			     step += 2)
+				for (int i = 1;
+				     i < MAX_STORAGES &&
+				     visit_storage(scan,
+						   vm_pointer_at(vm, place, (int64_t)step * i));)
+					i++;
+		}
+		address = align_up(address + size, POINTER_SIZE);
+	}
+}
+
+const char *visit_handle_roots(const struct vm *vm, struct root_visitor visitor)
+{
+	if (vm->layout.missing[CAP_HANDLES])
+		return "JNI's handles and the VM's own";
+	struct handle_scan scan = { vm, visitor,
+				    .root = { 0, ROOT_JNI_GLOBAL, NO_ID, NO_ID, false } };
+	uint64_t globals = vm_static(vm, vm->layout.global_handles);
+	bool whole = memory_readable(vm->memory, globals);
+	if (vm->layout.storage_size.present)
+		whole = visit_storage(&scan, globals);
+	else
+		visit_blocks(&scan, globals);
+	scan.root.kind = ROOT_VM;
+	if (whole)
+		visit_variables(&scan, globals);
+	scan.root.kind = ROOT_JNI_LOCAL;
+	for (scan.root.stack = 0; scan.root.stack < vm->model->stacks.count; scan.root.stack++)
+		if (vm->model->stacks.items[scan.root.stack].address)
+			visit_local_handles(&scan, &vm->model->stacks.items[scan.root.stack]);
+	whole &= !scan.seen.failed;
+	id_map_free(&scan.seen);
+	return whole ? NULL : "JNI's global handles and the VM's own";
+}
+
+uint64_t resolved_references(const struct vm *vm, uint64_t klass)
+{
+	const struct layout *layout = &vm->layout;
+	uint64_t pool = vm_get(vm, klass, layout->klass_constants),
+		 cache = vm_get(vm, pool, layout->pool_cache);
+	uint64_t handle = layout->pool_references.present
+				  ? vm_get(vm, pool, layout->pool_references)
+			  : cache && layout->cache_references.present
+				  ? memory_u64(vm->memory, cache + layout->cache_references.value)
+				  : 0;
+	return handle ? current_object(vm, memory_u64(vm->memory, handle)) : 0;
+}

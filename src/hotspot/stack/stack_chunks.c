@@ -1,0 +1,134 @@
+#include "hotspot/stack/stack_chunks.h"
+
+#include "base/cleanup.h"
+#include "hotspot/code/nmethod.h"
+#include "hotspot/gc/values.h"
+#include "hotspot/vm/classes.h"
+#include "hotspot/vm/cpu.h"
+#include "model/chunk.h"
+
+#define CHUNK "jdk.internal.vm.StackChunk"
+
+/* A return address and a frame pointer. */
+#define FRAME_LINK_SIZE (2 * POINTER_SIZE)
+
+static uint64_t chunk_words(struct vm *vm, uint64_t chunk, const char *field)
+{
+	return memory_unsigned(vm->memory, field_address(vm, chunk, CHUNK, field),
+			       sizeof(uint32_t)) *
+	       POINTER_SIZE;
+}
+
+struct range frames_of_chunk(struct vm *vm, uint64_t chunk)
+{
+	if (!field_address(vm, chunk, CHUNK, "sp"))
+		return (struct range){ 0, 0 };
+	uint64_t klass = vm->model->classes.items[class_of_object(vm, chunk)].address;
+	uint64_t start = chunk + (vm_get(vm, klass, vm->layout.klass_layout_helper) & ~UINT64_C(7));
+	uint64_t bottom =
+		field_address(vm, chunk, CHUNK, "bottom")
+			? chunk_words(vm, chunk, "bottom")
+			: chunk_words(vm, chunk, "size") - chunk_words(vm, chunk, "argsize");
+	return (struct range){ start + chunk_words(vm, chunk, "sp"), start + bottom };
+}
+
+/* An interpreted frame in a chunk has its pointers in words from where they are stored. */
+static const char *add_chunk_frames(struct frame_walker *walker)
+{
+	struct vm *vm = walker->vm;
+	uint64_t end = walker->stack.end;
+	for (uint64_t sp = walker->stack.start, unextended = sp; sp + FRAME_LINK_SIZE < end;) {
+		struct java_frame frame = { .pc = frame_slot(vm, sp, -1), .sp = unextended };
+		uint64_t previous = sp;
+		if (range_contains(walker->interpreter, frame.pc)) {
+			frame.sp = sp;
+			frame.fp = sp - FRAME_LINK_SIZE + frame_slot(vm, sp, -2) * POINTER_SIZE;
+			if (!add_interpreted_frame(walker, &frame))
+				return "a frozen frame names no method";
+			uint64_t locals =
+				frame.fp +
+				frame_slot(vm, frame.fp, vm->release.bcp_slot + 1) * POINTER_SIZE;
+			if (locals + POINTER_SIZE >= end)
+				return NULL;
+			unextended =
+				frame.fp + frame_slot(vm, frame.fp, SLOT_CALLER_SP) * POINTER_SIZE;
+			sp = frame.fp + FRAME_LINK_SIZE;
+		} else {
+			uint64_t blob = blob_at(&walker->cache, frame.pc).start;
+			uint32_t code = blob ? known_code(vm, blob) : NO_ID;
+			if (!blob)
+				return "a frozen frame is not in Java code";
+			if (code == NO_ID)
+				add_stub_frame(walker, &frame);
+			else
+				add_compiled_frame(walker, &frame, blob, code);
+			sp = unextended += frame_size_of(vm, blob);
+		}
+		if (sp <= previous)
+			return "a frozen frame does not lie below its caller";
+	}
+	return NULL;
+}
+
+const char *add_frozen_frames(const struct frame_walker *walker, uint64_t virtual_thread)
+{
+	struct vm *vm = walker->vm;
+	struct frame_walker inside = *walker;
+	uint64_t continuation = read_reference(
+		vm, field_address(vm, virtual_thread, "java.lang.VirtualThread", "cont"));
+	uint64_t chunk = read_reference(
+		vm, field_address(vm, continuation, "jdk.internal.vm.Continuation", "tail"));
+	const char *failure = NULL;
+	AUTO(id_map_free) struct id_map seen = { 0 };
+	for (; !failure && chunk;
+	     chunk = read_reference(vm, field_address(vm, chunk, CHUNK, "parent"))) {
+		if (!field_address(vm, chunk, CHUNK, "sp") || !id_map_visit(&seen, chunk))
+			return "its chain of stack chunks is damaged";
+		inside.stack = frames_of_chunk(vm, chunk);
+		failure = add_chunk_frames(&inside);
+	}
+	return failure;
+}
+
+static bool is_instance(uint64_t shape, uint32_t class_id)
+{
+	return shape_is_object(shape) && shape_class(shape) == class_id;
+}
+
+static bool holds_instance(const struct chunk *chunk, uint32_t class_id)
+{
+	for (size_t i = 0; i < chunk->header.palette_count; i++)
+		if (is_instance(chunk->palette[i].shape, class_id))
+			return true;
+	return false;
+}
+
+static void for_each_instance(struct vm *vm, const char *name, object_visitor *visit, void *context)
+{
+	const struct model *model = vm->model;
+	uint32_t id = 0;
+	while (id < model->classes.count &&
+	       strcmp(model_text(model, model->classes.items[id].name), name) != 0)
+		id++;
+	for (size_t i = 0; id < model->classes.count && i < model->chunks.count; i++) {
+		const struct chunk_record *record = &model->chunks.items[i];
+		struct chunk chunk;
+		if (!chunk_parse(&chunk, (struct range){ record->start, record->end },
+				 model->chunk_data.items + record->data, record->data_size) ||
+		    !holds_instance(&chunk, id))
+			continue;
+		for (struct heap_item item = { 0 }; chunk_next(&chunk, &item);)
+			if (is_instance(item.shape, id))
+				visit(context, item.range.start);
+	}
+}
+
+void for_each_virtual_thread(struct vm *vm, object_visitor *visit, void *context)
+{
+	for_each_instance(vm, "java.lang.VirtualThread", visit, context);
+}
+
+void for_each_stack_chunk(struct vm *vm, object_visitor *visit, void *context)
+{
+	for_each_instance(vm, CHUNK, visit, context);
+}

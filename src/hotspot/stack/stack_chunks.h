@@ -1,0 +1,19 @@
+/* The frames that a virtual thread keeps in the heap. */
+#ifndef JCOREADDR_HOTSPOT_STACK_STACK_CHUNKS_H
+#define JCOREADDR_HOTSPOT_STACK_STACK_CHUNKS_H
+
+#include "hotspot/stack/frames.h"
+
+/* Adds them, innermost first. Gives NULL, or why they end early. */
+const char *add_frozen_frames(const struct frame_walker *walker, uint64_t virtual_thread);
+
+/* The part of a StackChunk that holds frames. */
+struct range frames_of_chunk(struct vm *vm, uint64_t chunk);
+
+typedef void object_visitor(void *context, uint64_t object);
+
+/* Both search the model's heap. */
+void for_each_virtual_thread(struct vm *vm, object_visitor *visit, void *context);
+void for_each_stack_chunk(struct vm *vm, object_visitor *visit, void *context);
+
+#endif

@@ -1,0 +1,19 @@
+/* What a thread's objects say about it: its state, and the lock that it waits for. */
+#ifndef JCOREADDR_HOTSPOT_STACK_THREAD_FACTS_H
+#define JCOREADDR_HOTSPOT_STACK_THREAD_FACTS_H
+
+#include "hotspot/vm/vm.h"
+
+/* The object behind one of a JavaThread's handles, or 0. */
+uint64_t thread_object(const struct vm *vm, uint64_t thread, struct vm_entry member);
+
+/* Sets the name, id, state, priority and traits from `stack->object`. */
+void describe_thread_object(struct vm *vm, struct stack_record *stack);
+
+/* For the stack whose locks end the model's: marks or adds the one that it waits for. */
+void add_awaited_lock(struct vm *vm, struct stack_record *stack);
+
+/* Sets the owner of every awaited lock, and marks the stacks that wait for each other. */
+void find_lock_owners(struct vm *vm);
+
+#endif

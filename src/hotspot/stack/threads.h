@@ -1,0 +1,27 @@
+/* The VM's Java threads. */
+#ifndef JCOREADDR_HOTSPOT_STACK_THREADS_H
+#define JCOREADDR_HOTSPOT_STACK_THREADS_H
+
+#include "hotspot/vm/vm.h"
+
+/* Adds each thread, with the regions of its stack and its JavaThread. */
+void read_threads(struct vm *vm);
+
+/* Sets the addresses in `vm->threads`, but no ids. False if the list is damaged. */
+bool list_threads(struct vm *vm);
+
+/* Gives the thread's id, and adds it if it is new. Without a name, that is read from the heap. */
+uint32_t add_thread(struct vm *vm, uint64_t thread, const char *name);
+
+struct range thread_stack(const struct vm *vm, uint64_t thread);
+
+struct tlab {
+	uint64_t start;
+	uint64_t top;
+	uint64_t end; /* past the reserve that the VM keeps for a filler */
+};
+
+/* False if the thread has none. */
+bool read_tlab(const struct vm *vm, uint64_t thread, struct tlab *tlab);
+
+#endif

@@ -1,0 +1,11 @@
+/* CMS's rows of the layout. See hotspot/vm/layout.h. */
+ROW(cms_space, CMS, "ConcurrentMarkSweepGeneration::_cmsSpace")
+ROW(cms_linear_block, CMS, "CompactibleFreeListSpace::_smallLinearAllocBlock")
+ROW(cms_linear_block_words, CMS, "LinearAllocBlock::_word_size")
+ROW(cms_chunk_size, CMS, "sizeof FreeChunk")
+ROW(cms_chunk_words, CMS, "FreeChunk::_size")
+ROW(cms_chunk_previous, CMS, "FreeChunk::_prev")
+ROW(cms_free_shift, CMS, "markOopDesc::cms_shift")
+ROW(cms_statistics, CMS, "Generation::_stat_record")
+ROW(cms_timer, CMS, "Generation::StatRecord::accumulated_time")
+ROW(cms_timer_running, CMS, "elapsedTimer::_active")

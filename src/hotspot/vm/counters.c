@@ -1,0 +1,42 @@
+#include "hotspot/vm/counters.h"
+
+#include "hotspot/vm/flags.h"
+
+#define MAX_COUNTERS 4096
+
+/* False if the VM keeps no counters, or the core lacks them. */
+static bool read_counter(const struct vm *vm, const char *wanted, uint64_t *value)
+{
+	const struct layout *layout = &vm->layout;
+	uint64_t prologue = vm_static(vm, layout->counters);
+	uint64_t entry = prologue + vm_get(vm, prologue, layout->counters_first);
+	uint64_t count = MIN(vm_get(vm, prologue, layout->counters_count), MAX_COUNTERS);
+	for (; count; count--, entry += vm_get(vm, entry, layout->counter_length)) {
+		char name[64];
+		memory_string(vm->memory, entry + vm_get(vm, entry, layout->counter_name), name,
+			      sizeof(name));
+		if (!strcmp(name, wanted))
+			return memory_read(vm->memory,
+					   entry + vm_get(vm, entry, layout->counter_data), value,
+					   sizeof(*value));
+	}
+	return false;
+}
+
+bool may_have_unloaded_classes(const struct vm *vm)
+{
+	uint64_t own, shared;
+	if (!vm_flag(vm, "ClassUnloading"))
+		return false;
+	/* The counters trail the unloading itself, which a pause may be in the middle of. */
+	return vm_has(vm, VM_IN_COLLECTION) ||
+	       !read_counter(vm, "java.cls.unloadedClasses", &own) ||
+	       !read_counter(vm, "java.cls.sharedUnloadedClasses", &shared) || own || shared;
+}
+
+bool may_have_ended_threads(const struct vm *vm)
+{
+	uint64_t started, live;
+	return !read_counter(vm, "java.threads.started", &started) ||
+	       !read_counter(vm, "java.threads.live", &live) || started > live;
+}

@@ -1,0 +1,40 @@
+/*
+ * Everything that is asked of the VMStructs tables, with the names that releases give it.
+ * A row that no name resolves turns off the capability that it needs.
+ */
+#ifndef JCOREADDR_HOTSPOT_VM_LAYOUT_H
+#define JCOREADDR_HOTSPOT_VM_LAYOUT_H
+
+#include "hotspot/vm/vmstructs.h"
+
+enum capability {
+	CAP_OPTIONAL, /* the code that uses the row checks for it */
+	CAP_CLASSES,
+	CAP_THREADS,
+	CAP_METHODS,
+	CAP_CODE,
+	CAP_FRAMES,
+	CAP_OOP_MAPS,
+	CAP_HANDLES,
+	CAP_SERIAL,
+	CAP_PARALLEL,
+	CAP_G1,
+	CAP_EPSILON,
+	CAP_CMS,
+	CAP_SHENANDOAH,
+	CAP_Z,
+	CAP_COUNT,
+};
+
+struct layout {
+#define ROW(member, capability, keys) struct vm_entry member;
+#include "hotspot/vm/layout_rows.h"
+#undef ROW
+
+	/* By capability: the names of its first missing row, or NULL. */
+	const char *missing[CAP_COUNT];
+};
+
+void layout_resolve(struct layout *layout, const struct vmstructs *tables);
+
+#endif

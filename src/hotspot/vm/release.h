@@ -1,0 +1,48 @@
+/* What no table tells: the only decisions that rest on the release number. */
+#ifndef JCOREADDR_HOTSPOT_VM_RELEASE_H
+#define JCOREADDR_HOTSPOT_VM_RELEASE_H
+
+#include "model/records.h"
+
+#define NEWEST_KNOWN_RELEASE 25
+
+struct release {
+	unsigned feature;
+	unsigned unsigned5_bias;       /* subtracted from each byte of a packed integer */
+	int last_not_entrant_state;    /* higher states of an nmethod are dead */
+	unsigned stub_desc_begin;      /* the offset of a StubCodeDesc's begin and end */
+	bool mirror_behind_handle;     /* Klass::_java_mirror points to the oop */
+	bool tlab_has_allocation_end;  /* the true end follows _end, which sampling lowers */
+	bool fills_tlabs_with_objects; /* where an array would not fit */
+	bool serial_is_implied;        /* when no flag names a collector */
+	bool g1_scrubs_dead_objects;   /* into fillers, and so needs only one mark bitmap */
+	bool only_gc_frees_code;       /* the sweeper thread is gone */
+	int bcp_slot; /* of an interpreted frame; the locals lie before it and the monitors after */
+	bool has_continuations;
+	bool has_plain_roots; /* variables of the VM that hold objects without a handle */
+	bool full_forwarding_is_relative; /* in words from the start of the heap */
+	bool anonymous_name_has_address;  /* of the Klass, in getName() of a VM-anonymous class */
+};
+
+static inline struct release release_of(unsigned feature)
+{
+	return (struct release){
+		.feature = feature,
+		.unsigned5_bias = feature >= 20,
+		.last_not_entrant_state = feature == 8 ? 1 : 2,
+		.stub_desc_begin = feature == 8 ? 32 : 24,
+		.mirror_behind_handle = feature >= 10,
+		.tlab_has_allocation_end = feature >= 11,
+		.fills_tlabs_with_objects = feature >= 12,
+		.serial_is_implied = feature == 8,
+		.g1_scrubs_dead_objects = feature >= 20,
+		.only_gc_frees_code = feature >= 20,
+		.bcp_slot = feature == 8 ? -7 : -8,
+		.has_plain_roots = feature < 16,
+		.has_continuations = feature >= 19,
+		.full_forwarding_is_relative = feature >= 24,
+		.anonymous_name_has_address = feature >= 11,
+	};
+}
+
+#endif

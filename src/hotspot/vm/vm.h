@@ -1,0 +1,147 @@
+/* The state that the files of the hotspot module share, and their basic reads of the target. */
+#ifndef JCOREADDR_HOTSPOT_VM_VM_H
+#define JCOREADDR_HOTSPOT_VM_VM_H
+
+#include <pthread.h>
+
+#include "base/cursor.h"
+#include "hotspot/vm/layout.h"
+#include "hotspot/vm/release.h"
+#include "model/model.h"
+#include "model/vm_image.h"
+
+#define POINTER_SIZE UINT64_C(8)
+#define USER_SPACE_END (UINT64_C(1) << 47)
+
+struct collector;
+
+struct vm_flag {
+	uint64_t address; /* of the value */
+	uint8_t width;
+};
+
+struct live_thread {
+	uint64_t address;
+	uint32_t id;
+};
+
+struct running_register {
+	uint64_t value;
+	uint32_t stack;
+};
+
+struct vm {
+	const struct memory *memory;
+	struct vm_image image;
+	struct model *model;
+	struct vmstructs tables;
+	struct layout layout;
+	struct release release;
+	const struct collector *collector; /* NULL if it is not supported */
+	void *collector_state;
+	uint64_t mark_bitmap; /* for a collector that needs no other state */
+
+	VECTOR(struct vm_flag) flags;
+	struct id_map flag_ids; /* by the hash of the name */
+
+	struct range cds; /* the archived metadata */
+	unsigned oop_size;
+	uint32_t mirror_klass_offset;
+	uint32_t mirror_size_offset;
+
+	struct id_map class_ids;     /* by the address of the Klass */
+	struct id_map klass_vtables; /* the first words of known Klasses */
+	struct id_map method_ids;    /* by the address of the Method */
+	struct id_map symbol_texts;  /* string ids, by the address of the Symbol */
+	struct id_map type_names;    /* string ids, by the address of a descriptor's Symbol */
+	VECTOR(char) symbol_buffer;
+	VECTOR(char) name_buffer;
+	VECTOR(struct live_thread) threads; /* the model may hold earlier ones too */
+
+	/* Of threads that were stopped in Java code, whose references may be nowhere else. */
+	VECTOR(struct running_register) running_registers;
+
+	/* A compaction has changed references to where their objects are yet to go. */
+	bool references_in_flux;
+
+	/* Ids by identity: what the model held before addresses were last forgotten, or at the
+	 * start. */
+	struct id_map known;
+	struct id_map described_structures;
+	bool adopts_any_class; /* the Klasses that are asked for are known to be valid */
+	size_t unreadable_classes;
+	bool lost_threads;
+
+	/* Guards the model and the maps above while the heap is walked. */
+	pthread_mutex_t lock;
+};
+
+enum identity_kind {
+	IDENTITY_CLASS,
+	IDENTITY_METHOD,
+	IDENTITY_CODE,
+	IDENTITY_THREAD,
+};
+
+/* An address, and enough else to tell its owner from the address's earlier and later ones. */
+static inline uint64_t identity_of(enum identity_kind kind, uint64_t address, uint64_t detail,
+				   uint64_t more)
+{
+	const uint64_t words[] = { kind, address, detail, more };
+	return hash_bytes(words, sizeof(words));
+}
+
+static inline uint64_t code_identity(uint64_t blob, uint32_t compile_id)
+{
+	return identity_of(IDENTITY_CODE, blob, compile_id, 0);
+}
+
+static inline uint64_t thread_identity(uint64_t thread, uint32_t tid)
+{
+	return identity_of(IDENTITY_THREAD, thread, tid, 0);
+}
+
+/* A member of the structure at `base`, zero-extended; 0 if it is absent or unreadable. */
+static inline uint64_t vm_get(const struct vm *vm, uint64_t base, struct vm_entry member)
+{
+	return member.present ? memory_unsigned(vm->memory, base + member.value, member.width) : 0;
+}
+
+static inline int64_t vm_get_signed(const struct vm *vm, uint64_t base, struct vm_entry member)
+{
+	unsigned unused_bits = member.present ? 64 - 8 * member.width : 0;
+	return (int64_t)(vm_get(vm, base, member) << unused_bits) >> unused_bits;
+}
+
+static inline uint64_t vm_static(const struct vm *vm, struct vm_entry variable)
+{
+	return vm_get(vm, 0, variable);
+}
+
+/* A member that is an address in some releases and an offset from `origin` in others. */
+static inline uint64_t vm_get_place(const struct vm *vm, uint64_t base, struct vm_entry member,
+				    uint64_t origin)
+{
+	return vm_get(vm, base, member) + (member.width == POINTER_SIZE ? 0 : origin);
+}
+
+/* The i-th of an array of pointers. */
+static inline uint64_t vm_pointer_at(const struct vm *vm, uint64_t array, uint64_t i)
+{
+	return memory_u64(vm->memory, array + i * POINTER_SIZE);
+}
+
+/* An embedded MemRegion. */
+static inline struct range vm_mem_region(const struct vm *vm, uint64_t address)
+{
+	uint64_t start = vm_get(vm, address, vm->layout.mem_region_start);
+	return (struct range){ start,
+			       start + vm_get(vm, address, vm->layout.mem_region_words) * 8 };
+}
+
+static inline bool vm_has(const struct vm *vm, enum vm_trait trait)
+{
+	return vm->model->vm.traits & trait;
+}
+
+#endif

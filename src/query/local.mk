@@ -1,0 +1,9 @@
+libjcoreaddr_a_SOURCES += \
+	src/query/census.c \
+	src/query/census.h \
+	src/query/names.c \
+	src/query/names.h \
+	src/query/search.c \
+	src/query/search.h \
+	src/query/stacks.c \
+	src/query/stacks.h

@@ -1,0 +1,33 @@
+/*
+ * Finds the classes and methods that a user names. A name is written as the text output shows it,
+ * or with / between packages. If no class has it in full, the package may be left out.
+ * An error says what was not found, and suggests the nearest name.
+ */
+#ifndef JCOREADDR_QUERY_SEARCH_H
+#define JCOREADDR_QUERY_SEARCH_H
+
+#include "base/cleanup.h"
+#include "index/index.h"
+
+#define MAX_SUGGESTED_LENGTH 256
+
+/* Levenshtein's distance, ignoring case. Both are at most MAX_SUGGESTED_LENGTH long. */
+size_t edit_distance(const char *a, const char *b);
+
+struct class_match {
+	uint64_t klass;
+	uint32_t id;
+};
+
+struct class_matches {
+	VECTOR(struct class_match);
+};
+
+/* The classes of one name, which several loaders may define, by Klass address. At least one. */
+struct error *find_classes(const struct index *index, const char *query,
+			   struct class_matches *matches);
+
+/* Takes CLASS, CLASS.METHOD or CLASS::METHOD, then perhaps a descriptor. Adds ids as keys. */
+struct error *find_methods(const struct index *index, const char *query, struct id_map *methods);
+
+#endif

@@ -1,0 +1,55 @@
+/* The stacks of an index, put in the order in which they are shown, with their frames named. */
+#ifndef JCOREADDR_QUERY_STACKS_H
+#define JCOREADDR_QUERY_STACKS_H
+
+#include "query/names.h"
+#include "view/row.h"
+
+struct stack_choice {
+	bool with_unmounted; /* virtual threads; those in a deadlock are always shown */
+	bool grouped;
+};
+
+struct listed_stack {
+	uint32_t id;
+	uint32_t leader;     /* the first stack that equals it; itself unless stacks are grouped */
+	uint32_t group_size; /* the members follow their leader */
+	bool crashed;
+	bool is_java;
+	uint64_t java_id;
+};
+
+struct stack_list {
+	VECTOR(struct listed_stack);
+	size_t left_out; /* virtual threads that are not mounted */
+};
+
+#define LEFT_OUT_FORMAT                                                                            \
+	"%zu virtual threads that are not mounted are left out; `threads --virtual` lists them"
+
+/* The crashed thread, then larger groups, then Java threads by their ids, then the others. */
+void list_stacks(const struct index *index, struct stack_choice choice, struct stack_list *list);
+
+/* Strings are NULL and numbers 0 where they do not apply. */
+struct named_frame {
+	const struct frame_record *record;
+	const char *kind; /* as in JSON */
+	struct method_names names;
+	uint32_t line;
+	const char *module;
+	const char *symbol; /* or a stub's name */
+	uint64_t offset;    /* of the pc, from the symbol or else the module */
+	char *demangled;    /* owned; `symbol` may point to it */
+};
+
+#define AUTO_NAMED_FRAME AUTO(named_frame_free) struct named_frame
+
+struct named_frame name_frame(const struct index *index, const struct stack_record *stack,
+			      uint32_t depth);
+void named_frame_free(struct named_frame *frame);
+
+/* Their counts are 0 if the index is damaged there. */
+uint32_t frame_count_of(const struct index *index, const struct stack_record *stack);
+uint32_t lock_count_of(const struct index *index, const struct stack_record *stack);
+
+#endif

@@ -1,0 +1,201 @@
+#include "target/from_core.h"
+
+#include <stdatomic.h>
+
+#include "base/cleanup.h"
+#include "base/parallel.h"
+#include "core/core.h"
+#include "hotspot/code/code.h"
+#include "hotspot/heap/heap.h"
+#include "hotspot/hotspot.h"
+#include "hotspot/stack/threads.h"
+#include "target/from_log.h"
+#include "target/stacks.h"
+
+enum task {
+	TASK_JAVA,
+	TASK_NATIVE,
+	TASK_COUNT,
+};
+
+struct reading {
+	const struct target_options *options;
+	unsigned parts;
+	struct core *core;
+	struct vm *vm;
+	atomic_uint next_task;
+};
+
+static bool asks_outside_heap(const struct target_options *options, const struct vm_record *vm)
+{
+	for (size_t i = 0; i < options->address_count; i++)
+		if (!range_contains((struct range){ vm->heap_start, vm->heap_end },
+				    options->addresses[i]))
+			return true;
+	return false;
+}
+
+/* This class is loaded when the first virtual thread is made. */
+static bool has_virtual_threads(const struct model *model)
+{
+	VECTOR_FOR_EACH(class, &model->classes)
+		if (!strcmp(model_text(model, class->name),
+			    "java.lang.VirtualThread$VThreadContinuation"))
+			return true;
+	return false;
+}
+
+/* What the command asks for, and what that depends on in this core. */
+static unsigned needed_parts(const struct target_options *options, const struct model *model)
+{
+	unsigned parts = options->parts;
+	if (options->hs_err)
+		parts |= PART_CODE | PART_STACKS; /* the log is held against them */
+	if (parts & PART_STACKS && has_virtual_threads(model))
+		parts |= PART_HEAP; /* those that wait are there, and may be in a deadlock */
+	if (asks_outside_heap(options, &model->vm))
+		parts |= PART_CODE | PART_NATIVE;
+	return parts;
+}
+
+static void read_java(const struct reading *reading)
+{
+	const struct target_options *options = reading->options;
+	if (reading->parts & PART_HEAP)
+		hotspot_read_heap(reading->vm, options->jobs, options->progress);
+	else
+		hotspot_skip_heap(reading->vm, "the heap was not read");
+	if (reading->parts & PART_CODE)
+		hotspot_read_code(reading->vm);
+}
+
+static void run_tasks(void *context)
+{
+	struct reading *reading = context;
+	const struct target_options *options = reading->options;
+	for (unsigned task; (task = reading->next_task++) < TASK_COUNT;) {
+		if (task == TASK_JAVA)
+			read_java(reading);
+		else if (reading->parts & PART_NATIVE)
+			core_load_symbols(reading->core, options->addresses,
+					  options->address_count);
+	}
+}
+
+static void match_threads(struct core *core, const struct vm *vm)
+{
+	AUTO(vector_free) VECTOR(struct known_thread) known = { 0 };
+	VECTOR_FOR_EACH(thread, &vm->threads)
+		if (thread->id != NO_ID)
+			VECTOR_PUSH(&known, { thread_stack(vm, thread->address),
+					      vm->model->threads.items[thread->id].tid });
+	vm->model->failed |= known.failed || !core_adopt_thread_ids(core, known.items, known.count);
+}
+
+static void note_missed_virtual_threads(struct model *model)
+{
+	bool is_partial = false;
+	VECTOR_FOR_EACH(note, &model->notes)
+		is_partial |= note->severity == NOTE_PARTIAL && note->parts == PART_HEAP;
+	if (is_partial && has_virtual_threads(model))
+		model_note(model, NOTE_WARNING, PART_STACKS,
+			   "the heap could not be read whole, so virtual threads and their "
+			   "deadlocks may be missing");
+}
+
+/* Leaves the model as if no VM had been read, with the reason. Consumes the cause. */
+static void give_up_java(const struct input *input, struct error *cause, struct model *model)
+{
+	bool shows_secrets = model->masker.shows_all;
+	model_free(model);
+	*model = (struct model){ .vm.traits = VM_SECRETS_DECIDED,
+				 .masker.shows_all = shows_secrets };
+	note_input_damage(input, model);
+	model_note(model, NOTE_PARTIAL, PART_ALL, "the Java heap, classes and code are unknown: %s",
+		   error_message(cause));
+	error_free(cause);
+	string_id reason = model_string(
+		model, "the core is truncated and the JVM's map of its memory is lost");
+	VECTOR_PUSH(&model->epochs, { .unknown_reason = reason });
+}
+
+struct error *read_loaded_core(const struct input *input, const struct target_options *options,
+			       const struct vm_image *stand_in, struct loaded_core *loaded)
+{
+	struct core *core = loaded->core;
+	struct model *model = &loaded->model;
+	struct reading reading = { .options = options, .core = core };
+	struct vm_image image;
+	model->masker.shows_all = options->show_secrets;
+	note_input_damage(input, model);
+	struct error *err = core_find_vm(core, &image);
+	if (!err) {
+		err = core_check_vm_data(core);
+	} else if (stand_in && !core_may_have_lost_vm(core)) {
+		error_free(err);
+		err = NULL;
+		image = *stand_in;
+	}
+	if (!err)
+		err = hotspot_open(&image, model, &reading.vm);
+	if (err && (stand_in || !core_may_have_lost_vm(core)))
+		return err;
+	if (err) {
+		give_up_java(input, err, model);
+		reading.next_task = TASK_NATIVE;
+	}
+	if (reading.vm)
+		match_threads(core, reading.vm);
+	reading.parts = needed_parts(options, model);
+	parallel_run(MIN(options->jobs, TASK_COUNT), run_tasks, &reading);
+	loaded->vm = reading.vm;
+	if (reading.parts & PART_STACKS) {
+		note_missed_virtual_threads(model);
+		read_stacks(core, reading.vm, model);
+	}
+	core_describe(core, model);
+	if (reading.parts & PART_NATIVE)
+		core_describe_symbols(core, model);
+	return options->parts & PART_CRASH || options->hs_err ? join_log(input, options, model)
+							      : NULL;
+}
+
+struct error *open_loaded_core(const struct input *input, const struct target_options *options,
+			       struct loaded_core *loaded)
+{
+	struct core_options where = { options->jdk, options->sysroot, options->opened_file };
+	return core_open(input->fd, &where, &loaded->core);
+}
+
+struct error *load_core(const struct input *input, const struct target_options *options,
+			struct loaded_core *loaded)
+{
+	return open_loaded_core(input, options, loaded) ?: read_loaded_core(input, options, NULL, loaded) ?: model_finish(&loaded->model);
+}
+
+void close_sources(struct loaded_core *loaded)
+{
+	if (loaded->vm)
+		hotspot_close(loaded->vm);
+	if (loaded->core)
+		core_close(loaded->core);
+	loaded->vm = NULL;
+	loaded->core = NULL;
+}
+
+void unload_core(struct loaded_core *loaded)
+{
+	close_sources(loaded);
+	model_free(&loaded->model);
+}
+
+struct error *index_from_core(const struct input *input, const struct target_options *options,
+			      struct index **out)
+{
+	AUTO(unload_core) struct loaded_core loaded = { 0 };
+	struct error *err = load_core(input, options, &loaded);
+	close_sources(&loaded);
+	if (!err && loaded.model.failed)
+		err = error_out_of_memory();
+	return err ? err : index_from_model(&loaded.model, out);
+}

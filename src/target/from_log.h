@@ -1,0 +1,20 @@
+/* Reads an hs_err log, alone or as part of the core of its process. */
+#ifndef JCOREADDR_TARGET_FROM_LOG_H
+#define JCOREADDR_TARGET_FROM_LOG_H
+
+#include "hserr/log.h"
+#include "index/index.h"
+#include "target/input.h"
+#include "target/options.h"
+
+/* Takes enum log_option. Errors do not name the path. */
+struct error *read_log(const struct input *input, unsigned options, struct crash_log *log);
+
+struct error *index_from_log(const struct input *input, const struct target_options *options,
+			     struct index **out);
+
+/* Adds the log that the options name, or else one of that process beside the core, to its model. */
+struct error *join_log(const struct input *core, const struct target_options *options,
+		       struct model *model);
+
+#endif

@@ -1,0 +1,34 @@
+/* An input as a regular file that can be mapped, whatever form it came in. */
+#ifndef JCOREADDR_TARGET_INPUT_H
+#define JCOREADDR_TARGET_INPUT_H
+
+#include "model/model.h"
+
+enum input_kind {
+	INPUT_OTHER, /* a crash log, if anything */
+	INPUT_ELF,
+	INPUT_INDEX,
+	INPUT_SIDECAR,
+};
+
+struct input {
+	const char *path; /* borrowed */
+	int fd;
+	enum input_kind kind;
+	struct error *damage; /* why the file holds only the start of a stream, or NULL */
+};
+
+/*
+ * The path is a file, a report folder, a pipe or "-". What is compressed or cannot be mapped is
+ * unpacked into a sparse file with no name. Errors do not name the path.
+ */
+struct error *open_input(const char *path, struct input *input);
+
+/* Also after a failed open_input(). */
+void close_input(struct input *input);
+
+/* Adds the input's damage, if any, to a model as a note, or to an error as its likely cause. */
+void note_input_damage(const struct input *input, struct model *model);
+struct error *blame_input_damage(const struct input *input, struct error *err);
+
+#endif

@@ -1,0 +1,14 @@
+/* Places what a core shows in the time that a sidecar has recorded. */
+#ifndef JCOREADDR_TARGET_JOIN_TIME_H
+#define JCOREADDR_TARGET_JOIN_TIME_H
+
+#include "hotspot/hotspot.h"
+#include "sidecar/reader.h"
+
+/*
+ * The VM's model holds the sidecar's records, and then the core's, whose regions start at this id.
+ */
+void join_core_in_time(struct vm *vm, struct sidecar *sidecar, const struct run_stamp *stamp,
+		       size_t first_region, bool has_code);
+
+#endif

@@ -1,0 +1,14 @@
+/* Tells whether a crash log was written by the process of a core. */
+#ifndef JCOREADDR_TARGET_LOG_MATCH_H
+#define JCOREADDR_TARGET_LOG_MATCH_H
+
+#include "hserr/log.h"
+#include "model/model.h"
+
+/* What the error says of a log that only the pid would not have told apart. */
+#define SAME_PID "another process with the same pid"
+
+/* The model holds the core's modules, code and stacks. An error names the difference. */
+struct error *match_log_to_core(const struct crash_log *log, const struct model *model);
+
+#endif

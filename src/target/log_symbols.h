@@ -1,0 +1,15 @@
+/*
+ * Symbols and lines for the libraries that a Linux log lists, from files that the user points to.
+ */
+#ifndef JCOREADDR_TARGET_LOG_SYMBOLS_H
+#define JCOREADDR_TARGET_LOG_SYMBOLS_H
+
+#include "hserr/log.h"
+#include "model/model.h"
+#include "target/options.h"
+
+/* A file that the log shows to be of another build is left out, with a note. */
+struct error *add_library_symbols(const struct crash_log *log, const struct target_options *options,
+				  struct model *model);
+
+#endif

@@ -1,0 +1,100 @@
+#include "target/migrate.h"
+
+#include <ctype.h>
+
+#include "hserr/stored.h"
+
+/*
+ * The old text must not stay behind in the pool, so it is overwritten. A class or a method may
+ * share a string that is a Java name, and the earlier masking has dealt with those.
+ */
+static char *rewritable(struct model *model, string_id id)
+{
+	char *text = id && id < model->strings.text.count ? model->strings.text.items + id : NULL;
+	for (const char *next = text; next && *next; next++)
+		if (!isalnum((uint8_t)*next) && !strchr("_$.", *next))
+			return text;
+	return NULL;
+}
+
+static void clear_rest(char *text, size_t old_length)
+{
+	memset(text + strlen(text), 0, old_length - strlen(text));
+}
+
+static void mask_name(struct model *model, string_id name)
+{
+	char *text = rewritable(model, name);
+	size_t length = text ? strlen(text) : 0;
+	if (text) {
+		mask_text(&model->masker, text);
+		clear_rest(text, length);
+	}
+}
+
+static void mask_flag_record(struct model *model, const struct flag_record *flag)
+{
+	char *text = flag->name < model->strings.text.count ? rewritable(model, flag->value) : NULL;
+	size_t length = text ? strlen(text) : 0;
+	if (text) {
+		mask_flag(&model->masker, model_text(model, flag->name), text);
+		clear_rest(text, length);
+	}
+}
+
+void migrate_recorded_names(struct model *model)
+{
+	if (model->vm.traits & VM_SECRETS_DECIDED)
+		return;
+	VECTOR_FOR_EACH(flag, &model->flags)
+		mask_flag_record(model, flag);
+	VECTOR_FOR_EACH(thread, &model->threads)
+		mask_name(model, thread->name);
+}
+
+static struct error *convert_log(const struct index *index, struct model *model)
+{
+	size_t size = index_count(index, SECTION_LOG);
+	const char *text = index_records(index, SECTION_LOG, 0, size);
+	if (!size || !text)
+		return NULL;
+	char *buffer = malloc(size + 1);
+	if (!buffer)
+		return error_out_of_memory();
+	AUTO_LOG log = { 0 };
+	struct error *err = log_parse(&log, memcpy(buffer, text, size), size, 0)
+				    ?: mask_log(&log, &model->masker);
+	if (!err)
+		store_log(&log, model);
+	return err;
+}
+
+struct error *migrate_index(struct index *index, bool show_secrets)
+{
+	if (index_vm(index)->traits & VM_SECRETS_DECIDED)
+		return NULL;
+	AUTO(model_free)
+	struct model model = { *index_vm(index), .masker.shows_all = show_secrets };
+	size_t size = index_count(index, SECTION_STRINGS);
+	const char *strings = index_records(index, SECTION_STRINGS, 0, size);
+	if (!strings)
+		return index_check(index);
+	VECTOR_APPEND(&model.strings.text, strings, size);
+	VECTOR_PUSH(&model.strings.text, '\0');
+	struct error *err = model_failed(&model) ? NULL : convert_log(index, &model);
+	if (err || model_failed(&model))
+		return err ?: error_out_of_memory();
+	for (size_t id = 0; id < index_count(index, SECTION_FLAGS); id++)
+		mask_flag_record(&model, index_flag(index, id));
+	for (size_t id = 0; id < index_count(index, SECTION_THREADS); id++)
+		mask_name(&model, index_thread(index, id)->name);
+	for (size_t id = 0; id < index_count(index, SECTION_STACKS); id++)
+		mask_name(&model, index_stack(index, id)->name);
+	model.vm.traits |= VM_SECRETS_DECIDED;
+	if (!strcmp(index_flag_value(index, "UseJVMCICompiler") ?: "", "true"))
+		model.vm.traits |= VM_USES_JVMCI;
+	static const enum section replaced[] = { SECTION_VM, SECTION_STRINGS, SECTION_LOG,
+						 SECTION_CRASH };
+	index_replace(index, &model, replaced, COUNT_OF(replaced));
+	return index_check(index);
+}

@@ -1,0 +1,50 @@
+#include "target/saved_image.h"
+
+static int locate_page(const void *key, const void *item)
+{
+	const struct saved_page *page = item;
+	return COMPARE(*(const uint64_t *)key, page->address);
+}
+
+static struct span view_written(const struct memory *memory, uint64_t address)
+{
+	const struct memory *core = ((const struct saved_image *)memory)->core;
+	return core->view_written(core, address);
+}
+
+static struct span view(const struct memory *memory, uint64_t address)
+{
+	const struct saved_image *saved = (const struct saved_image *)memory;
+	const struct process_map *process = saved->process;
+	struct span held = view_written(memory, address);
+	uint64_t offset = address % SAVED_PAGE_SIZE, start = address - offset;
+	if (held.bytes)
+		return held;
+	const struct saved_page *page =
+		process->pages.count ? bsearch(&start, process->pages.items, process->pages.count,
+					       sizeof(*page), locate_page)
+				     : NULL;
+	return page ? (struct span){ page->bytes + offset, SAVED_PAGE_SIZE - offset }
+		    : memory_view(saved->core, address);
+}
+
+static uint64_t exported_symbol(void *context, const char *name)
+{
+	const struct saved_image *saved = context;
+	VECTOR_FOR_EACH(symbol, &saved->process->symbols)
+		if (!strcmp(model_text(saved->model, symbol->name), name))
+			return symbol->address;
+	return 0;
+}
+
+void saved_image_init(struct saved_image *saved, const struct memory *core,
+		      const struct process_map *process, const struct model *model)
+{
+	*saved = (struct saved_image){
+		{ view, view_written },
+		core,
+		process,
+		model,
+		{ .memory = &saved->memory, .exported_symbol = exported_symbol, .context = saved }
+	};
+}

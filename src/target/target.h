@@ -1,0 +1,37 @@
+/*
+ * The handle of an opened input. Every input gives an index. A core that is opened with
+ * `needs_values` stays open beside its index, so that the program's values can be read too.
+ */
+#ifndef JCOREADDR_TARGET_TARGET_H
+#define JCOREADDR_TARGET_TARGET_H
+
+#include "base/cleanup.h"
+#include "base/memory.h"
+#include "index/index.h"
+#include "target/options.h"
+
+struct target;
+
+/*
+ * The path, which errors name, is a core, a log, a sidecar, an index, a report folder or "-".
+ * The kind of a file is told by its content.
+ */
+struct error *target_open(const char *path, const struct target_options *options,
+			  struct target **out);
+
+/* Closes the index too. Takes NULL. */
+void target_close(struct target *target);
+
+static inline void target_close_variable(struct target **target)
+{
+	target_close(*target);
+}
+
+#define AUTO_TARGET AUTO(target_close_variable) struct target *
+
+const struct index *target_index(const struct target *target);
+
+/* The memory of the process. The target was opened with `needs_values`. */
+const struct memory *target_memory(const struct target *target);
+
+#endif

@@ -1,0 +1,221 @@
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "hserr/words.h"
+#include "query/crash/crash.h"
+#include "view/threads.h"
+
+#define TITLE_WIDTH 14
+#define SHOWN_FRAMES 6
+#define MAX_QUOTED 160
+
+static void add_title(struct text *text, const char *title)
+{
+	text_format(text, "%s%-*s", text->count ? "\n" : "", TITLE_WIDTH, title);
+}
+
+static void add_if_known(struct text *text, const char *before, const char *raw)
+{
+	if (raw)
+		text_name(text, before, raw);
+}
+
+/* Lines of a log run to thousands of characters. */
+static void add_shortened(struct text *text, const char *raw)
+{
+	char start[MAX_QUOTED + 1] = "";
+	strncat(start, raw, MAX_QUOTED);
+	text_name(text, "", start);
+	text_add(text, strlen(raw) > MAX_QUOTED ? "..." : "");
+}
+
+static void add_what(struct text *text, const struct crash_log *log)
+{
+	add_title(text, "Crash");
+	if (log->kind == CRASH_SIGNAL) {
+		text_name(text, "", log->signal ?: "a signal");
+		add_if_known(text, ", ", log->signal_code);
+		if (log->has_fault_address)
+			text_address(text, " address ", log->fault_address);
+	} else {
+		text_add(text, log->kind == CRASH_INTERNAL_ERROR ? "internal error of the JVM"
+			       : log->kind == CRASH_OUT_OF_MEMORY
+				       ? "out of native memory"
+				       : "unknown: the log has lost its header");
+		add_if_known(text, " at ", file_name_of(log->location));
+	}
+	if (log->elapsed.text) {
+		text_name(text, ", after ", log->elapsed.text);
+		text_add(text, " s");
+	}
+	if (log->message.text) {
+		add_title(text, "");
+		add_shortened(text, log->message.text);
+	}
+}
+
+static void add_frame(struct text *text, const char *title, const struct log_frame *frame)
+{
+	add_title(text, title);
+	text_format(text, "%c  ", frame->type);
+	if (frame->method) {
+		text_name(text, "", frame->class_name);
+		text_name(text, ".", frame->method);
+		if (frame->type == 'j')
+			text_number(text, " bci ", frame->bci);
+		add_if_known(text, "  ", frame_compiler(frame));
+	} else if (frame->module) {
+		text_name(text, "", frame->module);
+		text_address(text, "+", frame->module_offset);
+		text_add(text, frame->symbol ? "  " : "");
+	} else if (!frame->symbol) {
+		text_address(text, "", frame->pc);
+	}
+	if (frame->symbol)
+		add_shortened(text, frame->symbol);
+	if (frame->file) {
+		text_name(text, " (", frame->file);
+		text_format(text, ":%u)", frame->file_line);
+	}
+}
+
+static void add_instruction(struct text *text, const struct crash *crash)
+{
+	if (!crash->instruction.size && !crash->explanation.count)
+		return;
+	add_title(text, "Instruction");
+	if (crash->instruction.size)
+		text_format(text, "%s%s", crash->instruction.text,
+			    crash->explanation.count ? ": " : "");
+	text_bytes(text, crash->explanation.items ?: "", crash->explanation.count);
+}
+
+static void add_thread(struct text *text, const struct crash_log *log)
+{
+	const struct log_thread *thread = &log->thread;
+	if (!thread->type)
+		return;
+	add_title(text, "Thread");
+	if (thread->name) {
+		text_name(text, "\"", thread->name);
+		text_add(text, "\", ");
+	}
+	text_name(text, "", thread->type);
+	add_if_known(text, " ", thread->state);
+	if (thread->tid)
+		text_number(text, ", tid ", thread->tid);
+	if (log->compile_task.text) {
+		add_title(text, "Compiling");
+		add_shortened(text, log->compile_task.text);
+	}
+}
+
+static void add_jvm(struct text *text, const struct crash *crash)
+{
+	const struct crash_log *log = &crash->log;
+	const struct vm_record *vm = index_vm(crash->index);
+	add_title(text, "JVM");
+	if (log->version) {
+		text_number(text, "JDK ", log->feature);
+		text_name(text, " (", log->version);
+		text_char(text, ')');
+	} else {
+		text_add(text, "unknown");
+	}
+	add_if_known(text, ", collector ", vm->gc ? index_string(crash->index, vm->gc) : log->gc);
+	add_if_known(text, ", ", log->os);
+	add_if_known(text, " ", log->arch);
+	if (log->pid)
+		text_number(text, ", pid ", log->pid);
+	if (vm->main_class) {
+		add_title(text, "Running");
+		add_shortened(text, index_string(crash->index, vm->main_class));
+	}
+}
+
+static void add_frames(struct text *text, const char *title, const struct log_frames *frames,
+		       size_t most)
+{
+	for (size_t i = 0; i < MIN(frames->count, most); i++)
+		add_frame(text, i ? "" : title, &frames->items[i]);
+	if (frames->count > most) {
+		add_title(text, "");
+		text_format(text, "... and %zu more", frames->count - most);
+	}
+}
+
+static void add_causes(struct text *text, const struct crash *crash)
+{
+	text_char(text, '\n');
+	if (!crash->cause_count) {
+		add_title(text, "Likely cause");
+		text_add(text, "unknown: no rule fits this crash");
+	}
+	for (size_t i = 0; i < crash->cause_count; i++) {
+		const struct cause *cause = &crash->causes[i];
+		add_title(text, i ? "Or" : "Likely cause");
+		text_add(text, cause->title);
+		for (size_t j = 0; j < cause->evidence_count; j++) {
+			char title[TITLE_WIDTH + 8] = "  core";
+			if (crash->has_log)
+				snprintf(title, sizeof(title), "  line %u", cause->evidence[j]);
+			add_title(text, title);
+			add_shortened(text, log_quote(&crash->log, cause->evidence[j]));
+		}
+		add_title(text, "Try");
+		text_add(text, cause->advice);
+	}
+}
+
+static void add_value(struct text *text, const struct crash *crash, const char *name,
+		      uint64_t value)
+{
+	struct label label;
+	text_format(text, "\n  %-10s0x%016" PRIx64, name, value);
+	if (!label_value(crash, value, &label))
+		return;
+	text_add(text, label.has_narrow ? "  as a compressed oop: " : "  ");
+	label_text(text, crash->index, &label);
+}
+
+static void add_values(struct text *text, const struct crash *crash)
+{
+	const struct crash_log *log = &crash->log;
+	text_add(text, log->registers.count ? "\n\nRegisters" : "");
+	if (log->registers.count && log->has_fault_address)
+		add_value(text, crash, "fault", log->fault_address);
+	VECTOR_FOR_EACH(logged, &log->registers)
+		add_value(text, crash, logged->name, logged->value);
+	text_add(text, log->stack_word_count ? "\n\nTop of the stack" : "");
+	for (size_t i = 0; i < log->stack_word_count; i++) {
+		char name[32];
+		snprintf(name, sizeof(name), "sp+%zu", i * sizeof(uint64_t));
+		add_value(text, crash, name, log->stack_words[i]);
+	}
+}
+
+void crash_text(struct text *text, const struct crash *crash)
+{
+	const struct crash_log *log = &crash->log;
+	AUTO_TEXT screen = { 0 };
+	add_what(&screen, log);
+	if (log_top_frame(log)->type)
+		add_frame(&screen, "Where", log_top_frame(log));
+	add_instruction(&screen, crash);
+	add_thread(&screen, log);
+	add_jvm(&screen, crash);
+	if (crash->stack == NO_ID) {
+		add_frames(&screen, "Native frames", &log->native_frames, SHOWN_FRAMES);
+		add_frames(&screen, "Java frames", &log->java_frames, SHOWN_FRAMES / 2);
+	}
+	add_causes(&screen, crash);
+	if (crash->stack != NO_ID) {
+		add_values(&screen, crash);
+		text_add(&screen, "\n\n");
+		thread_text(&screen, crash->index, index_stack(crash->index, crash->stack));
+	} else {
+		text_char(&screen, '\n');
+	}
+	text_add(text, text_string(&screen));
+	text->failed |= screen.failed;
+}

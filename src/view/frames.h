@@ -1,0 +1,35 @@
+/*
+ * The inline chain at a place in compiled code, innermost frame first. With NO_ID for the scope,
+ * the chain is the compiled method alone.
+ */
+#ifndef JCOREADDR_VIEW_FRAMES_H
+#define JCOREADDR_VIEW_FRAMES_H
+
+#include "index/index.h"
+#include "view/row.h"
+
+/* "Probe.inner" */
+void method_text(struct text *text, const struct index *index, uint32_t method);
+
+/* "Probe.inner(Probe.java:10) bci 3" */
+void bytecode_text(struct text *text, const struct index *index, uint32_t method, int32_t bci);
+
+/* "Probe.inner(Probe.java:10) bci 3 < Probe.middle:13 < Probe.work:18" */
+void frames_text(struct text *text, const struct index *index, const struct code_record *code,
+		 uint32_t scope);
+
+/* An array of frames in JSON, and the text form in CSV. */
+void row_frames(struct row *row, unsigned column, const struct index *index,
+		const struct code_record *code, uint32_t scope);
+
+/* The same for the one frame of an interpreted access. */
+void row_interpreted_frame(struct row *row, unsigned column, const struct index *index,
+			   uint32_t method, int32_t bci);
+
+/* "C1 tier 3, compile 212, OSR at bci 4, not_entrant" */
+void compilation_text(struct text *text, const struct index *index, const struct code_record *code);
+
+/* What compiles at the highest tier: "C2", or "JVMCI" for Graal. */
+const char *top_compiler_name(const struct index *index);
+
+#endif

@@ -1,0 +1,13 @@
+/* Instances and bytes per class. */
+#ifndef JCOREADDR_VIEW_HISTO_H
+#define JCOREADDR_VIEW_HISTO_H
+
+#include "emit/output.h"
+#include "query/census.h"
+
+void histo_write(struct output *output, const struct census *census);
+
+/* A text table of the largest classes, with no total. */
+void histo_top_text(struct text *text, const struct census *census, size_t limit);
+
+#endif

@@ -1,0 +1,183 @@
+#include <inttypes.h>
+
+#include "view/histo.h"
+#include "view/info.h"
+#include "view/run.h"
+
+#define TITLE_WIDTH 14
+#define LINE_WIDTH 100
+#define TOP_CLASSES 5
+
+static void add_title(struct text *text, const char *title)
+{
+	text_format(text, "%-*s", TITLE_WIDTH, title);
+}
+
+static void add_size(struct text *text, const char *before, uint64_t bytes)
+{
+	static const char *const units[] = { "KiB", "MiB", "GiB", "TiB" };
+	if (bytes < KIB) {
+		text_format(text, "%s%" PRIu64 " B", before, bytes);
+		return;
+	}
+	double amount = (double)bytes / KIB;
+	size_t unit = 0;
+	for (; amount >= KIB && unit + 1 < COUNT_OF(units); unit++)
+		amount /= KIB;
+	text_format(text, "%s%.1f %s", before, amount, units[unit]);
+}
+
+static void add_process(struct text *text, const struct index *index)
+{
+	const struct vm_record *vm = index_vm(index);
+	add_title(text, "JVM");
+	if (vm->feature)
+		text_number(text, "JDK ", vm->feature);
+	else
+		text_add(text, "unknown");
+	if (vm->version) {
+		text_name(text, " (", index_string(index, vm->version));
+		text_char(text, ')');
+	}
+	if (vm->pid)
+		text_number(text, ", pid ", vm->pid);
+	if (vm->main_class)
+		text_name(text, ", running ", index_string(index, vm->main_class));
+	if (vm->signal)
+		text_number(text, ", signal ", vm->signal);
+	text_char(text, '\n');
+	if (!vm->feature)
+		return;
+
+	add_title(text, "Collector");
+	text_name(text, "", vm->gc ? index_string(index, vm->gc) : "unknown");
+	if (!(vm->traits & VM_FROM_LOG))
+		text_format(text, ", %u collection%s%s", vm->collections,
+			    vm->collections == 1 ? "" : "s",
+			    vm->traits & VM_IN_COLLECTION ? ", stopped inside one" : "");
+	text_char(text, '\n');
+}
+
+static void add_pointers(struct text *text, const struct vm_record *vm)
+{
+	bool narrow_oops = vm->traits & VM_COMPRESSED_OOPS;
+	if (vm->traits & VM_FROM_LOG && !narrow_oops)
+		return;
+	add_title(text, "Oops");
+	text_name(text, narrow_oops ? "compressed, " : "compression ", oop_mode_name(vm));
+	text_add(text, ": ");
+	pointer_formula(text, narrow_oops, vm->oop_base, vm->oop_shift);
+	text_char(text, '\n');
+	if (vm->traits & VM_FROM_LOG)
+		return;
+
+	bool narrow_classes = vm->traits & VM_COMPRESSED_CLASS_POINTERS;
+	add_title(text, "Class ptrs");
+	text_add(text, narrow_classes ? "compressed: " : "compression off: ");
+	pointer_formula(text, narrow_classes, vm->klass_base, vm->klass_shift);
+	text_format(text, "; CDS %s\n", vm->traits & VM_CDS ? "on" : "off");
+
+	add_title(text, "Objects");
+	text_format(text, "%u-byte %sheaders, aligned to %u bytes\n", vm->header_size,
+		    vm->traits & VM_COMPACT_HEADERS ? "compact " : "", vm->alignment);
+}
+
+static void add_heap(struct text *text, const struct vm_record *vm, const struct census *census)
+{
+	add_title(text, "Heap");
+	if (census->unknown_reason) {
+		text_name(text, "objects unknown: ", census->unknown_reason);
+	} else {
+		text_number(text, "", census->objects);
+		add_size(text, " objects in ", census->used);
+		if (census->unparsed)
+			add_size(text, "; unparsed: ", census->unparsed);
+	}
+	if (vm->heap_end) {
+		text_address(text, "; reserved ", vm->heap_start);
+		text_address(text, "-", vm->heap_end);
+	}
+	text_char(text, '\n');
+
+	for (size_t i = 0; i < census->spaces.count; i++) {
+		const struct space_total *space = &census->spaces.items[i];
+		size_t start = text->count;
+		text_name(text, "  ", space->name);
+		text_end_column(text, start, TITLE_WIDTH - 2);
+		add_size(text, "", space->used);
+		add_size(text, " of ", space->capacity);
+		if (space->ranges.count == 1) {
+			text_address(text, " at ", space->ranges.items->start);
+			text_address(text, "-", space->ranges.items->end);
+		} else {
+			text_format(text, " in %zu ranges", space->ranges.count);
+		}
+		text_char(text, '\n');
+	}
+}
+
+/* As after -XX: on a command line. */
+static void add_flag(struct text *text, const struct index *index, const struct flag_record *flag)
+{
+	const char *name = index_string(index, flag->name);
+	const char *value = index_string(index, flag->value);
+	if (strcmp(value, "true") == 0 || strcmp(value, "false") == 0) {
+		text_name(text, *value == 't' ? "+" : "-", name);
+	} else {
+		text_name(text, "", name);
+		text_name(text, "=", value);
+	}
+}
+
+/* Lists either the flags that the VM chose or the others, in wrapped lines. */
+static void add_flags(struct text *text, const struct index *index, const char *title,
+		      bool ergonomic)
+{
+	AUTO_TEXT word = { 0 };
+	size_t column = 0;
+	for (size_t i = 0; i < index_count(index, SECTION_FLAGS); i++) {
+		const struct flag_record *flag = index_flag(index, i);
+		if ((strcmp(index_string(index, flag->origin), "ergonomic") == 0) != ergonomic)
+			continue;
+		word.count = 0;
+		add_flag(&word, index, flag);
+		if (column && column + 1 + word.count <= LINE_WIDTH) {
+			text_char(text, ' ');
+			column++;
+		} else {
+			text_add(text, column ? "\n" : "");
+			add_title(text, column ? "" : title);
+			column = TITLE_WIDTH;
+		}
+		text_add(text, text_string(&word));
+		column += word.count;
+	}
+	text_add(text, column ? "\n" : "");
+	text->failed |= word.failed;
+}
+
+void info_text(struct text *text, const struct index *index, const struct census *census)
+{
+	add_process(text, index);
+	if (index_vm(index)->feature)
+		add_pointers(text, index_vm(index));
+	add_heap(text, index_vm(index), census);
+	run_text(text, index);
+	add_flags(text, index, "Flags", false);
+	add_flags(text, index, "Ergonomic", true);
+}
+
+void info_write(struct output *output, const struct census *census)
+{
+	if (output->format != FORMAT_TEXT) {
+		AUTO_DOCUMENT document = { 0 };
+		info_document(document_begin(&document), output->index, census, PART_HEAP);
+		document_write(&document, output->format, &output->text);
+		return;
+	}
+	info_text(&output->text, output->index, census);
+	if (census->classes.count) {
+		text_char(&output->text, '\n');
+		histo_top_text(&output->text, census, TOP_CLASSES);
+	}
+}

@@ -1,0 +1,299 @@
+#include "view/threads.h"
+
+#include <inttypes.h>
+
+#include "view/frames.h"
+
+#define MAX_SHOWN_REPEATS 4
+
+/* A java.util.concurrent lock that one thread owns and another waits for. */
+struct owned_lock {
+	uint32_t owner;
+	const struct lock_record *lock;
+};
+
+struct owned_locks {
+	VECTOR(struct owned_lock);
+};
+
+static void add_name(struct text *text, const struct index *index, const struct stack_record *stack)
+{
+	if (stack->name)
+		text_name(text, "\"", index_string(index, stack->name));
+	else if (stack->traits & STACK_VIRTUAL)
+		text_number(text, "\"virtual-", stack->java_id);
+	else
+		text_number(text, "\"thread-", stack->tid);
+	text_char(text, '"');
+}
+
+/* The words of jstack by which viewers sort threads. */
+static const char *activity(const struct index *index, const struct stack_record *stack)
+{
+	const char *state = index_string(index, stack->state);
+	if (strcmp(state, "BLOCKED") == 0)
+		return "waiting for monitor entry";
+	if (!strstr(state, "WAITING"))
+		return "runnable";
+	return strstr(index_string(index, stack->detail), "monitor") ? "in Object.wait()"
+								     : "waiting on condition";
+}
+
+static void add_heading(struct text *text, const struct index *index,
+			const struct stack_record *stack)
+{
+	add_name(text, index, stack);
+	if (stack->java_id)
+		text_number(text, " #", stack->java_id);
+	if (stack->traits & (STACK_VIRTUAL | STACK_DAEMON))
+		text_add(text, stack->traits & STACK_VIRTUAL ? " virtual" : " daemon");
+	if (stack->priority)
+		text_number(text, " prio=", stack->priority);
+	text_format(text, " tid=0x%016" PRIx64 " nid=0x%x %s%s\n", stack->address, stack->tid,
+		    stack->state ? activity(index, stack) : "native",
+		    stack->traits & STACK_CRASHED ? " (crashed)" : "");
+}
+
+static void add_state(struct text *text, const struct index *index,
+		      const struct stack_record *stack)
+{
+	if (!stack->state)
+		return;
+	text_name(text, "   java.lang.Thread.State: ", index_string(index, stack->state));
+	if (stack->detail) {
+		text_name(text, " (", index_string(index, stack->detail));
+		text_char(text, ')');
+	}
+	text_char(text, '\n');
+}
+
+static void add_source(struct text *text, const char *before, const char *file, uint32_t line)
+{
+	text_name(text, before, file);
+	if (line)
+		text_number(text, ":", line);
+	text_char(text, ')');
+}
+
+static void add_java_frame(struct text *text, const struct index *index,
+			   const struct named_frame *frame)
+{
+	const struct frame_record *record = frame->record;
+	const char *file = frame->names.file;
+	text_add(text, "\tat ");
+	method_text(text, index, record->method);
+	if (record->traits & FRAME_NATIVE_METHOD)
+		text_add(text, "(Native Method)");
+	else if (file && *file)
+		add_source(text, "(", file, frame->line);
+	else
+		text_add(text, "(Unknown Source)");
+	if (record->kind != FRAME_INTERPRETED)
+		text_format(text, " [%s%s]", record->traits & FRAME_APPROXIMATE ? "~" : "",
+			    frame->kind);
+}
+
+static void add_other_frame(struct text *text, const struct named_frame *frame)
+{
+	const char *module = frame->module ? basename(frame->module) : NULL;
+	if (frame->record->kind == FRAME_SIGNAL) {
+		text_add(text, "\t<signal handler called>");
+		return;
+	}
+	text_format(text, "\t%s ", frame->kind);
+	if (frame->symbol || module) {
+		text_name(text, "", frame->symbol ?: module);
+		text_address(text, "+", frame->offset);
+	} else {
+		text_address(text, "", frame->record->pc);
+	}
+	if (frame->line)
+		add_source(text, " (", frame->names.file, frame->line);
+	if (frame->symbol && module)
+		text_name(text, " in ", module);
+}
+
+static void add_object(struct text *text, const struct index *index, const struct lock_record *lock)
+{
+	text_format(text, "<0x%016" PRIx64 ">", lock->object);
+	text_name(text, " (a ", class_name(index, lock->class_id) ?: "?");
+	if (lock->mirror_of != NO_ID)
+		text_name(text, " for ", class_name(index, lock->mirror_of));
+	text_char(text, ')');
+}
+
+static void add_lock(struct text *text, const struct index *index, const struct lock_record *lock)
+{
+	static const char *const verbs[] = {
+		[LOCK_HELD] = "locked",
+		[LOCK_ENTERING] = "waiting to lock",
+		[LOCK_WAITING] = "waiting on",
+		[LOCK_PARKED] = "parking to wait for ",
+	};
+	text_format(text, "\t- %s ", verbs[lock->relation % COUNT_OF(verbs)]);
+	add_object(text, index, lock);
+	if (lock->owner != NO_ID) {
+		text_add(text, "\n\t- which is held by ");
+		add_name(text, index, index_stack(index, lock->owner));
+	}
+	text_char(text, '\n');
+}
+
+/* Of a native frame, as in a stack overflow. */
+static uint32_t count_repeats(const struct index *index, const struct stack_record *stack,
+			      uint32_t depth)
+{
+	const struct frame_record *first = index_frame(index, stack->first_frame + depth);
+	uint32_t end = depth + 1;
+	while (first->kind == FRAME_NATIVE && end < stack->frame_count &&
+	       index_frame(index, stack->first_frame + end)->pc == first->pc)
+		end++;
+	return end - depth - 1;
+}
+
+static void add_frames(struct text *text, const struct index *index,
+		       const struct stack_record *stack, bool with_locks)
+{
+	uint32_t lock = 0, lock_count = with_locks ? lock_count_of(index, stack) : 0;
+	for (uint32_t depth = 0, count = frame_count_of(index, stack); depth < count; depth++) {
+		AUTO_NAMED_FRAME frame = name_frame(index, stack, depth);
+		if (frame.record->method != NO_ID)
+			add_java_frame(text, index, &frame);
+		else
+			add_other_frame(text, &frame);
+		text_char(text, '\n');
+		uint32_t repeats = count_repeats(index, stack, depth);
+		if (repeats > MAX_SHOWN_REPEATS) {
+			text_format(text, "\t... the same %u times more\n", repeats);
+			depth += repeats;
+		}
+		if (index_frame(index, stack->first_frame + depth)->traits & FRAME_CALLERS_MISSING)
+			text_add(text, "\t... native frames that could not be unwound\n");
+		for (; lock < lock_count &&
+		       index_lock(index, stack->first_lock + lock)->frame <= depth;
+		     lock++)
+			add_lock(text, index, index_lock(index, stack->first_lock + lock));
+	}
+	if (stack->cut_reason) {
+		text_name(text,
+			  "\t... the stack ends early: ", index_string(index, stack->cut_reason));
+		text_char(text, '\n');
+	}
+}
+
+void thread_text(struct text *text, const struct index *index, const struct stack_record *stack)
+{
+	add_heading(text, index, stack);
+	add_state(text, index, stack);
+	add_frames(text, index, stack, true);
+}
+
+static void add_group(struct text *text, const struct index *index,
+		      const struct listed_stack *members)
+{
+	const struct stack_record *first = index_stack(index, members->id);
+	text_format(text, "%u threads with this stack:\n", members->group_size);
+	for (uint32_t i = 0; i < members->group_size; i++)
+		add_heading(text, index, index_stack(index, members[i].id));
+	add_state(text, index, first);
+	add_frames(text, index, first, false);
+}
+
+static int compare_owned(const void *left, const void *right)
+{
+	const struct owned_lock *a = left, *b = right;
+	return COMPARE(a->owner, b->owner) ?: COMPARE(a->lock->object, b->lock->object);
+}
+
+static void find_owned_locks(const struct index *index, struct owned_locks *owned,
+			     struct id_map *first_by_owner)
+{
+	for (size_t i = 0; i < index_count(index, SECTION_LOCKS); i++) {
+		const struct lock_record *lock = index_lock(index, i);
+		if (lock->relation == LOCK_PARKED && lock->owner != NO_ID)
+			VECTOR_PUSH(owned, { lock->owner, lock });
+	}
+	VECTOR_SORT(owned, compare_owned);
+	for (size_t i = owned->count; i--;)
+		id_map_put(first_by_owner, owned->items[i].owner, i);
+}
+
+static void add_owned_locks(struct text *text, const struct index *index,
+			    const struct owned_locks *owned, size_t first)
+{
+	text_add(text, "\n   Locked ownable synchronizers:\n");
+	for (size_t i = first;
+	     i < owned->count && owned->items[i].owner == owned->items[first].owner; i++) {
+		if (i > first && !compare_owned(&owned->items[i - 1], &owned->items[i]))
+			continue;
+		text_add(text, "\t- ");
+		add_object(text, index, owned->items[i].lock);
+		text_char(text, '\n');
+	}
+}
+
+/* The first lock of a deadlocked thread is the one that it waits for. */
+static void add_deadlock(struct text *text, const struct index *index, uint32_t id,
+			 struct id_map *named)
+{
+	text_add(text, "Found one Java-level deadlock:\n=============================\n");
+	while (id_map_visit(named, id)) {
+		const struct stack_record *stack = index_stack(index, id);
+		const struct lock_record *lock = index_lock(index, stack->first_lock);
+		add_name(text, index, stack);
+		text_add(text, lock->relation == LOCK_PARKED
+				       ? ":\n  waiting for ownable synchronizer "
+				       : ":\n  waiting to lock monitor ");
+		add_object(text, index, lock);
+		id = lock->owner;
+		text_add(text, ",\n  which is held by ");
+		add_name(text, index, index_stack(index, id));
+		text_char(text, '\n');
+	}
+	text_char(text, '\n');
+}
+
+static void add_deadlocks(struct text *text, const struct index *index,
+			  const struct stack_list *list)
+{
+	AUTO(id_map_free) struct id_map named = { 0 };
+	unsigned count = 0;
+	VECTOR_FOR_EACH(listed, list) {
+		if (index_stack(index, listed->id)->traits & STACK_DEADLOCKED &&
+		    id_map_get(&named, listed->id) == NO_ID) {
+			add_deadlock(text, index, listed->id, &named);
+			count++;
+		}
+	}
+	if (count)
+		text_format(text, "Found %u deadlock%s.\n", count, count > 1 ? "s" : "");
+}
+
+void threads_write_text(struct output *output, const struct stack_list *list)
+{
+	const struct index *index = output->index;
+	struct text *text = &output->text;
+	AUTO(vector_free) struct owned_locks owned = { 0 };
+	AUTO(id_map_free) struct id_map first_owned = { 0 };
+	find_owned_locks(index, &owned, &first_owned);
+	text->failed |= list->failed || owned.failed || first_owned.failed;
+
+	text_name(text, "Full thread dump Java HotSpot(TM) 64-Bit Server VM (",
+		  index_string(index, index_vm(index)->version));
+	text_add(text, "):\n\n");
+	for (size_t i = 0; i < list->count; i += list->items[i].group_size) {
+		const struct listed_stack *listed = &list->items[i];
+		uint32_t first = id_map_get(&first_owned, listed->id);
+		if (listed->group_size > 1)
+			add_group(text, index, listed);
+		else
+			thread_text(text, index, index_stack(index, listed->id));
+		if (listed->group_size == 1 && first != NO_ID)
+			add_owned_locks(text, index, &owned, first);
+		if (!output_end_line(output))
+			return;
+	}
+	if (list->left_out)
+		text_format(text, LEFT_OUT_FORMAT "\n\n", list->left_out);
+	add_deadlocks(text, index, list);
+}

@@ -1,3 +1,0 @@
-libjcoreaddr_a_SOURCES += \
-	src/x86/instruction.c \
-	src/x86/instruction.h
