@@ -17,7 +17,7 @@ static bool is_logged(const struct recorder *recorder, struct range blob)
 	const struct vm *vm = recorder->vm;
 	const struct occupant *known = occupant_at(recorder, blob.start);
 	return known && known->blob.start == blob.start && !known->closed &&
-	       known->name == vm_get(vm, blob.start, vm->layout.blob_name) &&
+	       known->name == vm_get(vm, blob.start, vm->entries.blob_name) &&
 	       (known->code == NO_ID || known->code == known_code(vm, blob.start));
 }
 
@@ -28,7 +28,7 @@ static void log_blob(void *context, struct range blob)
 	if (is_logged(recorder, blob))
 		return;
 	struct occupant occupant = { .blob = blob,
-				     .name = vm_get(vm, blob.start, vm->layout.blob_name),
+				     .name = vm_get(vm, blob.start, vm->entries.blob_name),
 				     .code = NO_ID,
 				     .first_epoch = evict_occupants(recorder, blob) };
 	uint32_t code = vm->model->codes.count;
@@ -46,7 +46,7 @@ static void log_blob(void *context, struct range blob)
 
 void log_compiled_method(struct recorder *recorder, uint64_t address)
 {
-	take_census_between_pauses(recorder);
+	scan_code_between_pauses(recorder);
 	struct range blob = blob_at(&recorder->code_cache, address);
 	if (blob.end)
 		log_blob(recorder, blob);
@@ -68,10 +68,10 @@ void log_stub(struct recorder *recorder, const char *name, struct range range)
 	const struct occupant *host = occupant_at(recorder, blob.start);
 	/* The VM also reports a whole blob under its own name, and the interpreter. */
 	uint64_t code_start =
-		vm_get_place(recorder->vm, blob.start, recorder->vm->layout.blob_code, blob.start);
+		vm_get_place(recorder->vm, blob.start, recorder->vm->entries.blob_code, blob.start);
 	bool is_whole = range.start == code_start &&
 			range.end >= blob.start + vm_get(recorder->vm, blob.start,
-							 recorder->vm->layout.blob_data);
+							 recorder->vm->entries.blob_data);
 	if (!host || host->code != NO_ID || is_whole || !strcmp(name, "Interpreter") ||
 	    !id_map_visit(&recorder->known_stubs, range.start + hash_u64(range.end)))
 		return;

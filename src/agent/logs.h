@@ -43,8 +43,8 @@ uint32_t evict_occupants(struct recorder *recorder, struct range blob);
 void add_occupant(struct recorder *recorder, struct occupant occupant);
 
 /* Now and then, these look which methods are still there. That bounds how late a report can be. */
-void take_census_in_pause(struct recorder *recorder);
-void take_census_between_pauses(struct recorder *recorder);
+void scan_code_in_pause(struct recorder *recorder);
+void scan_code_between_pauses(struct recorder *recorder);
 
 /* code_log.c */
 void open_code_log(struct recorder *recorder);

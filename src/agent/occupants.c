@@ -6,8 +6,8 @@
 #include "agent/logs.h"
 
 #define LONGEST_SWEEP_NS NS_PER_MS
-#define CENSUS_SHARE 1000 /* it takes one part in this many of the time */
-#define SHORTEST_CENSUS_INTERVAL_NS (100 * NS_PER_MS)
+#define CODE_SCAN_SHARE 1000 /* it takes one part in this many of the time */
+#define SHORTEST_CODE_SCAN_INTERVAL_NS (100 * NS_PER_MS)
 
 bool open_occupants(struct recorder *recorder)
 {
@@ -80,7 +80,7 @@ void end_method(struct recorder *recorder, struct occupant *method)
 {
 	if (method->code == NO_ID || method->last_epoch != LAST_EPOCH)
 		return;
-	uint32_t seen = MAX(method->reported, recorder->last_census);
+	uint32_t seen = MAX(method->reported, recorder->last_code_scan);
 	notice_silent_collection(recorder);
 	bool in_pause = recorder->vm->release.only_gc_frees_code && recorder_can_walk(recorder) &&
 			recorder->last_pause >= seen && recorder->silent_until <= seen;
@@ -132,7 +132,7 @@ void add_occupant(struct recorder *recorder, struct occupant occupant)
 }
 
 /* Finds the methods that are gone. The others have held their places until this epoch. */
-static void take_census(struct recorder *recorder)
+static void scan_code(struct recorder *recorder)
 {
 	uint64_t start = monotonic_time();
 	uint32_t epoch = current_epoch(recorder);
@@ -145,27 +145,28 @@ static void take_census(struct recorder *recorder)
 			recorder->living_methods.items[kept++] = *id;
 	}
 	recorder->living_methods.count = kept;
-	recorder->last_census = epoch;
-	recorder->census_at = start;
-	recorder->census_took = monotonic_time() - start;
+	recorder->last_code_scan = epoch;
+	recorder->code_scan_at = start;
+	recorder->code_scan_took = monotonic_time() - start;
 }
 
-static bool is_census_due(const struct recorder *recorder, uint64_t shortest_interval)
+static bool is_code_scan_due(const struct recorder *recorder, uint64_t shortest_interval)
 {
 	return monotonic_time() >=
-	       recorder->census_at + MAX(recorder->census_took * CENSUS_SHARE, shortest_interval);
+	       recorder->code_scan_at +
+		       MAX(recorder->code_scan_took * CODE_SCAN_SHARE, shortest_interval);
 }
 
-void take_census_in_pause(struct recorder *recorder)
+void scan_code_in_pause(struct recorder *recorder)
 {
-	if (is_census_due(recorder, 0))
-		take_census(recorder);
+	if (is_code_scan_due(recorder, 0))
+		scan_code(recorder);
 }
 
-void take_census_between_pauses(struct recorder *recorder)
+void scan_code_between_pauses(struct recorder *recorder)
 {
-	if (recorder->pause_depth || !is_census_due(recorder, SHORTEST_CENSUS_INTERVAL_NS))
+	if (recorder->pause_depth || !is_code_scan_due(recorder, SHORTEST_CODE_SCAN_INTERVAL_NS))
 		return;
 	begin_epoch(recorder, recorder->phase);
-	take_census(recorder);
+	scan_code(recorder);
 }

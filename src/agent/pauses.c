@@ -45,7 +45,7 @@ void begin_pause(struct recorder *recorder)
 		return;
 	begin_epoch(recorder, PHASE_AGENT);
 	if (recorder->vm && recorder_can_walk(recorder))
-		take_census_in_pause(recorder);
+		scan_code_in_pause(recorder);
 	recorder->pause_before_last = recorder->last_pause;
 	recorder->last_pause = current_epoch(recorder);
 	if (recorder->vm)

@@ -182,13 +182,13 @@ bool recorder_can_walk(const struct recorder *recorder)
 {
 	const struct vm *vm = recorder->vm;
 	return vm->collector && vm->collector->frees_only_in_pauses &&
-	       !vm->layout.missing[vm->collector->capability];
+	       !vm->entries.missing[vm->collector->capability];
 }
 
 uint32_t count_collections(const struct recorder *recorder)
 {
 	const struct vm *vm = recorder->vm;
-	return vm_get(vm, vm_static(vm, vm->layout.heap), vm->layout.heap_collections);
+	return vm_get(vm, vm_static(vm, vm->entries.heap), vm->entries.heap_collections);
 }
 
 void notice_silent_collection(struct recorder *recorder)
@@ -223,7 +223,7 @@ static struct error *open_vm(struct recorder *recorder)
 	struct error *err = hotspot_open(&image, &recorder->model, &vm);
 	if (err)
 		return err;
-	const char *const *missing = vm->layout.missing;
+	const char *const *missing = vm->entries.missing;
 	const char *lacking = missing[CAP_THREADS] ?: missing[CAP_METHODS] ?: missing[CAP_CODE];
 	if (lacking) {
 		hotspot_close(vm);

@@ -86,11 +86,12 @@ struct recorder {
 	/* occupants.c */
 	VECTOR(struct occupant) occupants;
 	uint32_t *occupant_numbers; /* one more than the id, for each granule of the code cache */
-	VECTOR(uint32_t) living_methods; /* as occupants; those that ended go at the next census */
+	VECTOR(uint32_t)
+	living_methods;      /* as occupants; those that ended go at the next code scan */
 	uint32_t last_sweep; /* the epoch that began with the last burst of freed methods */
-	uint32_t last_census;
-	uint64_t census_at;
-	uint64_t census_took;
+	uint32_t last_code_scan;
+	uint64_t code_scan_at;
+	uint64_t code_scan_took;
 
 	/* watch_log.c */
 	VECTOR(struct watch) watches;

@@ -53,7 +53,7 @@ void log_listed_threads(struct recorder *recorder)
 void find_jni_env_offset(struct recorder *recorder, const void *jni_env)
 {
 	VECTOR_FOR_EACH(thread, &recorder->vm->threads)
-		if ((uintptr_t)jni_env - thread->address < recorder->vm->layout.thread_size.value)
+		if ((uintptr_t)jni_env - thread->address < recorder->vm->entries.thread_size.value)
 			recorder->jni_env_offset = (uintptr_t)jni_env - thread->address;
 }
 

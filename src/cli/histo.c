@@ -4,42 +4,42 @@
 #include "heap/reach.h"
 #include "view/histo.h"
 
-static void count_reached(const struct reach *reach, struct census *census)
+static void count_reached(const struct reach *reach, struct histogram *histogram)
 {
 	const struct graph *graph = reach->reader.graph;
-	census_recount(graph->index, census);
+	histogram_recount(graph->index, histogram);
 	for (size_t i = 0; i < graph->chunks.count; i++)
 		for (struct heap_item item = { 0 }; chunk_next(&graph->chunks.items[i], &item);)
 			if (shape_is_object(item.shape) && reach_has_item(reach, i, &item))
-				census_count(census, shape_class(item.shape), 1,
-					     item.range.end - item.range.start);
-	census_rank(graph->index, census);
+				histogram_count(histogram, shape_class(item.shape), 1,
+						item.range.end - item.range.start);
+	histogram_rank(graph->index, histogram);
 }
 
 static struct error *run_live(struct session *session)
 {
 	AUTO_HEAP heap = { 0 };
 	AUTO(reach_free) struct reach reach = { 0 };
-	AUTO_CENSUS census = { 0 };
+	AUTO_HISTOGRAM histogram = { 0 };
 	session->request.target.parts = PARTS_FOR_ROOTS;
 	struct error *err = open_heap(session, &heap) ?: reach_begin(&reach, &heap.graph, FINAL)
-				    ?: reach_from_exact_roots(&reach, &heap.roots) ?: census_take(session->index, LAST_EPOCH, &census);
+				    ?: reach_from_exact_roots(&reach, &heap.roots) ?: histogram_take(session->index, LAST_EPOCH, &histogram);
 	if (err)
 		return err;
-	count_reached(&reach, &census);
-	uint64_t sure_objects = census.objects, sure_bytes = census.used;
+	count_reached(&reach, &histogram);
+	uint64_t sure_objects = histogram.objects, sure_bytes = histogram.used;
 	err = reach_from_roots(&reach, &heap.roots);
 	if (err)
 		return err;
-	count_reached(&reach, &census);
-	if (census.objects > sure_objects)
+	count_reached(&reach, &histogram);
+	if (histogram.objects > sure_objects)
 		session_warn(session,
 			     "%" PRIu64 " of these objects (%" PRIu64
 			     " bytes) are kept only by roots that were found word by word, and may "
 			     "be dead",
-			     census.objects - sure_objects, census.used - sure_bytes);
+			     histogram.objects - sure_objects, histogram.used - sure_bytes);
 	report_lost_references(session, reach.lost, "what only they kept alive is not counted");
-	histo_write(&session->output, &census);
+	histo_write(&session->output, &histogram);
 	return NULL;
 }
 
@@ -47,7 +47,7 @@ static struct error *run(struct session *session)
 {
 	if (session->request.switches & SWITCH_LIVE)
 		return run_live(session);
-	return session_write_census(session, histo_write);
+	return session_write_histogram(session, histo_write);
 }
 
 const struct command histo_command = {

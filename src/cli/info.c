@@ -3,7 +3,7 @@
 
 static struct error *run(struct session *session)
 {
-	return session_write_census(session, info_write);
+	return session_write_histogram(session, info_write);
 }
 
 const struct command info_command = {

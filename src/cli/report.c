@@ -80,7 +80,7 @@ static struct error *folder_open(struct folder *folder, const struct stat *input
 }
 
 static struct error *write_report(const struct session *session, const struct folder *folder,
-				  size_t which, const struct census *census)
+				  size_t which, const struct histogram *histogram)
 {
 	const struct staged_file *file = &folder->files[which];
 	struct output output = {
@@ -92,14 +92,14 @@ static struct error *write_report(const struct session *session, const struct fo
 		.fd = file->fd,
 	};
 	if (which == FILE_PAGE)
-		page_write(&output, census, &folder->trace);
+		page_write(&output, histogram, &folder->trace);
 	else
-		report_write(&output, census, &folder->trace.remarks);
+		report_write(&output, histogram, &folder->trace.remarks);
 	return output_finish(&output);
 }
 
 static struct error *write_files(const struct session *session, struct folder *folder,
-				 const struct census *census)
+				 const struct histogram *histogram)
 {
 	struct staged_file *files = folder->files;
 	struct error *err = session_input_error(session, index_check_all(session->index));
@@ -107,7 +107,7 @@ static struct error *write_files(const struct session *session, struct folder *f
 		err = error_wrap(index_write(session->index, files[FILE_INDEX].fd), "%s",
 				 files[FILE_INDEX].path);
 	for (size_t which = 0; which < FILE_INDEX && !err; which++)
-		err = write_report(session, folder, which, census);
+		err = write_report(session, folder, which, histogram);
 	if (!err)
 		err = staged_files_publish(files, FILE_COUNT,
 					   folder->exists ? NULL : text_string(&folder->path));
@@ -128,7 +128,7 @@ static struct error *read_trace(const struct session *session, const struct trac
 static struct error *run(struct session *session)
 {
 	AUTO(folder_free) struct folder folder = { 0 };
-	AUTO_CENSUS census = { 0 };
+	AUTO_HISTOGRAM histogram = { 0 };
 	choose_path(&session->request, &folder.path);
 	session->request.output = NULL; /* the summary goes to stdout */
 
@@ -139,11 +139,11 @@ static struct error *run(struct session *session)
 						       &folder.trace.remarks)
 			      : session_open(session);
 	if (!err)
-		err = census_take(session->index, session->output.epoch, &census);
+		err = histogram_take(session->index, session->output.epoch, &histogram);
 	if (!err)
-		err = write_files(session, &folder, &census);
+		err = write_files(session, &folder, &histogram);
 	if (!err)
-		info_write(&session->output, &census);
+		info_write(&session->output, &histogram);
 	return err;
 }
 

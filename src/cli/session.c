@@ -206,15 +206,16 @@ struct error *session_open_classes(struct session *session, struct class_matches
 	return err;
 }
 
-struct error *session_write_census(struct session *session,
-				   void (*write_totals)(struct output *, const struct census *))
+struct error *session_write_histogram(struct session *session,
+				      void (*write_totals)(struct output *,
+							   const struct histogram *))
 {
-	AUTO_CENSUS census = { 0 };
+	AUTO_HISTOGRAM histogram = { 0 };
 	struct error *err = session_open(session);
 	if (!err)
-		err = census_take(session->index, session->output.epoch, &census);
+		err = histogram_take(session->index, session->output.epoch, &histogram);
 	if (!err)
-		write_totals(&session->output, &census);
+		write_totals(&session->output, &histogram);
 	return err;
 }
 

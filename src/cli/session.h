@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "cli/staged_file.h"
 #include "emit/output.h"
-#include "query/census.h"
+#include "query/histogram.h"
 #include "query/search.h"
 
 #define INDEX_FILE_NAME "index.jcx"
@@ -43,8 +43,9 @@ struct error *session_open_output(struct session *session);
 struct error *session_open_classes(struct session *session, struct class_matches *classes);
 
 /* Opens the session, then writes something about its heap's totals. */
-struct error *session_write_census(struct session *session,
-				   void (*write_totals)(struct output *, const struct census *));
+struct error *session_write_histogram(struct session *session,
+				      void (*write_totals)(struct output *,
+							   const struct histogram *));
 
 /* The core's memory if the command line asks for instructions, else NULL. */
 const struct memory *session_instructions(const struct session *session);

@@ -222,7 +222,7 @@ struct error *reach_surely_alive(struct reach *reach, const struct graph *graph)
 		reach_add(reach, mirror_of_klass(vm, class->address));
 	VECTOR_FOR_EACH(thread, &vm->threads)
 		reach_add(reach, thread->address ? thread_object(vm, thread->address,
-								 vm->layout.thread_object)
+								 vm->entries.thread_object)
 						 : 0);
 	return reach_spread(reach);
 }

@@ -108,9 +108,9 @@ struct error *roots_find(struct roots *roots, const struct graph *graph, struct 
 				      graph->classes.items[id].mirror);
 	add_thread_roots(&search, vm->model);
 	roots->missing = visit_handle_roots(vm, visitor);
-	if (vm->layout.missing[CAP_FRAMES] || vm->layout.missing[CAP_CODE] || vm->lost_threads)
+	if (vm->entries.missing[CAP_FRAMES] || vm->entries.missing[CAP_CODE] || vm->lost_threads)
 		roots->missing = "the frames of some threads";
-	if (!vm->layout.missing[CAP_CODE])
+	if (!vm->entries.missing[CAP_CODE])
 		visit_frame_roots(vm, visitor);
 	VECTOR_SORT(roots, compare_roots);
 	size_t kept = 0;

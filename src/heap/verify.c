@@ -29,7 +29,7 @@ static const char *entry_fault(const struct code_record *code)
 /* A blob's name is in libjvm's read-only data, which a core may omit. */
 static bool name_is_missing(const struct vm *vm, const struct index *index, uint64_t blob)
 {
-	uint64_t name = vm_get(vm, blob, vm->layout.blob_name);
+	uint64_t name = vm_get(vm, blob, vm->entries.blob_name);
 	struct answer answer;
 	resolve(index, name, LAST_EPOCH, &answer);
 	return answer.module && !memory_readable(vm->memory, name);

@@ -19,7 +19,7 @@
 static string_id jdk8_version(struct vm *vm, string_id release)
 {
 	char build[512];
-	memory_string(vm->memory, vm_static(vm, vm->layout.vm_build), build, sizeof(build));
+	memory_string(vm->memory, vm_static(vm, vm->entries.vm_build), build, sizeof(build));
 	const char *version = strstr(build, "(1.8.");
 	if (!version)
 		return release;
@@ -28,12 +28,12 @@ static string_id jdk8_version(struct vm *vm, string_id release)
 
 static void read_release(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct vm_record *facts = &vm->model->vm;
 	/* JDK 8 reports 25 as its major version; the security number came with 9. */
-	facts->feature = layout->vm_security.present ? vm_static(vm, layout->vm_major) : 8;
-	facts->build = read_c_string(vm, vm_static(vm, layout->vm_build));
-	facts->version = read_c_string(vm, vm_static(vm, layout->vm_release));
+	facts->feature = entries->vm_security.present ? vm_static(vm, entries->vm_major) : 8;
+	facts->build = read_c_string(vm, vm_static(vm, entries->vm_build));
+	facts->version = read_c_string(vm, vm_static(vm, entries->vm_release));
 	if (facts->feature == 8)
 		facts->version = jdk8_version(vm, facts->version);
 	vm->release = release_of(facts->feature);
@@ -47,29 +47,29 @@ static void read_release(struct vm *vm)
 
 static struct error *read_pointer_modes(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct vm_record *facts = &vm->model->vm;
 	uint64_t oop_shift = 0, klass_shift = 0;
 	vm->oop_size = POINTER_SIZE;
 	facts->header_size = 16;
 	if (vm_flag(vm, "UseCompressedOops")) {
 		facts->traits |= VM_COMPRESSED_OOPS;
-		facts->oop_base = vm_static(vm, layout->oop_base);
-		oop_shift = vm_static(vm, layout->oop_shift);
+		facts->oop_base = vm_static(vm, entries->oop_base);
+		oop_shift = vm_static(vm, entries->oop_shift);
 		vm->oop_size = 4;
 	}
 	/* The flag is on its way out; without it, class pointers are always compressed. */
 	if (vm_flag(vm, "UseCompressedClassPointers") ||
 	    !vm_has_flag(vm, "UseCompressedClassPointers")) {
 		facts->traits |= VM_COMPRESSED_CLASS_POINTERS;
-		facts->klass_base = vm_static(vm, layout->klass_base);
-		klass_shift = vm_static(vm, layout->klass_shift);
+		facts->klass_base = vm_static(vm, entries->klass_base);
+		klass_shift = vm_static(vm, entries->klass_shift);
 		facts->header_size = 12;
 	}
 	if (vm_flag(vm, "UseCompactObjectHeaders")) {
 		facts->traits |= VM_COMPACT_HEADERS;
 		facts->header_size = 8;
-		if (layout->mark_klass_shift.value < 32 || layout->mark_klass_shift.value >= 64)
+		if (entries->mark_klass_shift.value < 32 || entries->mark_klass_shift.value >= 64)
 			return error_new(ERROR_UNSUPPORTED,
 					 "this VM's compact headers are not supported");
 	}
@@ -85,17 +85,17 @@ static struct error *read_pointer_modes(struct vm *vm)
 
 static void read_cds_range(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
-	vm->cds =
-		(struct range){ vm_static(vm, layout->cds_start), vm_static(vm, layout->cds_end) };
+	const struct vm_entries *entries = &vm->entries;
+	vm->cds = (struct range){ vm_static(vm, entries->cds_start),
+				  vm_static(vm, entries->cds_end) };
 	bool enabled = vm_flag(vm, "UseSharedSpaces");
-	if (enabled && layout->cds_region_start.present) {
-		uint64_t header = vm_get(vm, vm_static(vm, layout->cds_info), layout->cds_header);
-		uint64_t first = header + layout->cds_regions.value;
-		uint64_t last = first + (CDS_METADATA_REGIONS - 1) * layout->cds_region_size.value;
-		vm->cds.start = vm_get(vm, first, layout->cds_region_start);
-		vm->cds.end = vm_get(vm, last, layout->cds_region_start) +
-			      vm_get(vm, last, layout->cds_region_used);
+	if (enabled && entries->cds_region_start.present) {
+		uint64_t header = vm_get(vm, vm_static(vm, entries->cds_info), entries->cds_header);
+		uint64_t first = header + entries->cds_regions.value;
+		uint64_t last = first + (CDS_METADATA_REGIONS - 1) * entries->cds_region_size.value;
+		vm->cds.start = vm_get(vm, first, entries->cds_region_start);
+		vm->cds.end = vm_get(vm, last, entries->cds_region_start) +
+			      vm_get(vm, last, entries->cds_region_used);
 	}
 	if (enabled || vm->cds.start)
 		vm->model->vm.traits |= VM_CDS;
@@ -105,14 +105,14 @@ static void add_landmark(struct vm *vm, enum landmark_kind kind, struct vm_entry
 {
 	if (member.present)
 		VECTOR_PUSH(&vm->model->landmarks,
-			    { vm_static(vm, vm->layout.heap) + member.value, 0, kind, 0 });
+			    { vm_static(vm, vm->entries.heap) + member.value, 0, kind, 0 });
 }
 
 /* What tells a trace how long the addresses have had the meaning that the core shows. */
 static void read_past(struct vm *vm)
 {
-	add_landmark(vm, LANDMARK_COLLECTION_COUNTER, vm->layout.heap_collections);
-	add_landmark(vm, LANDMARK_PAUSE_FLAG, vm->layout.heap_in_pause);
+	add_landmark(vm, LANDMARK_COLLECTION_COUNTER, vm->entries.heap_collections);
+	add_landmark(vm, LANDMARK_PAUSE_FLAG, vm->entries.heap_in_pause);
 	if (!may_have_unloaded_classes(vm))
 		vm->model->vm.traits |= VM_KEPT_ALL_CLASSES;
 	if (!may_have_ended_threads(vm))
@@ -121,17 +121,17 @@ static void read_past(struct vm *vm)
 
 static struct error *read_vm(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct error *err = vmstructs_read(&vm->image, &vm->tables);
 	if (err)
 		return err;
-	layout_resolve(&vm->layout, &vm->tables);
-	if (layout->missing[CAP_CLASSES])
+	find_entries(&vm->entries, &vm->tables);
+	if (entries->missing[CAP_CLASSES])
 		return error_new(ERROR_UNSUPPORTED,
 				 "this release of HotSpot is not supported (JDK 8 and later are): "
 				 "its tables lack %s",
-				 layout->missing[CAP_CLASSES]);
-	if (!vm_static(vm, layout->heap))
+				 entries->missing[CAP_CLASSES]);
+	if (!vm_static(vm, entries->heap))
 		return error_new(
 			ERROR_LACKING,
 			"the JVM had not created its heap yet, so there is nothing to read");
@@ -146,8 +146,8 @@ static struct error *read_vm(struct vm *vm)
 		return err;
 	read_cds_range(vm);
 	identify_collector(vm);
-	vm->mirror_klass_offset = vm_static(vm, layout->mirror_klass_offset);
-	vm->mirror_size_offset = vm_static(vm, layout->mirror_size_offset);
+	vm->mirror_klass_offset = vm_static(vm, entries->mirror_klass_offset);
+	vm->mirror_size_offset = vm_static(vm, entries->mirror_size_offset);
 	if (!vm->image.live) {
 		read_classes(vm);
 		read_threads(vm);

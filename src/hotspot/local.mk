@@ -71,14 +71,14 @@ hotspot_sources = \
 	src/hotspot/vm/counters.c \
 	src/hotspot/vm/counters.h \
 	src/hotspot/vm/cpu.h \
+	src/hotspot/vm/entries.c \
+	src/hotspot/vm/entries.h \
+	src/hotspot/vm/entry_rows.h \
 	src/hotspot/vm/fields.c \
 	src/hotspot/vm/fields.h \
 	src/hotspot/vm/flags.c \
 	src/hotspot/vm/flags.h \
 	src/hotspot/vm/header.h \
-	src/hotspot/vm/layout.c \
-	src/hotspot/vm/layout.h \
-	src/hotspot/vm/layout_rows.h \
 	src/hotspot/vm/mark.c \
 	src/hotspot/vm/mark.h \
 	src/hotspot/vm/members.c \

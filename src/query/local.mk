@@ -1,6 +1,6 @@
 libjcoreaddr_a_SOURCES += \
-	src/query/census.c \
-	src/query/census.h \
+	src/query/histogram.c \
+	src/query/histogram.h \
 	src/query/names.c \
 	src/query/names.h \
 	src/query/search.c \

@@ -180,6 +180,6 @@ void join_core_in_time(struct vm *vm, struct sidecar *sidecar, const struct run_
 	date_core_regions(vm, first_region, first_epoch);
 	end_unloaded_classes(vm, first_region, first_epoch);
 	end_freed_code(vm->model, first_epoch);
-	if (has_code && !vm->layout.missing[CAP_CODE])
+	if (has_code && !vm->entries.missing[CAP_CODE])
 		end_vanished_code(vm, first_region);
 }

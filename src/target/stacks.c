@@ -264,9 +264,9 @@ static void add_stack(struct stack_reader *reader, const struct core_thread *nat
 	reader->fault = stack.traits ? core_fault(reader->core, &at.registers, 0)
 				     : (struct fault_record){ 0 };
 	if (java) {
-		stack.object = thread_object(vm, java, vm->layout.thread_object);
+		stack.object = thread_object(vm, java, vm->entries.thread_object);
 		describe_thread_object(vm, &stack);
-		at.anchor = read_anchor(vm, java + vm->layout.thread_anchor.value);
+		at.anchor = read_anchor(vm, java + vm->entries.thread_anchor.value);
 		reader->walker.stack = thread_stack(vm, java);
 	}
 	begin_stack(reader, &stack);
@@ -276,7 +276,7 @@ static void add_stack(struct stack_reader *reader, const struct core_thread *nat
 	stack.traits |= reader->fault.signal ? STACK_CRASHED : 0;
 	if (reader->fault.signal && !reader->model->faults.count)
 		VECTOR_PUSH(&reader->model->faults, reader->fault);
-	uint64_t mounted = java ? thread_object(vm, java, vm->layout.thread_virtual) : 0;
+	uint64_t mounted = java ? thread_object(vm, java, vm->entries.thread_virtual) : 0;
 	bool carries = mounted && mounted != stack.object &&
 		       reader->walker.continuation_end != NO_ID && !model_failed(reader->model);
 	if (carries)
@@ -299,8 +299,8 @@ static void add_unmounted(void *context, uint64_t thread)
 
 void read_stacks(struct core *core, struct vm *vm, struct model *model)
 {
-	if (vm && (vm->layout.missing[CAP_FRAMES] || vm->layout.missing[CAP_CODE] ||
-		   vm->layout.missing[CAP_THREADS])) {
+	if (vm && (vm->entries.missing[CAP_FRAMES] || vm->entries.missing[CAP_CODE] ||
+		   vm->entries.missing[CAP_THREADS])) {
 		model_note(model, NOTE_PARTIAL, PART_STACKS,
 			   "Java frames are unknown: the VM's tables lack what describes them");
 		vm = NULL;
@@ -311,8 +311,8 @@ void read_stacks(struct core *core, struct vm *vm, struct model *model)
 	for (uint32_t i = 0; vm && i < vm->threads.count; i++)
 		id_map_put(&listed,
 			   vm_get(vm,
-				  vm_get(vm, vm->threads.items[i].address, vm->layout.thread_os),
-				  vm->layout.os_thread_id),
+				  vm_get(vm, vm->threads.items[i].address, vm->entries.thread_os),
+				  vm->entries.os_thread_id),
 			   i);
 	if (vm)
 		reader.walker = frame_walker_for(vm);

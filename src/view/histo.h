@@ -3,11 +3,11 @@
 #define JCOREADDR_VIEW_HISTO_H
 
 #include "emit/output.h"
-#include "query/census.h"
+#include "query/histogram.h"
 
-void histo_write(struct output *output, const struct census *census);
+void histo_write(struct output *output, const struct histogram *histogram);
 
 /* A text table of the largest classes, with no total. */
-void histo_top_text(struct text *text, const struct census *census, size_t limit);
+void histo_top_text(struct text *text, const struct histogram *histogram, size_t limit);
 
 #endif

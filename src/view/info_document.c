@@ -44,20 +44,21 @@ static void add_if_known(struct node parent, const char *key, const struct index
 		node_string(parent, key, index_string(index, string));
 }
 
-static void add_heap(struct node heap, const struct vm_record *vm, const struct census *census)
+static void add_heap(struct node heap, const struct vm_record *vm,
+		     const struct histogram *histogram)
 {
-	if (census->unknown_reason) {
-		node_string(heap, "reason", census->unknown_reason);
+	if (histogram->unknown_reason) {
+		node_string(heap, "reason", histogram->unknown_reason);
 	} else {
-		node_number(heap, "objects", census->objects);
-		node_number(heap, "used", census->used);
-		node_number(heap, "unparsed", census->unparsed);
+		node_number(heap, "objects", histogram->objects);
+		node_number(heap, "used", histogram->used);
+		node_number(heap, "unparsed", histogram->unparsed);
 	}
 	if (vm->heap_end)
 		node_range(heap, (struct range){ vm->heap_start, vm->heap_end });
 	struct node spaces = node_array(heap, "spaces");
-	for (size_t i = 0; i < census->spaces.count; i++) {
-		const struct space_total *total = &census->spaces.items[i];
+	for (size_t i = 0; i < histogram->spaces.count; i++) {
+		const struct space_total *total = &histogram->spaces.items[i];
 		struct node space = node_object(spaces, NULL);
 		node_string(space, "name", total->name);
 		node_number(space, "used", total->used);
@@ -104,7 +105,7 @@ static void add_vm(struct node root, const struct index *index)
 	node_bool(root, "cds", vm->traits & VM_CDS);
 }
 
-void info_document(struct node root, const struct index *index, const struct census *census,
+void info_document(struct node root, const struct index *index, const struct histogram *histogram,
 		   unsigned parts)
 {
 	const struct vm_record *vm = index_vm(index);
@@ -114,7 +115,7 @@ void info_document(struct node root, const struct index *index, const struct cen
 	if (vm->feature)
 		add_vm(root, index);
 
-	add_heap(node_object(root, "heap"), vm, census);
+	add_heap(node_object(root, "heap"), vm, histogram);
 	run_document(root, index);
 	add_flags(node_array(root, "flags"), index);
 	struct node notes = node_array(root, "notes");

@@ -82,16 +82,17 @@ static void add_pointers(struct text *text, const struct vm_record *vm)
 		    vm->traits & VM_COMPACT_HEADERS ? "compact " : "", vm->alignment);
 }
 
-static void add_heap(struct text *text, const struct vm_record *vm, const struct census *census)
+static void add_heap(struct text *text, const struct vm_record *vm,
+		     const struct histogram *histogram)
 {
 	add_title(text, "Heap");
-	if (census->unknown_reason) {
-		text_name(text, "objects unknown: ", census->unknown_reason);
+	if (histogram->unknown_reason) {
+		text_name(text, "objects unknown: ", histogram->unknown_reason);
 	} else {
-		text_number(text, "", census->objects);
-		add_size(text, " objects in ", census->used);
-		if (census->unparsed)
-			add_size(text, "; unparsed: ", census->unparsed);
+		text_number(text, "", histogram->objects);
+		add_size(text, " objects in ", histogram->used);
+		if (histogram->unparsed)
+			add_size(text, "; unparsed: ", histogram->unparsed);
 	}
 	if (vm->heap_end) {
 		text_address(text, "; reserved ", vm->heap_start);
@@ -99,8 +100,8 @@ static void add_heap(struct text *text, const struct vm_record *vm, const struct
 	}
 	text_char(text, '\n');
 
-	for (size_t i = 0; i < census->spaces.count; i++) {
-		const struct space_total *space = &census->spaces.items[i];
+	for (size_t i = 0; i < histogram->spaces.count; i++) {
+		const struct space_total *space = &histogram->spaces.items[i];
 		size_t start = text->count;
 		text_name(text, "  ", space->name);
 		text_end_column(text, start, TITLE_WIDTH - 2);
@@ -156,28 +157,28 @@ static void add_flags(struct text *text, const struct index *index, const char *
 	text->failed |= word.failed;
 }
 
-void info_text(struct text *text, const struct index *index, const struct census *census)
+void info_text(struct text *text, const struct index *index, const struct histogram *histogram)
 {
 	add_process(text, index);
 	if (index_vm(index)->feature)
 		add_pointers(text, index_vm(index));
-	add_heap(text, index_vm(index), census);
+	add_heap(text, index_vm(index), histogram);
 	run_text(text, index);
 	add_flags(text, index, "Flags", false);
 	add_flags(text, index, "Ergonomic", true);
 }
 
-void info_write(struct output *output, const struct census *census)
+void info_write(struct output *output, const struct histogram *histogram)
 {
 	if (output->format != FORMAT_TEXT) {
 		AUTO_DOCUMENT document = { 0 };
-		info_document(document_begin(&document), output->index, census, PART_HEAP);
+		info_document(document_begin(&document), output->index, histogram, PART_HEAP);
 		document_write(&document, output->format, &output->text);
 		return;
 	}
-	info_text(&output->text, output->index, census);
-	if (census->classes.count) {
+	info_text(&output->text, output->index, histogram);
+	if (histogram->classes.count) {
 		text_char(&output->text, '\n');
-		histo_top_text(&output->text, census, TOP_CLASSES);
+		histo_top_text(&output->text, histogram, TOP_CLASSES);
 	}
 }

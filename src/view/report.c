@@ -16,7 +16,7 @@ static const struct {
 	{ "modules", "native modules", SECTION_MODULES },
 };
 
-static void write_text(struct output *output, const struct census *census,
+static void write_text(struct output *output, const struct histogram *histogram,
 		       const struct stack_list *stacks, const struct crash *crash,
 		       const struct remarks *trace_remarks)
 {
@@ -26,7 +26,7 @@ static void write_text(struct output *output, const struct census *census,
 		crash_text(text, crash);
 		text_char(text, '\n');
 	}
-	info_text(text, index, census);
+	info_text(text, index, histogram);
 	shown_epoch_text(text, index, output->epoch);
 	text_add(text, index_run(index) ? "\n" : "");
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
@@ -38,20 +38,20 @@ static void write_text(struct output *output, const struct census *census,
 	VECTOR_FOR_EACH(item, trace_remarks)
 		text_name(text, "\nNote on the trace: ", item->text);
 	text_add(text, "\n\n");
-	histo_write(output, census);
+	histo_write(output, histogram);
 	if (stacks->count) {
 		text_char(text, '\n');
 		threads_write_text(output, stacks);
 	}
 }
 
-static void write_json(struct output *output, const struct census *census,
+static void write_json(struct output *output, const struct histogram *histogram,
 		       const struct stack_list *stacks, const struct crash *crash,
 		       const struct remarks *trace_remarks)
 {
 	AUTO_DOCUMENT document = { 0 };
 	struct node root = document_begin(&document);
-	info_document(root, output->index, census, PART_ALL);
+	info_document(root, output->index, histogram, PART_ALL);
 	if (index_run(output->index))
 		node_number(root, "epoch", epoch_number(output->index, output->epoch));
 	if (trace_remarks->count) {
@@ -65,8 +65,8 @@ static void write_json(struct output *output, const struct census *census,
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		node_number(indexed, counts[i].key, index_count(output->index, counts[i].section));
 	struct node histo = node_array(root, "histo");
-	for (size_t i = 0; i < census->classes.count; i++) {
-		const struct class_total *total = &census->classes.items[i];
+	for (size_t i = 0; i < histogram->classes.count; i++) {
+		const struct class_total *total = &histogram->classes.items[i];
 		struct node entry = node_object(histo, NULL);
 		node_string(entry, "class", total->name);
 		node_number(entry, "instances", total->instances);
@@ -83,7 +83,7 @@ static void write_json(struct output *output, const struct census *census,
 	document_write(&document, FORMAT_JSON, &output->text);
 }
 
-void report_write(struct output *output, const struct census *census,
+void report_write(struct output *output, const struct histogram *histogram,
 		  const struct remarks *trace_remarks)
 {
 	AUTO(vector_free) struct stack_list stacks = { 0 };
@@ -93,7 +93,7 @@ void report_write(struct output *output, const struct census *census,
 	if (has_crash(output->index) && !output->err)
 		output->err = crash_open(&crash, output->index);
 	if (output->format == FORMAT_TEXT)
-		write_text(output, census, &stacks, &crash, trace_remarks);
+		write_text(output, histogram, &stacks, &crash, trace_remarks);
 	else
-		write_json(output, census, &stacks, &crash, trace_remarks);
+		write_json(output, histogram, &stacks, &crash, trace_remarks);
 }

@@ -59,10 +59,10 @@ static void read_code_cache(struct vm *vm)
 
 void hotspot_read_code(struct vm *vm)
 {
-	const char *missing = vm->layout.missing[CAP_METHODS];
+	const char *missing = vm->entries.missing[CAP_METHODS];
 	if (!missing) {
 		read_metadata(vm);
-		missing = vm->layout.missing[CAP_CODE];
+		missing = vm->entries.missing[CAP_CODE];
 	}
 	if (missing)
 		model_note(vm->model, NOTE_PARTIAL, PART_CODE,

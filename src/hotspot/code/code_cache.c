@@ -15,8 +15,8 @@ static void add_unknown(const struct code_cache *cache, struct range range, cons
 /* An adapter from an AOT cache is named after its arguments, and may have none. */
 static string_id read_blob_name(struct vm *vm, struct range blob)
 {
-	uint64_t name = vm_get(vm, blob.start, vm->layout.blob_name);
-	uint64_t size = vm_get(vm, blob.start, vm->layout.blob_size);
+	uint64_t name = vm_get(vm, blob.start, vm->entries.blob_name);
+	uint64_t size = vm_get(vm, blob.start, vm->entries.blob_size);
 	bool is_sound = memory_readable(vm->memory, name) && size && size <= blob.end - blob.start;
 	return read_c_string(vm, name) ?: is_sound ? model_string(vm->model, "unnamed") : 0;
 }
@@ -41,8 +41,8 @@ enum region_type add_blob(struct code_cache *cache, struct range blob)
 
 static uint64_t committed_end(const struct vm *vm, const struct code_heap *heap)
 {
-	uint64_t end = vm_get(vm, heap->address + vm->layout.code_heap_memory.value,
-			      vm->layout.committed_end);
+	uint64_t end = vm_get(vm, heap->address + vm->entries.code_heap_memory.value,
+			      vm->entries.committed_end);
 	return MIN(end, heap->reserved.end);
 }
 
@@ -57,10 +57,10 @@ static unsigned segment_mark(const struct vm *vm, const struct code_heap *heap, 
 static struct range block_body(const struct vm *vm, const struct code_heap *heap, uint64_t block,
 			       uint64_t end)
 {
-	uint64_t segments = vm_get(vm, block, vm->layout.block_segments);
+	uint64_t segments = vm_get(vm, block, vm->entries.block_segments);
 	if (!segments || segments > (end - block) >> heap->segment_shift)
 		return (struct range){ 0 };
-	return (struct range){ block + vm->layout.block_size.value,
+	return (struct range){ block + vm->entries.block_size.value,
 			       block + (segments << heap->segment_shift) };
 }
 
@@ -89,7 +89,7 @@ static struct range body_at(const struct code_cache *cache, uint64_t address)
 
 static bool is_used(const struct vm *vm, struct range body)
 {
-	return vm_get(vm, body.start - vm->layout.block_size.value, vm->layout.block_used);
+	return vm_get(vm, body.start - vm->entries.block_size.value, vm->entries.block_used);
 }
 
 struct range blob_at(const struct code_cache *cache, uint64_t address)
@@ -103,7 +103,7 @@ bool is_method_gone(const struct code_cache *cache, uint64_t blob, uint32_t comp
 	const struct vm *vm = cache->vm;
 	struct range body = body_at(cache, blob);
 	return body.end && (body.start != blob || !is_used(vm, body) ||
-			    vm_get(vm, blob, vm->layout.nmethod_compile_id) != compile_id);
+			    vm_get(vm, blob, vm->entries.nmethod_compile_id) != compile_id);
 }
 
 void for_each_blob(struct code_cache *cache, void (*visit)(void *context, struct range blob),
@@ -122,7 +122,7 @@ void for_each_blob(struct code_cache *cache, void (*visit)(void *context, struct
 				cache->damaged++;
 				break;
 			}
-			if (vm_get(vm, block, vm->layout.block_used))
+			if (vm_get(vm, block, vm->entries.block_used))
 				visit(context, blob);
 			block = blob.end;
 		}
@@ -131,18 +131,18 @@ void for_each_blob(struct code_cache *cache, void (*visit)(void *context, struct
 
 static void add_codelets(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t queue = vm_static(vm, layout->interpreter_queue);
-	uint64_t buffer = vm_get(vm, queue, layout->queue_buffer);
-	uint64_t end = buffer + vm_get(vm, queue, layout->queue_end);
-	for (uint64_t codelet = buffer + vm_get(vm, queue, layout->queue_begin); codelet < end;) {
-		uint64_t size = vm_get(vm, codelet, layout->codelet_size);
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t queue = vm_static(vm, entries->interpreter_queue);
+	uint64_t buffer = vm_get(vm, queue, entries->queue_buffer);
+	uint64_t end = buffer + vm_get(vm, queue, entries->queue_end);
+	for (uint64_t codelet = buffer + vm_get(vm, queue, entries->queue_begin); codelet < end;) {
+		uint64_t size = vm_get(vm, codelet, entries->codelet_size);
 		if (size < POINTER_SIZE || size > end - codelet)
 			return;
 		/* "No bytecode" is -1, which reads as NO_ID. */
 		model_region(vm->model, REGION_CODELET, (struct range){ codelet, codelet + size },
-			     read_c_string(vm, vm_get(vm, codelet, layout->codelet_description)),
-			     vm_get(vm, codelet, layout->codelet_bytecode));
+			     read_c_string(vm, vm_get(vm, codelet, entries->codelet_description)),
+			     vm_get(vm, codelet, entries->codelet_bytecode));
 		codelet += size;
 	}
 }
@@ -150,15 +150,15 @@ static void add_codelets(struct vm *vm)
 static void add_heap(struct code_cache *cache, uint64_t address)
 {
 	struct vm *vm = cache->vm;
-	const struct layout *layout = &vm->layout;
-	uint64_t space = address + layout->code_heap_memory.value;
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t space = address + entries->code_heap_memory.value;
 	struct code_heap heap = {
 		.address = address,
-		.reserved = { vm_get(vm, space, layout->committed_start),
-			      vm_get(vm, space, layout->reserved_end) },
-		.segment_map = vm_get(vm, address + layout->code_heap_segment_map.value,
-				      layout->committed_start),
-		.segment_shift = vm_get(vm, address, layout->code_heap_segment_shift),
+		.reserved = { vm_get(vm, space, entries->committed_start),
+			      vm_get(vm, space, entries->reserved_end) },
+		.segment_map = vm_get(vm, address + entries->code_heap_segment_map.value,
+				      entries->committed_start),
+		.segment_shift = vm_get(vm, address, entries->code_heap_segment_shift),
 	};
 	if (!heap.reserved.start || heap.reserved.end < heap.reserved.start ||
 	    heap.segment_shift > MAX_SEGMENT_SHIFT) {
@@ -172,16 +172,16 @@ static void add_heap(struct code_cache *cache, uint64_t address)
 
 struct code_cache find_code_cache(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct code_cache cache = { .vm = vm, .range = { UINT64_MAX, 0 } };
-	uint64_t list = vm_static(vm, layout->code_heaps);
-	if (layout->code_heap.present)
-		add_heap(&cache, vm_static(vm, layout->code_heap));
+	uint64_t list = vm_static(vm, entries->code_heaps);
+	if (entries->code_heap.present)
+		add_heap(&cache, vm_static(vm, entries->code_heap));
 	else
 		for (size_t i = 0;
-		     i < MIN(vm_get(vm, list, layout->growable_length), MAX_CODE_HEAPS); i++)
+		     i < MIN(vm_get(vm, list, entries->growable_length), MAX_CODE_HEAPS); i++)
 			add_heap(&cache,
-				 vm_pointer_at(vm, vm_get(vm, list, layout->growable_data), i));
+				 vm_pointer_at(vm, vm_get(vm, list, entries->growable_data), i));
 	cache.damaged += !cache.heap_count && !cache.damaged;
 	return cache;
 }

@@ -31,10 +31,10 @@ static void add_structure(struct metadata_reader *reader, enum region_type type,
 static void add_array(struct metadata_reader *reader, enum region_type type, uint64_t array,
 		      uint64_t item_size, uint32_t owner)
 {
-	const struct layout *layout = &reader->vm->layout;
-	uint64_t length = vm_get(reader->vm, array, layout->array_length);
+	const struct vm_entries *entries = &reader->vm->entries;
+	uint64_t length = vm_get(reader->vm, array, entries->array_length);
 	uint64_t data =
-		(item_size == 1 ? layout->byte_array_data : layout->pointer_array_data).value;
+		(item_size == 1 ? entries->byte_array_data : entries->pointer_array_data).value;
 	if (length)
 		add_region(reader, type, 0, array, data + length * item_size, owner);
 }
@@ -42,7 +42,7 @@ static void add_array(struct metadata_reader *reader, enum region_type type, uin
 static void add_method(struct metadata_reader *reader, uint64_t method)
 {
 	struct vm *vm = reader->vm;
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	uint32_t id = method_id_of(vm, method);
 	if (id == NO_ID) {
 		reader->unreadable_methods++;
@@ -50,57 +50,58 @@ static void add_method(struct metadata_reader *reader, uint64_t method)
 	}
 	/* A native method ends with the addresses of its function and its signature handler. */
 	bool is_native =
-		memory_unsigned(vm->memory, method + layout->method_access.value, 2) & ACC_NATIVE;
+		memory_unsigned(vm->memory, method + entries->method_access.value, 2) & ACC_NATIVE;
 	add_structure(reader, REGION_METHOD, method,
-		      layout->method_size.value + (is_native ? 2 * POINTER_SIZE : 0), id);
-	uint64_t constant = vm_get(vm, method, layout->method_const);
+		      entries->method_size.value + (is_native ? 2 * POINTER_SIZE : 0), id);
+	uint64_t constant = vm_get(vm, method, entries->method_const);
 	add_structure(reader, REGION_CONST_METHOD, constant,
-		      vm_get(vm, constant, layout->const_words) * POINTER_SIZE, id);
-	add_structure(reader, REGION_METHOD_COUNTERS, vm_get(vm, method, layout->method_counters),
-		      layout->counters_size.value, id);
-	uint64_t profile = vm_get(vm, method, layout->method_data);
+		      vm_get(vm, constant, entries->const_words) * POINTER_SIZE, id);
+	add_structure(reader, REGION_METHOD_COUNTERS, vm_get(vm, method, entries->method_counters),
+		      entries->counters_size.value, id);
+	uint64_t profile = vm_get(vm, method, entries->method_data);
 	if (profile)
 		add_structure(reader, REGION_METHOD_DATA, profile,
-			      vm_get(vm, profile, layout->method_data_bytes), id);
+			      vm_get(vm, profile, entries->method_data_bytes), id);
 }
 
 static void add_pool(struct metadata_reader *reader, uint64_t pool, uint32_t class_id)
 {
 	const struct vm *vm = reader->vm;
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	enum region_type type = REGION_CONSTANT_POOL;
 	add_structure(reader, type, pool,
-		      layout->pool_size.value +
-			      vm_get(vm, pool, layout->pool_length) * POINTER_SIZE,
+		      entries->pool_size.value +
+			      vm_get(vm, pool, entries->pool_length) * POINTER_SIZE,
 		      class_id);
-	add_array(reader, type, vm_get(vm, pool, layout->pool_tags), 1, class_id);
-	add_array(reader, type, vm_get(vm, pool, layout->pool_resolved_klasses), POINTER_SIZE,
+	add_array(reader, type, vm_get(vm, pool, entries->pool_tags), 1, class_id);
+	add_array(reader, type, vm_get(vm, pool, entries->pool_resolved_klasses), POINTER_SIZE,
 		  class_id);
 
 	type = REGION_CONSTANT_POOL_CACHE;
-	uint64_t cache = vm_get(vm, pool, layout->pool_cache);
-	uint64_t entries = vm_get(vm, cache, layout->cache_length) * layout->cache_entry_size.value;
-	add_structure(reader, type, cache, layout->cache_size.value + entries, class_id);
-	add_array(reader, type, vm_get(vm, cache, layout->cache_fields),
-		  layout->cache_field_size.value, class_id);
-	add_array(reader, type, vm_get(vm, cache, layout->cache_methods),
-		  layout->cache_method_size.value, class_id);
-	add_array(reader, type, vm_get(vm, cache, layout->cache_call_sites),
-		  layout->cache_call_site_size.value, class_id);
+	uint64_t cache = vm_get(vm, pool, entries->pool_cache);
+	uint64_t entry_bytes =
+		vm_get(vm, cache, entries->cache_length) * entries->cache_entry_size.value;
+	add_structure(reader, type, cache, entries->cache_size.value + entry_bytes, class_id);
+	add_array(reader, type, vm_get(vm, cache, entries->cache_fields),
+		  entries->cache_field_size.value, class_id);
+	add_array(reader, type, vm_get(vm, cache, entries->cache_methods),
+		  entries->cache_method_size.value, class_id);
+	add_array(reader, type, vm_get(vm, cache, entries->cache_call_sites),
+		  entries->cache_call_site_size.value, class_id);
 }
 
 static void add_klass(struct metadata_reader *reader, uint64_t klass, bool is_array, uint32_t id)
 {
 	const struct vm *vm = reader->vm;
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	/* The vtable starts at the same offset in every kind of Klass. */
-	uint64_t words = is_array ? vm_get(vm, klass, layout->array_vtable_words)
-				  : vm_get(vm, klass, layout->klass_vtable_words) +
-					    vm_get(vm, klass, layout->klass_itable_words) +
-					    vm_get(vm, klass, layout->klass_oop_map_words);
+	uint64_t words = is_array ? vm_get(vm, klass, entries->array_vtable_words)
+				  : vm_get(vm, klass, entries->klass_vtable_words) +
+					    vm_get(vm, klass, entries->klass_itable_words) +
+					    vm_get(vm, klass, entries->klass_oop_map_words);
 	add_region(reader, REGION_KLASS,
 		   is_array ? reader->array_klass : reader->structures[REGION_KLASS], klass,
-		   layout->instance_klass_size.value + words * POINTER_SIZE, id);
+		   entries->instance_klass_size.value + words * POINTER_SIZE, id);
 	/* Some releases keep classes that have no instances outside the class space. */
 	if (!range_contains(vm->cds, klass) &&
 	    !(vm->model->classes.items[id].access & ACC_ABSTRACT)) {
@@ -112,22 +113,22 @@ static void add_klass(struct metadata_reader *reader, uint64_t klass, bool is_ar
 void add_class_metadata(struct metadata_reader *reader, uint32_t id)
 {
 	struct vm *vm = reader->vm;
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	uint64_t klass = vm->model->classes.items[id].address;
 	bool is_array = vm->model->classes.items[id].element_size;
 	add_klass(reader, klass, is_array, id);
 	if (is_array)
 		return;
-	add_pool(reader, vm_get(vm, klass, layout->klass_constants), id);
-	uint64_t methods = vm_get(vm, klass, layout->klass_methods);
-	uint64_t count = vm_get(vm, methods, layout->array_length);
+	add_pool(reader, vm_get(vm, klass, entries->klass_constants), id);
+	uint64_t methods = vm_get(vm, klass, entries->klass_methods);
+	uint64_t count = vm_get(vm, methods, entries->array_length);
 	if (count > MAX_METHODS_PER_CLASS || !memory_readable(vm->memory, methods)) {
 		reader->unreadable_methods++;
 		return;
 	}
 	for (uint64_t i = 0; i < count; i++)
 		add_method(reader,
-			   vm_pointer_at(vm, methods + layout->pointer_array_data.value, i));
+			   vm_pointer_at(vm, methods + entries->pointer_array_data.value, i));
 }
 
 struct metadata_reader metadata_reader_for(struct vm *vm)

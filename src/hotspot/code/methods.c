@@ -29,22 +29,22 @@ static bool read_lines(struct vm *vm, uint64_t start, uint64_t end)
 
 static uint32_t add_method(struct vm *vm, uint64_t method)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct model *model = vm->model;
-	uint64_t constant = vm_get(vm, method, layout->method_const);
-	uint64_t pool = vm_get(vm, constant, layout->const_pool);
+	uint64_t constant = vm_get(vm, method, entries->method_const);
+	uint64_t pool = vm_get(vm, constant, entries->const_pool);
 	struct method_record record = {
-		.class_id = class_id_of(vm, vm_get(vm, pool, layout->pool_holder)),
+		.class_id = class_id_of(vm, vm_get(vm, pool, entries->pool_holder)),
 		.first_line = model->lines.count,
-		.bytecode_offset = layout->const_size.value,
-		.bytecode_size = vm_get(vm, constant, layout->const_code_size),
+		.bytecode_offset = entries->const_size.value,
+		.bytecode_size = vm_get(vm, constant, entries->const_code_size),
 	};
 	if (record.class_id == NO_ID)
 		return NO_ID;
 	record.name =
-		read_symbol(vm, pool_symbol(vm, pool, vm_get(vm, constant, layout->const_name)));
+		read_symbol(vm, pool_symbol(vm, pool, vm_get(vm, constant, entries->const_name)));
 	record.descriptor = read_symbol(
-		vm, pool_symbol(vm, pool, vm_get(vm, constant, layout->const_signature)));
+		vm, pool_symbol(vm, pool, vm_get(vm, constant, entries->const_signature)));
 	if (!record.name || *model_text(model, record.descriptor) != '(')
 		return NO_ID;
 
@@ -55,8 +55,8 @@ static uint32_t add_method(struct vm *vm, uint64_t method)
 	if (known < model->methods.count)
 		return known;
 
-	uint64_t end = constant + vm_get(vm, constant, layout->const_words) * POINTER_SIZE;
-	if ((vm_get(vm, constant, layout->const_flags) & layout->const_has_lines.value) &&
+	uint64_t end = constant + vm_get(vm, constant, entries->const_words) * POINTER_SIZE;
+	if ((vm_get(vm, constant, entries->const_flags) & entries->const_has_lines.value) &&
 	    !read_lines(vm, constant + record.bytecode_offset + record.bytecode_size, end))
 		model->lines.count = record.first_line;
 	record.line_count = model->lines.count - record.first_line;

@@ -20,44 +20,44 @@ struct debug_info {
 /* From JDK 23 the tables lie outside the code cache, and from 25 the metadata does too. */
 static void locate_debug_info(const struct vm *vm, uint64_t blob, struct debug_info *info)
 {
-	const struct layout *layout = &vm->layout;
-	bool outside = layout->nmethod_immutable_data.present;
-	uint64_t origin = outside ? vm_get(vm, blob, layout->nmethod_immutable_data) : blob;
-	info->scopes = vm_get_place(vm, blob, layout->nmethod_scopes, origin);
-	info->pcs.start = origin + vm_get(vm, blob, layout->nmethod_pcs);
+	const struct vm_entries *entries = &vm->entries;
+	bool outside = entries->nmethod_immutable_data.present;
+	uint64_t origin = outside ? vm_get(vm, blob, entries->nmethod_immutable_data) : blob;
+	info->scopes = vm_get_place(vm, blob, entries->nmethod_scopes, origin);
+	info->pcs.start = origin + vm_get(vm, blob, entries->nmethod_pcs);
 	info->pcs.end =
-		outside ? info->scopes : blob + vm_get(vm, blob, layout->nmethod_dependencies);
-	if (layout->blob_mutable_data.present)
-		info->metadata = vm_get(vm, blob, layout->blob_mutable_data) +
-				 vm_get(vm, blob, layout->blob_relocation_size);
+		outside ? info->scopes : blob + vm_get(vm, blob, entries->nmethod_dependencies);
+	if (entries->blob_mutable_data.present)
+		info->metadata = vm_get(vm, blob, entries->blob_mutable_data) +
+				 vm_get(vm, blob, entries->blob_relocation_size);
 	else
-		info->metadata = blob + (outside ? vm_get(vm, blob, layout->blob_data) : 0) +
-				 vm_get(vm, blob, layout->nmethod_metadata);
+		info->metadata = blob + (outside ? vm_get(vm, blob, entries->blob_data) : 0) +
+				 vm_get(vm, blob, entries->nmethod_metadata);
 }
 
 struct range nmethod_objects(const struct vm *vm, uint64_t blob)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct debug_info info = { 0 };
 	locate_debug_info(vm, blob, &info);
-	uint64_t end = layout->blob_mutable_data.present
-			       ? blob + vm_get(vm, blob, layout->blob_size)
+	uint64_t end = entries->blob_mutable_data.present
+			       ? blob + vm_get(vm, blob, entries->blob_size)
 			       : info.metadata;
-	return (struct range){ blob + vm_get(vm, blob, layout->nmethod_oops), end };
+	return (struct range){ blob + vm_get(vm, blob, entries->nmethod_oops), end };
 }
 
 uint32_t find_raw_scope(const struct vm *vm, uint64_t blob, uint32_t pc_offset, uint64_t *scopes)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct debug_info info = { 0 };
 	locate_debug_info(vm, blob, &info);
 	*scopes = info.scopes;
-	uint64_t size = MAX(layout->pc_desc_size.value, 1);
+	uint64_t size = MAX(entries->pc_desc_size.value, 1);
 	for (uint64_t low = 0, high = (info.pcs.end - info.pcs.start) / size; low < high;) {
 		uint64_t middle = (low + high) / 2, desc = info.pcs.start + middle * size;
-		int64_t pc = vm_get_signed(vm, desc, layout->pc_desc_pc);
+		int64_t pc = vm_get_signed(vm, desc, entries->pc_desc_pc);
 		if (pc == pc_offset)
-			return vm_get(vm, desc, layout->pc_desc_scope);
+			return vm_get(vm, desc, entries->pc_desc_scope);
 		if (pc < pc_offset)
 			low = middle + 1;
 		else
@@ -114,19 +114,19 @@ static uint32_t add_scopes(struct vm *vm, struct debug_info *info, uint32_t offs
 
 static bool add_pcs(struct vm *vm, const struct code_record *code, struct range code_cache)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct debug_info info = { 0 };
 	locate_debug_info(vm, code->blob, &info);
-	uint64_t count = (info.pcs.end - info.pcs.start) / MAX(layout->pc_desc_size.value, 1);
+	uint64_t count = (info.pcs.end - info.pcs.start) / MAX(entries->pc_desc_size.value, 1);
 	bool valid = count <= MAX_PC_DESCS;
 	for (uint64_t i = 0, previous = 0; valid && i < count; i++) {
-		uint64_t desc = info.pcs.start + i * layout->pc_desc_size.value;
+		uint64_t desc = info.pcs.start + i * entries->pc_desc_size.value;
 		valid = memory_readable(vm->memory, desc);
 		/* The entries that open and close the table have no scope. */
-		uint32_t scope_offset = vm_get(vm, desc, layout->pc_desc_scope);
+		uint32_t scope_offset = vm_get(vm, desc, entries->pc_desc_scope);
 		if (!scope_offset)
 			continue;
-		struct pc_record pc = { .offset = vm_get(vm, desc, layout->pc_desc_pc),
+		struct pc_record pc = { .offset = vm_get(vm, desc, entries->pc_desc_pc),
 					.scope = add_scopes(vm, &info, scope_offset) };
 		pc.exact_bytes =
 			call_length_before(vm->memory, code->start + pc.offset, code_cache);
@@ -140,7 +140,7 @@ static bool add_pcs(struct vm *vm, const struct code_record *code, struct range 
 
 static enum code_state read_state(const struct vm *vm, uint64_t blob)
 {
-	int8_t state = (int8_t)vm_get(vm, blob, vm->layout.nmethod_state);
+	int8_t state = (int8_t)vm_get(vm, blob, vm->entries.nmethod_state);
 	if (state <= 0)
 		return state ? CODE_NOT_INSTALLED : CODE_IN_USE;
 	return state <= vm->release.last_not_entrant_state ? CODE_NOT_ENTRANT : CODE_DEAD;
@@ -148,31 +148,31 @@ static enum code_state read_state(const struct vm *vm, uint64_t blob)
 
 static struct code_record read_header(const struct vm *vm, uint64_t blob)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct code_record code = {
 		.blob = blob,
-		.start = vm_get_place(vm, blob, layout->blob_code, blob),
-		.stubs = blob + vm_get(vm, blob, layout->nmethod_stubs),
-		.end = blob + vm_get(vm, blob, layout->blob_data),
-		.compile_id = vm_get(vm, blob, layout->nmethod_compile_id),
-		.osr_bci = (int32_t)vm_get(vm, blob, layout->nmethod_entry_bci),
+		.start = vm_get_place(vm, blob, entries->blob_code, blob),
+		.stubs = blob + vm_get(vm, blob, entries->nmethod_stubs),
+		.end = blob + vm_get(vm, blob, entries->blob_data),
+		.compile_id = vm_get(vm, blob, entries->nmethod_compile_id),
+		.osr_bci = (int32_t)vm_get(vm, blob, entries->nmethod_entry_bci),
 		.first_pc = vm->model->pcs.count,
-		.tier = vm_get(vm, blob, layout->nmethod_tier),
+		.tier = vm_get(vm, blob, entries->nmethod_tier),
 		.state = read_state(vm, blob),
 		.reported = NO_ID,
 		.freed = NO_ID,
 	};
-	code.entry = vm_get_place(vm, blob, layout->nmethod_entry, code.start);
-	code.verified_entry = vm_get_place(vm, blob, layout->nmethod_verified_entry, code.start);
+	code.entry = vm_get_place(vm, blob, entries->nmethod_entry, code.start);
+	code.verified_entry = vm_get_place(vm, blob, entries->nmethod_verified_entry, code.start);
 	if (code.osr_bci != NORMAL_ENTRY_BCI)
-		code.osr_entry = vm_get(vm, blob, layout->nmethod_osr_entry);
+		code.osr_entry = vm_get(vm, blob, entries->nmethod_osr_entry);
 	return code;
 }
 
 uint32_t known_code(const struct vm *vm, uint64_t blob)
 {
 	uint32_t id = id_map_get(
-		&vm->known, code_identity(blob, vm_get(vm, blob, vm->layout.nmethod_compile_id)));
+		&vm->known, code_identity(blob, vm_get(vm, blob, vm->entries.nmethod_compile_id)));
 	return id < vm->model->codes.count ? id : NO_ID;
 }
 
@@ -198,7 +198,7 @@ bool read_nmethod(struct vm *vm, struct range blob, struct range code_cache)
 	}
 
 	/* The metadata of dead code may have been freed, and that of new code not yet written. */
-	uint64_t method = vm_get(vm, blob.start, vm->layout.nmethod_method);
+	uint64_t method = vm_get(vm, blob.start, vm->entries.nmethod_method);
 	bool alive = code.state == CODE_IN_USE || code.state == CODE_NOT_ENTRANT;
 	code.method = alive ? method_id_of(vm, method) : id_map_get(&vm->method_ids, method);
 	bool has_table = alive && code.method != NO_ID;

@@ -19,9 +19,9 @@ struct cms_state {
 
 static bool is_being_collected(const struct vm *vm, uint64_t generation)
 {
-	const struct layout *layout = &vm->layout;
-	return vm_get(vm, generation + layout->cms_statistics.value + layout->cms_timer.value,
-		      layout->cms_timer_running);
+	const struct vm_entries *entries = &vm->entries;
+	return vm_get(vm, generation + entries->cms_statistics.value + entries->cms_timer.value,
+		      entries->cms_timer_running);
 }
 
 static void open_state(struct vm *vm)
@@ -32,22 +32,22 @@ static void open_state(struct vm *vm)
 
 static void add_spaces(struct vm *vm, struct heap_map *map)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct cms_state *state = vm->collector_state;
 	if (!state)
 		return;
 	bool parallel = vm->model->vm.feature >= FIRST_WITHOUT_DEFNEW || vm_flag(vm, "UseParNewGC");
 	uint64_t old = add_young_generation(vm, map, parallel ? 0 : SPACE_COPY_TARGET);
-	uint64_t young = vm_get(vm, vm_static(vm, layout->heap), layout->serial_young);
+	uint64_t young = vm_get(vm, vm_static(vm, entries->heap), entries->serial_young);
 	bool promoting = is_being_collected(vm, young);
 
-	uint64_t space = vm_get(vm, old, layout->cms_space);
-	uint64_t end = vm_get(vm, space, layout->space_end);
+	uint64_t space = vm_get(vm, old, entries->cms_space);
+	uint64_t end = vm_get(vm, space, entries->space_end);
 	heap_map_add(map, vm, "old", SPACE_FREE_LIST | (promoting ? SPACE_LINKED_MARKS : 0),
-		     vm_get(vm, space, layout->space_bottom), end, end);
-	uint64_t block = space + layout->cms_linear_block.value;
+		     vm_get(vm, space, entries->space_bottom), end, end);
+	uint64_t block = space + entries->cms_linear_block.value;
 	state->linear_block = memory_u64(vm->memory, block);
-	state->linear_block_size = vm_get(vm, block, layout->cms_linear_block_words) * HEAP_WORD;
+	state->linear_block_size = vm_get(vm, block, entries->cms_linear_block_words) * HEAP_WORD;
 
 	if (promoting && !parallel)
 		model_note(vm->model, NOTE_PARTIAL, PART_HEAP,
@@ -56,22 +56,23 @@ static void add_spaces(struct vm *vm, struct heap_map *map)
 
 static uint64_t free_block_size(const struct vm *vm, uint64_t address)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	const struct cms_state *state = vm->collector_state;
 	if (address == state->linear_block && state->linear_block_size)
 		return state->linear_block_size;
-	uint64_t first = vm_get(vm, address, layout->cms_chunk_words);
+	uint64_t first = vm_get(vm, address, entries->cms_chunk_words);
 	if (!vm_has(vm, VM_COMPRESSED_OOPS))
-		return vm_get(vm, address, layout->cms_chunk_previous) & 1 ? first * HEAP_WORD : 0;
+		return vm_get(vm, address, entries->cms_chunk_previous) & 1 ? first * HEAP_WORD : 0;
 	/* The size shares the mark word with the flag, since a narrow class pointer may be odd. */
-	uint64_t sized = first >> layout->cms_free_shift.value % 64;
+	uint64_t sized = first >> entries->cms_free_shift.value % 64;
 	bool is_free = (first & MARK_BIASED_MASK) == MARK_UNLOCKED && (sized & 1);
 	return is_free ? (sized >> 1) * HEAP_WORD : 0;
 }
 
 static uint64_t object_block_size(const struct vm *vm, uint64_t object_size)
 {
-	return MAX(object_size, align_up(vm->layout.cms_chunk_size.value, vm->model->vm.alignment));
+	return MAX(object_size,
+		   align_up(vm->entries.cms_chunk_size.value, vm->model->vm.alignment));
 }
 
 const struct collector cms_collector = {

@@ -9,33 +9,34 @@ static const struct collector *const collectors[] = {
 
 static void add_card_table(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct vm_record *facts = &vm->model->vm;
 	/* Up to JDK 10 the barrier set is the card table. */
 	uint64_t table =
-		layout->barrier_card_table.present
-			? vm_get(vm, vm_static(vm, layout->barrier_set), layout->barrier_card_table)
-			: vm_get(vm, vm_static(vm, layout->heap), layout->heap_barrier_set);
+		entries->barrier_card_table.present
+			? vm_get(vm, vm_static(vm, entries->barrier_set),
+				 entries->barrier_card_table)
+			: vm_get(vm, vm_static(vm, entries->heap), entries->heap_barrier_set);
 	uint32_t card_size = vm_flag(vm, "GCCardSizeInBytes");
 	facts->card_shift =
-		(card_size ? (uint64_t)__builtin_ctz(card_size) : layout->card_shift.value) % 32;
-	facts->card_table_bias = vm_get(vm, table, layout->card_bias);
+		(card_size ? (uint64_t)__builtin_ctz(card_size) : entries->card_shift.value) % 32;
+	facts->card_table_bias = vm_get(vm, table, entries->card_bias);
 	struct range cards = { facts->card_table_bias + (facts->heap_start >> facts->card_shift),
 			       facts->card_table_bias + (facts->heap_end >> facts->card_shift) };
-	if (cards.start == vm_get(vm, table, layout->card_map))
+	if (cards.start == vm_get(vm, table, entries->card_map))
 		model_region(vm->model, REGION_CARD_TABLE, cards, 0, NO_ID);
 }
 
 void identify_collector(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct vm_record *facts = &vm->model->vm;
-	uint64_t heap = vm_static(vm, layout->heap);
-	struct range reserved = vm_mem_region(vm, heap + layout->heap_reserved.value);
+	uint64_t heap = vm_static(vm, entries->heap);
+	struct range reserved = vm_mem_region(vm, heap + entries->heap_reserved.value);
 	facts->heap_start = reserved.start;
 	facts->heap_end = reserved.end;
-	facts->collections = vm_get(vm, heap, layout->heap_collections);
-	if (vm_get(vm, heap, layout->heap_in_pause))
+	facts->collections = vm_get(vm, heap, entries->heap_collections);
+	if (vm_get(vm, heap, entries->heap_in_pause))
 		facts->traits |= VM_IN_COLLECTION;
 
 	for (size_t i = 0; !vm->collector && i < COUNT_OF(collectors); i++)
@@ -50,15 +51,15 @@ void identify_collector(struct vm *vm)
 	if (vm->collector && vm->collector->has_card_table)
 		add_card_table(vm);
 	if (vm->collector && vm->collector->open && !vm->image.live &&
-	    !layout->missing[vm->collector->capability])
+	    !entries->missing[vm->collector->capability])
 		vm->collector->open(vm);
 }
 
 struct heap_space *add_contiguous_space(struct vm *vm, struct heap_map *map, const char *name,
 					unsigned traits, uint64_t space)
 {
-	const struct layout *layout = &vm->layout;
-	return heap_map_add(map, vm, name, traits, vm_get(vm, space, layout->space_bottom),
-			    vm_get(vm, space, layout->space_top),
-			    vm_get(vm, space, layout->space_end));
+	const struct vm_entries *entries = &vm->entries;
+	return heap_map_add(map, vm, name, traits, vm_get(vm, space, entries->space_bottom),
+			    vm_get(vm, space, entries->space_top),
+			    vm_get(vm, space, entries->space_end));
 }

@@ -3,9 +3,9 @@
 
 static void add_spaces(struct vm *vm, struct heap_map *map)
 {
-	uint64_t heap = vm_static(vm, vm->layout.heap);
+	uint64_t heap = vm_static(vm, vm->entries.heap);
 	add_contiguous_space(vm, map, "heap", SPACE_ALLOCATING,
-			     vm_get(vm, heap, vm->layout.epsilon_space));
+			     vm_get(vm, heap, vm->entries.epsilon_space));
 }
 
 const struct collector epsilon_collector = {

@@ -32,10 +32,10 @@ static bool holds_index_at(const struct vm *vm, struct regions regions, uint64_t
 /* JDK 8 and 9 do not export the tag. It lies 8 bytes after the region's own index. */
 static struct vm_entry find_tag(const struct vm *vm, struct regions regions)
 {
-	const struct layout *layout = &vm->layout;
-	if (layout->g1_type.present)
-		return (struct vm_entry){ layout->g1_type.value, sizeof(uint32_t), true };
-	for (uint64_t offset = 0; offset < MIN(layout->g1_region_size.value, 4 * KIB); offset += 8)
+	const struct vm_entries *entries = &vm->entries;
+	if (entries->g1_type.present)
+		return (struct vm_entry){ entries->g1_type.value, sizeof(uint32_t), true };
+	for (uint64_t offset = 0; offset < MIN(entries->g1_region_size.value, 4 * KIB); offset += 8)
 		if (holds_index_at(vm, regions, offset))
 			return (struct vm_entry){ offset + 8, sizeof(uint32_t), true };
 	return (struct vm_entry){ 0 };
@@ -78,12 +78,12 @@ static void add_region(struct vm *vm, struct heap_map *map, uint64_t handle, uin
 
 static void add_spaces(struct vm *vm, struct heap_map *map)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	uint64_t table =
-		vm_static(vm, layout->heap) + layout->g1_manager.value + layout->g1_table.value;
-	struct regions regions = { vm_get(vm, table, layout->g1_table_items),
-				   MIN(vm_get(vm, table, layout->g1_table_length), MAX_REGIONS) };
-	uint64_t grain = vm_static(vm, layout->g1_grain);
+		vm_static(vm, entries->heap) + entries->g1_manager.value + entries->g1_table.value;
+	struct regions regions = { vm_get(vm, table, entries->g1_table_items),
+				   MIN(vm_get(vm, table, entries->g1_table_length), MAX_REGIONS) };
+	uint64_t grain = vm_static(vm, entries->g1_grain);
 	struct vm_entry tag_member = find_tag(vm, regions);
 	if (!regions.count || !tag_member.present) {
 		map->damaged_spaces++;
@@ -95,9 +95,9 @@ static void add_spaces(struct vm *vm, struct heap_map *map)
 		if (!region)
 			continue;
 		uint32_t tag = vm_get(vm, region, tag_member);
-		uint64_t bottom = vm_get(vm, region, layout->g1_bottom);
+		uint64_t bottom = vm_get(vm, region, entries->g1_bottom);
 		/* In JDK 8 the top of a humongous object's first region lies in its last. */
-		uint64_t top = MIN(vm_get(vm, region, layout->g1_top), bottom + grain);
+		uint64_t top = MIN(vm_get(vm, region, entries->g1_top), bottom + grain);
 		if (!bottom)
 			map->damaged_spaces++;
 		/* A full collection fills free regions before it changes their tag. */

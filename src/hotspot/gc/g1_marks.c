@@ -57,8 +57,8 @@ static uint64_t bitmap_at(const struct vm *vm, uint64_t address)
 
 static uint64_t find_bitmap(const struct vm *vm)
 {
-	uint64_t heap = vm_static(vm, vm->layout.heap), bits = 0;
-	uint64_t words = MIN(vm->layout.g1_heap_size.value, MAX_STRUCTURE_SIZE) / POINTER_SIZE;
+	uint64_t heap = vm_static(vm, vm->entries.heap), bits = 0;
+	uint64_t words = MIN(vm->entries.g1_heap_size.value, MAX_STRUCTURE_SIZE) / POINTER_SIZE;
 	for (uint64_t i = 0; !bits && i < words; i++) {
 		uint64_t marking = vm_pointer_at(vm, heap, i);
 		uint64_t size = memory_was_written(vm->memory, marking) ? MARKING_PREFIX : 0;
@@ -84,7 +84,7 @@ static bool is_bound_everywhere(const struct vm *vm, const struct heap_map *map,
  */
 static uint64_t find_bound(const struct vm *vm, const struct heap_map *map, uint64_t tag_offset)
 {
-	uint64_t size = MIN(vm->layout.g1_region_size.value, MAX_STRUCTURE_SIZE);
+	uint64_t size = MIN(vm->entries.g1_region_size.value, MAX_STRUCTURE_SIZE);
 	for (uint64_t offset = align_up(tag_offset, POINTER_SIZE); offset < size;
 	     offset += POINTER_SIZE) {
 		if (!is_bound_everywhere(vm, map, offset))
@@ -133,8 +133,8 @@ static bool is_live_count(const struct vm *vm, const struct heap_space *space, u
 
 bool g1_confirms_marks(const struct vm *vm, const struct heap_map *map)
 {
-	return has_matching_count(vm, map, MIN(vm->layout.g1_region_size.value, MAX_STRUCTURE_SIZE),
-				  is_live_count);
+	return has_matching_count(
+		vm, map, MIN(vm->entries.g1_region_size.value, MAX_STRUCTURE_SIZE), is_live_count);
 }
 
 uint64_t g1_next_live(const struct vm *vm, const struct heap_space *space, uint64_t address)

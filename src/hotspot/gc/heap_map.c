@@ -27,7 +27,7 @@ static bool awaits_allocation(const struct heap_map *map, const struct vm *vm, u
 {
 	uint64_t words[VM_FRAME_WORDS];
 	uint64_t java_sp =
-		vm_get(vm, thread + vm->layout.thread_anchor.value, vm->layout.anchor_sp);
+		vm_get(vm, thread + vm->entries.thread_anchor.value, vm->entries.anchor_sp);
 	if (!java_sp || !vm->model->vm.collections ||
 	    !memory_read(vm->memory, java_sp - sizeof(words), words, sizeof(words)))
 		return false;
@@ -41,14 +41,14 @@ static bool awaits_allocation(const struct heap_map *map, const struct vm *vm, u
 
 static void add_tlabs(struct heap_map *map, const struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t crashed = vm_static(vm, layout->crashed_thread);
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t crashed = vm_static(vm, entries->crashed_thread);
 	VECTOR_FOR_EACH(listed, &vm->threads) {
 		uint64_t thread = listed->address;
 		uint32_t id = listed->id % (1U << SHAPE_DETAIL_BITS);
-		uint64_t state = vm_get(vm, thread, layout->thread_state);
-		bool in_vm = state == layout->thread_in_vm.value;
-		bool running = in_vm || state == layout->thread_in_java.value;
+		uint64_t state = vm_get(vm, thread, entries->thread_state);
+		bool in_vm = state == entries->thread_in_vm.value;
+		bool running = in_vm || state == entries->thread_in_java.value;
 		struct tlab tlab;
 		if (read_tlab(vm, thread, &tlab))
 			VECTOR_PUSH(&map->buffers,

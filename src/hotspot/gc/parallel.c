@@ -12,21 +12,21 @@
 static void add_space(struct vm *vm, struct heap_map *map, const char *name, unsigned traits,
 		      uint64_t space)
 {
-	const struct layout *layout = &vm->layout;
-	heap_map_add(map, vm, name, traits, vm_get(vm, space, layout->parallel_bottom),
-		     vm_get(vm, space, layout->parallel_top),
-		     vm_get(vm, space, layout->parallel_end));
+	const struct vm_entries *entries = &vm->entries;
+	heap_map_add(map, vm, name, traits, vm_get(vm, space, entries->parallel_bottom),
+		     vm_get(vm, space, entries->parallel_top),
+		     vm_get(vm, space, entries->parallel_end));
 }
 
 static void add_spaces(struct vm *vm, struct heap_map *map)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t young = vm_static(vm, layout->parallel_young);
-	uint64_t old = vm_static(vm, layout->parallel_old);
-	add_space(vm, map, "eden", SPACE_ALLOCATING, vm_get(vm, young, layout->parallel_eden));
-	add_space(vm, map, "survivor", 0, vm_get(vm, young, layout->parallel_from));
-	add_space(vm, map, "survivor", 0, vm_get(vm, young, layout->parallel_to));
-	add_space(vm, map, "old", 0, vm_get(vm, old, layout->parallel_tenured));
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t young = vm_static(vm, entries->parallel_young);
+	uint64_t old = vm_static(vm, entries->parallel_old);
+	add_space(vm, map, "eden", SPACE_ALLOCATING, vm_get(vm, young, entries->parallel_eden));
+	add_space(vm, map, "survivor", 0, vm_get(vm, young, entries->parallel_from));
+	add_space(vm, map, "survivor", 0, vm_get(vm, young, entries->parallel_to));
+	add_space(vm, map, "old", 0, vm_get(vm, old, entries->parallel_tenured));
 }
 
 /* A promotion buffer: top, bottom, end, and a state that is 0 while it is open. */
@@ -63,7 +63,7 @@ static bool find_summary(const struct vm *vm, struct summary *summary)
 {
 	const struct vm_record *facts = &vm->model->vm;
 	uint64_t heap_size = facts->heap_end - facts->heap_start;
-	uint64_t near = vm->layout.parallel_young.value;
+	uint64_t near = vm->entries.parallel_young.value;
 	struct range data = { near - STATIC_DATA_REACH, near + STATIC_DATA_REACH };
 	for (; (data.start = memory_find_u64(vm->memory, data, facts->heap_start));
 	     data.start += POINTER_SIZE)

@@ -46,7 +46,7 @@ static struct cached_class look_up_class(struct vm *vm, uint64_t klass)
 	if (class.kind == CLASS_STACK_CHUNK) {
 		const struct field_record *size = find_field(vm, cached.id, "size");
 		cached.stack_size_offset = size ? size->offset : 0;
-		cached.frames_offset = vm_get(vm, klass, vm->layout.klass_layout_helper) & ~7;
+		cached.frames_offset = vm_get(vm, klass, vm->entries.klass_layout_helper) & ~7;
 	}
 	return cached;
 }

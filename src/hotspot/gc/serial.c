@@ -3,24 +3,25 @@
 
 uint64_t add_young_generation(struct vm *vm, struct heap_map *map, unsigned to_space_traits)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t heap = vm_static(vm, layout->heap);
-	uint64_t young = vm_get(vm, heap, layout->serial_young);
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t heap = vm_static(vm, entries->heap);
+	uint64_t young = vm_get(vm, heap, entries->serial_young);
 	add_contiguous_space(vm, map, "eden", SPACE_ALLOCATING,
-			     vm_get(vm, young, layout->serial_eden));
-	add_contiguous_space(vm, map, "survivor", 0, vm_get(vm, young, layout->serial_from));
+			     vm_get(vm, young, entries->serial_eden));
+	add_contiguous_space(vm, map, "survivor", 0, vm_get(vm, young, entries->serial_from));
 	add_contiguous_space(vm, map, "survivor", to_space_traits,
-			     vm_get(vm, young, layout->serial_to));
+			     vm_get(vm, young, entries->serial_to));
 	/* JDK 8 has an array of generations. */
-	return layout->serial_old.present ? vm_get(vm, heap, layout->serial_old)
-					  : vm_pointer_at(vm, heap + layout->serial_young.value, 1);
+	return entries->serial_old.present
+		       ? vm_get(vm, heap, entries->serial_old)
+		       : vm_pointer_at(vm, heap + entries->serial_young.value, 1);
 }
 
 static void add_spaces(struct vm *vm, struct heap_map *map)
 {
 	uint64_t old = add_young_generation(vm, map, SPACE_COPY_TARGET);
 	add_contiguous_space(vm, map, "old", SPACE_COPY_TARGET,
-			     vm_get(vm, old, vm->layout.serial_tenured));
+			     vm_get(vm, old, vm->entries.serial_tenured));
 }
 
 const struct collector serial_collector = {

@@ -25,27 +25,28 @@ enum region_use {
 
 static uint64_t region_at(const struct vm *vm, uint64_t index)
 {
-	uint64_t heap = vm_static(vm, vm->layout.heap);
-	return vm_pointer_at(vm, vm_get(vm, heap, vm->layout.shenandoah_regions), index);
+	uint64_t heap = vm_static(vm, vm->entries.heap);
+	return vm_pointer_at(vm, vm_get(vm, heap, vm->entries.shenandoah_regions), index);
 }
 
 static enum region_use use_of(const struct vm *vm, uint64_t region)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t state = vm_get(vm, region, layout->shenandoah_state);
-	if (!vm_get(vm, region, layout->shenandoah_bottom))
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t state = vm_get(vm, region, entries->shenandoah_state);
+	if (!vm_get(vm, region, entries->shenandoah_bottom))
 		return USE_UNKNOWN;
-	if (state == layout->shenandoah_regular.value || state == layout->shenandoah_pinned.value)
+	if (state == entries->shenandoah_regular.value || state == entries->shenandoah_pinned.value)
 		return USE_REGULAR;
-	if (state == layout->shenandoah_cset.value || state == layout->shenandoah_pinned_cset.value)
+	if (state == entries->shenandoah_cset.value ||
+	    state == entries->shenandoah_pinned_cset.value)
 		return USE_EVACUATING;
-	if (state == layout->shenandoah_humongous.value ||
-	    state == layout->shenandoah_pinned_humongous.value)
+	if (state == entries->shenandoah_humongous.value ||
+	    state == entries->shenandoah_pinned_humongous.value)
 		return USE_HUMONGOUS;
-	if (state == layout->shenandoah_continuation.value)
+	if (state == entries->shenandoah_continuation.value)
 		return USE_CONTINUES;
-	if (state == layout->shenandoah_uncommitted.value ||
-	    state == layout->shenandoah_empty.value || state == layout->shenandoah_trash.value)
+	if (state == entries->shenandoah_uncommitted.value ||
+	    state == entries->shenandoah_empty.value || state == entries->shenandoah_trash.value)
 		return USE_NONE;
 	return USE_UNKNOWN;
 }
@@ -58,7 +59,7 @@ static uint64_t find_affiliations(const struct vm *vm)
 	if (strcmp(mode, "generational") != 0)
 		return 0;
 	return vm_pointer_at(
-		vm, vm_static(vm, vm->layout.heap) + vm->layout.shenandoah_regions.value, 1);
+		vm, vm_static(vm, vm->entries.heap) + vm->entries.shenandoah_regions.value, 1);
 }
 
 static const char *generation_name(const struct vm *vm, uint64_t affiliations, uint64_t index)
@@ -87,11 +88,11 @@ static void continue_humongous(const struct vm *vm, struct heap_map *map,
 
 static void add_region(struct vm *vm, struct heap_map *map, uint64_t index, const char *name)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	uint64_t region = region_at(vm, index);
-	struct space_record bounds = { .start = vm_get(vm, region, layout->shenandoah_bottom),
-				       .top = vm_get(vm, region, layout->shenandoah_top),
-				       .end = vm_get(vm, region, layout->shenandoah_end) };
+	struct space_record bounds = { .start = vm_get(vm, region, entries->shenandoah_bottom),
+				       .top = vm_get(vm, region, entries->shenandoah_top),
+				       .end = vm_get(vm, region, entries->shenandoah_end) };
 	unsigned traits = SPACE_ALLOCATING;
 	switch (use_of(vm, region)) {
 	case USE_UNKNOWN:
@@ -123,7 +124,7 @@ static void add_region(struct vm *vm, struct heap_map *map, uint64_t index, cons
 static void add_spaces(struct vm *vm, struct heap_map *map)
 {
 	uint64_t count =
-		vm_get(vm, vm_static(vm, vm->layout.heap), vm->layout.shenandoah_region_count);
+		vm_get(vm, vm_static(vm, vm->entries.heap), vm->entries.shenandoah_region_count);
 	if (!count || count > MAX_REGIONS) {
 		map->damaged_spaces++;
 		return;
@@ -141,7 +142,7 @@ static uint64_t current_copy(const struct vm *vm, uint64_t reference)
 	uint64_t mark = memory_u64(vm->memory, reference);
 	if (!mark_is_forwarded(mark) || !mark_pointer(mark))
 		return reference;
-	uint64_t grain = vm_static(vm, vm->layout.shenandoah_grain);
+	uint64_t grain = vm_static(vm, vm->entries.shenandoah_grain);
 	bool evacuating =
 		grain && use_of(vm, region_at(vm, (reference - facts->heap_start) / grain)) ==
 				 USE_EVACUATING;
@@ -223,8 +224,8 @@ static uint32_t count_after_name(const struct vm *vm, uint64_t name)
  */
 static void count_cycles(struct vm *vm)
 {
-	uint64_t heap = vm_static(vm, vm->layout.heap);
-	uint64_t size = MIN(vm->layout.shenandoah_heap_size.value, MAX_HEAP_OBJECT_SIZE);
+	uint64_t heap = vm_static(vm, vm->entries.heap);
+	uint64_t size = MIN(vm->entries.shenandoah_heap_size.value, MAX_HEAP_OBJECT_SIZE);
 	for (uint64_t slot = heap; slot < heap + size; slot += POINTER_SIZE) {
 		char name[32];
 		memory_string(vm->memory, memory_u64(vm->memory, slot), name, sizeof(name));
@@ -232,7 +233,7 @@ static void count_cycles(struct vm *vm)
 			vm->model->vm.collections =
 				MAX(vm->model->vm.collections, count_after_name(vm, slot));
 	}
-	uint64_t regions = MIN(vm_get(vm, heap, vm->layout.shenandoah_region_count), MAX_REGIONS);
+	uint64_t regions = MIN(vm_get(vm, heap, vm->entries.shenandoah_region_count), MAX_REGIONS);
 	for (uint64_t i = 0; !vm->model->vm.collections && i < regions; i++)
 		vm->model->vm.collections = use_of(vm, region_at(vm, i)) == USE_EVACUATING;
 }

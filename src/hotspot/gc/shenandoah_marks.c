@@ -39,7 +39,7 @@ struct generation {
 static bool read_context(const struct vm *vm, uint64_t address, struct marking_context *context)
 {
 	const struct vm_record *facts = &vm->model->vm;
-	uint64_t grain = vm_static(vm, vm->layout.shenandoah_grain);
+	uint64_t grain = vm_static(vm, vm->entries.shenandoah_grain);
 	return grain && memory_was_written(vm->memory, address) &&
 	       memory_read(vm->memory, address, context, sizeof(*context)) &&
 	       context->heap_start == facts->heap_start &&
@@ -52,8 +52,8 @@ static bool read_context(const struct vm *vm, uint64_t address, struct marking_c
 
 static uint64_t find_context(const struct vm *vm, struct marking_context *context)
 {
-	uint64_t heap = vm_static(vm, vm->layout.heap);
-	uint64_t size = MIN(vm->layout.shenandoah_heap_size.value, MAX_HEAP_OBJECT_SIZE);
+	uint64_t heap = vm_static(vm, vm->entries.heap);
+	uint64_t size = MIN(vm->entries.shenandoah_heap_size.value, MAX_HEAP_OBJECT_SIZE);
 	for (uint64_t i = 0; i < size / POINTER_SIZE; i++)
 		if (read_context(vm, vm_pointer_at(vm, heap, i), context))
 			return vm_pointer_at(vm, heap, i);
@@ -67,7 +67,7 @@ static bool flag_is_set(const struct vm *vm, uint64_t flag)
 
 static bool generation_is_marked(const struct vm *vm, enum generation_type type)
 {
-	uint64_t slots = vm_static(vm, vm->layout.heap) + vm->layout.shenandoah_generation.value;
+	uint64_t slots = vm_static(vm, vm->entries.heap) + vm->entries.shenandoah_generation.value;
 	for (uint64_t i = 1; i < GENERATION_SLOTS; i++) {
 		struct generation generation;
 		uint64_t address = vm_pointer_at(vm, slots, i);
@@ -80,10 +80,11 @@ static bool generation_is_marked(const struct vm *vm, enum generation_type type)
 
 static bool heap_is_marked(const struct vm *vm, uint64_t context)
 {
-	struct vm_entry global = vm->layout.shenandoah_generation;
-	return flag_is_set(vm, global.present ? vm_get(vm, vm_static(vm, vm->layout.heap), global) +
-							sizeof(struct generation)
-					      : context + sizeof(struct marking_context));
+	struct vm_entry global = vm->entries.shenandoah_generation;
+	return flag_is_set(vm, global.present
+				       ? vm_get(vm, vm_static(vm, vm->entries.heap), global) +
+						 sizeof(struct generation)
+				       : context + sizeof(struct marking_context));
 }
 
 /* Marks with no live object at all have been cleared, whatever the flag says. */
@@ -112,7 +113,7 @@ void shenandoah_use_marks(struct vm *vm, struct heap_map *map)
 	struct marking_context context = { 0 };
 	uint64_t address = find_context(vm, &context);
 	bool whole = address && heap_is_marked(vm, address);
-	bool generations = address && vm->layout.shenandoah_generation.present;
+	bool generations = address && vm->entries.shenandoah_generation.present;
 	bool young = generations && generation_is_marked(vm, GENERATION_YOUNG);
 	vm->mark_bitmap = address ? context.bits : 0;
 	if (whole)

@@ -12,7 +12,7 @@ uint64_t current_object(const struct vm *vm, uint64_t reference)
 	const struct vm_record *facts = &vm->model->vm;
 	struct range heap = { facts->heap_start, facts->heap_end };
 	if (reference && vm->collector && vm->collector->current_object &&
-	    !vm->layout.missing[vm->collector->capability])
+	    !vm->entries.missing[vm->collector->capability])
 		reference = vm->collector->current_object(vm, reference);
 	if (!range_contains(heap, reference))
 		return 0;
@@ -30,7 +30,7 @@ uint64_t read_reference(const struct vm *vm, uint64_t slot)
 
 uint64_t mirror_of_klass(const struct vm *vm, uint64_t klass)
 {
-	uint64_t mirror = vm_get(vm, klass, vm->layout.klass_mirror);
+	uint64_t mirror = vm_get(vm, klass, vm->entries.klass_mirror);
 	return current_object(vm, vm->release.mirror_behind_handle ? memory_u64(vm->memory, mirror)
 								   : mirror);
 }

@@ -23,7 +23,7 @@ bool z_find_forwarding(const struct vm *vm, unsigned generation, uint64_t addres
 		       struct z_forwarding *forwarding)
 {
 	const struct z_heap *heap = z_heap_of(vm);
-	const struct z_layout *layout = &heap->layout;
+	const struct z_entries *entries = &heap->entries;
 	uint64_t table = heap->generations[generation].forwardings;
 	if (address < heap->base || address >= vm->model->vm.heap_end)
 		return false;
@@ -31,15 +31,15 @@ bool z_find_forwarding(const struct vm *vm, unsigned generation, uint64_t addres
 		table ? vm_pointer_at(vm, table, (address & heap->offset_mask) / Z_GRANULE) : 0;
 	if (!found)
 		return false;
-	uint64_t length = found + layout->forwarding_length.value;
+	uint64_t length = found + entries->forwarding_length.value;
 	*forwarding = (struct z_forwarding){
-		.start =
-			heap->base + memory_u64(vm->memory, found + layout->forwarding_range.value),
+		.start = heap->base +
+			 memory_u64(vm->memory, found + entries->forwarding_range.value),
 		.page = vm_pointer_at(vm, length, 1),
-		.entries = found + layout->forwarding_size.value,
+		.entries = found + entries->forwarding_size.value,
 		.length = memory_u64(vm->memory, length),
-		.shift = vm_get(vm, found, layout->forwarding_shift) % 64,
-		.users = (int32_t)vm_get(vm, found, layout->forwarding_users),
+		.shift = vm_get(vm, found, entries->forwarding_shift) % 64,
+		.users = (int32_t)vm_get(vm, found, entries->forwarding_users),
 	};
 	if (forwarding->length > MAX_ENTRIES || !powerof2(forwarding->length))
 		forwarding->length = 0;

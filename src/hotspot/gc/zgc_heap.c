@@ -29,9 +29,9 @@ static struct vm_entry find(const struct vm *vm, char letter, const char *patter
 	return vmstructs_find(&vm->tables, keys);
 }
 
-static struct z_layout find_layout(const struct vm *vm, char letter)
+static struct z_entries find_z_entries(const struct vm *vm, char letter)
 {
-	return (struct z_layout){
+	return (struct z_entries){
 		.heap = find(vm, letter, "?CollectedHeap::_heap"),
 		.heap_size = find(vm, letter, "sizeof ?Heap"),
 		.allocator = find(vm, letter, "?Heap::_page_allocator"),
@@ -62,10 +62,10 @@ static struct z_layout find_layout(const struct vm *vm, char letter)
 	};
 }
 
-static uint64_t read_global(const struct vm *vm, const struct z_layout *layout,
+static uint64_t read_global(const struct vm *vm, const struct z_entries *entries,
 			    struct vm_entry pointer, unsigned width)
 {
-	return memory_unsigned(vm->memory, vm_get(vm, vm_static(vm, layout->globals), pointer),
+	return memory_unsigned(vm->memory, vm_get(vm, vm_static(vm, entries->globals), pointer),
 			       width);
 }
 
@@ -73,11 +73,11 @@ static uint64_t read_global(const struct vm *vm, const struct z_layout *layout,
  * A generation's relocator and its relocation set are neighbours, and both begin with a pointer
  * back to it. The set is followed by three counters, the phase and the cycle, and then a lock.
  */
-static bool find_phase(const struct vm *vm, const struct z_layout *layout, struct range owner,
+static bool find_phase(const struct vm *vm, const struct z_entries *entries, struct range owner,
 		       struct z_generation *generation)
 {
 	for (uint64_t at = owner.start; at < owner.end; at += POINTER_SIZE) {
-		uint64_t set = at + layout->relocator_size.value;
+		uint64_t set = at + entries->relocator_size.value;
 		if (memory_u64(vm->memory, at) != owner.start ||
 		    memory_u64(vm->memory, set) != owner.start)
 			continue;
@@ -104,18 +104,18 @@ struct generation_prefix {
 
 static void find_generations(const struct vm *vm, struct z_heap *heap, uint64_t address)
 {
-	const struct z_layout *layout = &heap->layout;
-	uint64_t end = address + MIN(layout->heap_size.value, MAX_HEAP_STRUCTURE);
+	const struct z_entries *entries = &heap->entries;
+	uint64_t end = address + MIN(entries->heap_size.value, MAX_HEAP_STRUCTURE);
 	for (uint64_t at = address; at < end; at += POINTER_SIZE) {
 		struct generation_prefix prefix;
 		struct z_generation found;
 		if (memory_read(vm->memory, at, &prefix, sizeof(prefix)) &&
 		    prefix.id < Z_GENERATIONS &&
-		    prefix.allocator == address + layout->allocator.value &&
-		    prefix.page_table == address + layout->page_table.value &&
+		    prefix.allocator == address + entries->allocator.value &&
+		    prefix.page_table == address + entries->page_table.value &&
 		    prefix.granule_count &&
 		    prefix.granule_count <= (heap->offset_mask + 1) / Z_GRANULE &&
-		    find_phase(vm, layout, (struct range){ at, end }, &found)) {
+		    find_phase(vm, entries, (struct range){ at, end }, &found)) {
 			found.forwardings = prefix.forwardings;
 			heap->generations[prefix.id] = found;
 		}
@@ -124,10 +124,10 @@ static void find_generations(const struct vm *vm, struct z_heap *heap, uint64_t 
 
 static bool read_globals(const struct vm *vm, struct z_heap *heap, uint64_t address)
 {
-	const struct z_layout *layout = &heap->layout;
-	heap->generational = !layout->forwarding_table.present;
-	heap->offset_mask = read_global(vm, layout, layout->offset_mask, POINTER_SIZE);
-	heap->good_mask = read_global(vm, layout, layout->good_mask, POINTER_SIZE);
+	const struct z_entries *entries = &heap->entries;
+	heap->generational = !entries->forwarding_table.present;
+	heap->offset_mask = read_global(vm, entries, entries->offset_mask, POINTER_SIZE);
+	heap->good_mask = read_global(vm, entries, entries->good_mask, POINTER_SIZE);
 	uint64_t medium_size = MAX(vm_flag(vm, "MaxHeapSize") / MEDIUM_PAGES_PER_HEAP, Z_GRANULE);
 	heap->medium_shift =
 		63 - __builtin_clzll(MIN(medium_size, MAX_MEDIUM_PAGE)) - MEDIUM_PLACES_SHIFT;
@@ -145,31 +145,31 @@ static bool read_globals(const struct vm *vm, struct z_heap *heap, uint64_t addr
 	 */
 	heap->base = span << 2;
 	heap->generations[Z_YOUNG] = (struct z_generation){
-		vm_get(vm, address + layout->forwarding_table.value, layout->table_items),
-		read_global(vm, layout, layout->phase, sizeof(uint32_t)),
-		read_global(vm, layout, layout->cycle, sizeof(uint32_t)),
+		vm_get(vm, address + entries->forwarding_table.value, entries->table_items),
+		read_global(vm, entries, entries->phase, sizeof(uint32_t)),
+		read_global(vm, entries, entries->cycle, sizeof(uint32_t)),
 	};
-	return read_global(vm, layout, layout->finalizable_bit, POINTER_SIZE) == span << 3;
+	return read_global(vm, entries, entries->finalizable_bit, POINTER_SIZE) == span << 3;
 }
 
 static bool read_page(const struct vm *vm, const struct z_heap *heap, uint64_t address,
 		      struct z_page *page)
 {
-	const struct z_layout *layout = &heap->layout;
-	uint64_t range = address + layout->page_range.value;
+	const struct z_entries *entries = &heap->entries;
+	uint64_t range = address + entries->page_range.value;
 	uint64_t start = memory_u64(vm->memory, range);
-	uint64_t end = layout->range_size.present ? start + vm_get(vm, range, layout->range_size)
-						  : vm_get(vm, range, layout->range_end);
-	uint64_t top = memory_u64(vm->memory, address + layout->page_top.value);
+	uint64_t end = entries->range_size.present ? start + vm_get(vm, range, entries->range_size)
+						   : vm_get(vm, range, entries->range_end);
+	uint64_t top = memory_u64(vm->memory, address + entries->page_top.value);
 	/* With generations, the type is followed by the generation and the age. */
 	uint8_t kind[3] = { 0 };
-	bool readable = memory_read(vm->memory, address + layout->page_type.value, kind,
+	bool readable = memory_read(vm->memory, address + entries->page_type.value, kind,
 				    heap->generational ? sizeof(kind) : 1);
 	*page = (struct z_page){ .address = address,
 				 .start = heap->base + start,
 				 .top = heap->base + top,
 				 .end = heap->base + end,
-				 .cycle = vm_get(vm, address, layout->page_cycle),
+				 .cycle = vm_get(vm, address, entries->page_cycle),
 				 .type = kind[0],
 				 .generation = kind[1],
 				 .age = kind[2] };
@@ -182,7 +182,7 @@ static bool read_page(const struct vm *vm, const struct z_heap *heap, uint64_t a
 static struct z_heap *with_pages(const struct vm *vm, struct z_heap *heap, uint64_t map)
 {
 	AUTO(vector_free) VECTOR(struct z_page) pages = { 0 };
-	uint64_t table = vm_get(vm, map, heap->layout.table_items), covered = 0;
+	uint64_t table = vm_get(vm, map, heap->entries.table_items), covered = 0;
 	/* A map begins with its length, which is not exported. */
 	uint64_t count = MIN(memory_u64(vm->memory, map), (heap->offset_mask + 1) / Z_GRANULE);
 	heap->damaged = !count;
@@ -235,11 +235,11 @@ void z_read_heap(struct vm *vm)
 {
 	bool older_kind = vm_has_flag(vm, "ZGenerational") && !vm_flag(vm, "ZGenerational") &&
 			  vmstructs_type(&vm->tables, "XHeap");
-	struct z_heap heap = { .layout = find_layout(vm, older_kind ? 'X' : 'Z') };
-	const struct z_layout *layout = &heap.layout;
-	uint64_t address = vm_static(vm, vm->layout.heap) + layout->heap.value;
-	if (!layout->table_items.present || !layout->forwarding_users.present ||
-	    !layout->page_cycle.present || !layout->page_top.present) {
+	struct z_heap heap = { .entries = find_z_entries(vm, older_kind ? 'X' : 'Z') };
+	const struct z_entries *entries = &heap.entries;
+	uint64_t address = vm_static(vm, vm->entries.heap) + entries->heap.value;
+	if (!entries->table_items.present || !entries->forwarding_users.present ||
+	    !entries->page_cycle.present || !entries->page_top.present) {
 		model_note(vm->model, NOTE_PARTIAL, PART_HEAP,
 			   "the ZGC of JDK %u is not supported (that of JDK 17 to %d is)",
 			   vm->model->vm.feature, NEWEST_KNOWN_RELEASE);
@@ -247,7 +247,7 @@ void z_read_heap(struct vm *vm)
 	}
 	if (!read_globals(vm, &heap, address))
 		return;
-	vm->collector_state = with_pages(vm, &heap, address + layout->page_table.value);
+	vm->collector_state = with_pages(vm, &heap, address + entries->page_table.value);
 	if (vm->collector_state)
 		add_views(vm, vm->collector_state);
 	else

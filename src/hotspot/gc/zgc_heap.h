@@ -28,7 +28,7 @@ enum z_generation_id {
 	Z_GENERATIONS
 };
 
-struct z_layout {
+struct z_entries {
 	struct vm_entry heap, heap_size, allocator, page_table, table_items, forwarding_table,
 		relocator_size;
 	struct vm_entry page_type, page_cycle, page_range, page_top, range_end, range_size;
@@ -64,7 +64,7 @@ struct z_page {
 };
 
 struct z_heap {
-	struct z_layout layout;
+	struct z_entries entries;
 	bool generational;
 	bool damaged;
 	uint64_t base; /* of the main view */

@@ -34,7 +34,7 @@ static struct z_marks find_marks(const struct vm *vm, const struct z_page *page,
 	uint64_t bit_count = (size >> z_alignment_shift(vm, page)) * BITS_PER_PLACE;
 	if (page->type == Z_LARGE || size > SEGMENTS * Z_GRANULE)
 		return (struct z_marks){ 0 };
-	uint64_t after_top = owner + z_heap_of(vm)->layout.page_top.value + POINTER_SIZE;
+	uint64_t after_top = owner + z_heap_of(vm)->entries.page_top.value + POINTER_SIZE;
 	for (uint64_t before = 0; before <= POINTER_SIZE; before += POINTER_SIZE) {
 		struct summary summary;
 		if (!memory_read(vm->memory, after_top + before, &summary, sizeof(summary)) ||

@@ -234,7 +234,7 @@ void hotspot_skip_heap(struct vm *vm, const char *reason)
 void hotspot_read_heap(struct vm *vm, unsigned jobs, progress_report *progress)
 {
 	struct model *model = vm->model;
-	const char *missing = vm->collector ? vm->layout.missing[vm->collector->capability] : NULL;
+	const char *missing = vm->collector ? vm->entries.missing[vm->collector->capability] : NULL;
 	if (!vm->collector || missing) {
 		model_note(model, NOTE_PARTIAL, PART_HEAP, "the heap is unknown: %s%s",
 			   missing ? "the VM's tables lack " : "its collector is not supported",

@@ -101,7 +101,7 @@ static uint32_t check_roots(struct check *check)
 		if (!class_is_present(vm, id))
 			continue;
 		/* The first class is java.lang.Object, since superclasses come first. */
-		uint64_t loader = vm_get(vm, class->address, vm->layout.klass_loader);
+		uint64_t loader = vm_get(vm, class->address, vm->entries.klass_loader);
 		boot_loader = boot_loader ?: loader;
 		if (!strcmp(model_text(model, class->name), "java.lang.ref.Reference"))
 			reference_class = id;
@@ -109,7 +109,7 @@ static uint32_t check_roots(struct check *check)
 			check_root(check, mirror_of_klass(vm, class->address));
 	}
 	VECTOR_FOR_EACH(thread, &vm->threads)
-		check_root(check, thread_object(vm, thread->address, vm->layout.thread_object));
+		check_root(check, thread_object(vm, thread->address, vm->entries.thread_object));
 	return reference_class;
 }
 

@@ -104,7 +104,7 @@ static uint64_t sliding_target(const struct vm *vm, uint64_t mark)
 	if (!vm->release.full_forwarding_is_relative)
 		return mark_pointer(mark);
 	if (vm_has(vm, VM_COMPACT_HEADERS))
-		mark &= (UINT64_C(1) << vm->layout.mark_klass_shift.value) - 1;
+		mark &= (UINT64_C(1) << vm->entries.mark_klass_shift.value) - 1;
 	uint64_t words = mark >> 2;
 	return words ? vm->model->vm.heap_start + words * HEAP_WORD : 0;
 }

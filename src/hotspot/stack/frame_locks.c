@@ -64,7 +64,7 @@ static uint64_t object_at_location(struct vm *vm, uint64_t sp, uint32_t location
 	uint64_t slot = sp + (location >> LOCATION_OFFSET_SHIFT) * sizeof(uint32_t);
 	if (location & LOCATION_IN_REGISTER)
 		return 0;
-	if ((location & LOCATION_TYPE_MASK) == vm->layout.location_narrow_oop.value)
+	if ((location & LOCATION_TYPE_MASK) == vm->entries.location_narrow_oop.value)
 		return read_reference(vm, slot);
 	return object_in_frame(vm, memory_u64(vm->memory, slot));
 }

@@ -16,25 +16,25 @@
 
 struct frame_walker frame_walker_for(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t queue = vm_static(vm, layout->interpreter_queue),
-		 start = vm_get(vm, queue, layout->queue_buffer);
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t queue = vm_static(vm, entries->interpreter_queue),
+		 start = vm_get(vm, queue, entries->queue_buffer);
 	return (struct frame_walker){
 		.vm = vm,
 		.cache = find_code_cache(vm),
-		.interpreter = { start, start + vm_get(vm, queue, layout->queue_end) },
-		.call_stub_return = vm_static(vm, layout->call_stub_return),
+		.interpreter = { start, start + vm_get(vm, queue, entries->queue_end) },
+		.call_stub_return = vm_static(vm, entries->call_stub_return),
 	};
 }
 
 struct java_frame read_anchor(const struct vm *vm, uint64_t anchor)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t sp = vm_get(vm, anchor, layout->anchor_sp);
-	return (struct java_frame){ .pc = vm_get(vm, anchor, layout->anchor_pc)
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t sp = vm_get(vm, anchor, entries->anchor_sp);
+	return (struct java_frame){ .pc = vm_get(vm, anchor, entries->anchor_pc)
 						  ?: frame_slot(vm, sp, -1),
 				    .sp = sp,
-				    .fp = vm_get(vm, anchor, layout->anchor_fp) };
+				    .fp = vm_get(vm, anchor, entries->anchor_fp) };
 }
 
 static void push_frame(struct frame_walker *walker, const struct java_frame *frame,
@@ -61,7 +61,7 @@ bool add_interpreted_frame(struct frame_walker *walker, const struct java_frame 
 	if (id == NO_ID)
 		return false;
 	const struct method_record *record = &vm->model->methods.items[id];
-	uint64_t bytecodes = vm_get(vm, method, vm->layout.method_const) + record->bytecode_offset;
+	uint64_t bytecodes = vm_get(vm, method, vm->entries.method_const) + record->bytecode_offset;
 	uint64_t bci = frame->bcp - bytecodes;
 	/* For the time of a full collection, JDK 8 stores the index in place of the pointer. */
 	uint64_t saved = frame_slot(vm, frame->fp, vm->release.bcp_slot);
@@ -75,7 +75,7 @@ bool add_interpreted_frame(struct frame_walker *walker, const struct java_frame 
 	sized.size = locals - frame->fp < MAX_LOCALS_WORDS * POINTER_SIZE
 			     ? locals + POINTER_SIZE - frame->sp
 			     : 0;
-	if (memory_unsigned(vm->memory, method + vm->layout.method_access.value, 2) & ACC_NATIVE)
+	if (memory_unsigned(vm->memory, method + vm->entries.method_access.value, 2) & ACC_NATIVE)
 		push_frame(walker, &sized, FRAME_INTERPRETED, id, NO_BCI, FRAME_NATIVE_METHOD);
 	else if (bci < record->bytecode_size)
 		push_frame(walker, &sized, FRAME_INTERPRETED, id, (int32_t)bci, 0);
@@ -121,7 +121,7 @@ bool add_compiled_frame(struct frame_walker *walker, const struct java_frame *fr
 	/* A deoptimized frame returns into a stub of its method, and keeps its own pc in a slot. */
 	if (!at.interrupted && at.pc >= code.stubs && code.tier) {
 		uint64_t original = memory_u64(
-			vm->memory, at.sp + vm_get(vm, blob, vm->layout.nmethod_original_pc));
+			vm->memory, at.sp + vm_get(vm, blob, vm->entries.nmethod_original_pc));
 		at.pc = range_contains((struct range){ code.start, code.end }, original) ? original
 											 : at.pc;
 	}
@@ -202,7 +202,7 @@ static bool pass_return_barrier(struct frame_walker *walker, struct java_frame *
 static bool is_return_barrier(const struct vm *vm, const struct java_frame *frame, uint64_t blob)
 {
 	char name[64];
-	memory_string(vm->memory, vm_get(vm, blob, vm->layout.blob_name), name, sizeof(name));
+	memory_string(vm->memory, vm_get(vm, blob, vm->entries.blob_name), name, sizeof(name));
 	return !frame->interrupted && vm->release.has_continuations &&
 	       (strcasestr(name, "continuation") || !strcmp(name, "StubRoutines (2)"));
 }
@@ -251,7 +251,7 @@ static struct java_exit leave_call_stub(struct frame_walker *walker, const struc
 	struct java_frame caller =
 		caller_by_fp(vm, frame->fp, frame->fp + SLOT_CALLER_FRAME * POINTER_SIZE);
 	struct java_exit exit = { .anchor = read_anchor(
-					  vm, wrapper + vm->layout.wrapper_anchor.value) };
+					  vm, wrapper + vm->entries.wrapper_anchor.value) };
 	exit.caller.value[REGISTER_PC] = caller.pc;
 	exit.caller.value[REGISTER_SP] = caller.sp;
 	exit.caller.value[REGISTER_FP] = caller.fp;

@@ -56,7 +56,7 @@ void add_stub_frame(struct frame_walker *walker, const struct java_frame *frame)
 
 static inline uint64_t frame_size_of(const struct vm *vm, uint64_t blob)
 {
-	return MAX(vm_get_signed(vm, blob, vm->layout.blob_frame_words), 0) * POINTER_SIZE;
+	return MAX(vm_get_signed(vm, blob, vm->entries.blob_frame_words), 0) * POINTER_SIZE;
 }
 
 /* A slot at a distance in words from a frame or stack pointer. */

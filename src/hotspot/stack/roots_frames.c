@@ -63,24 +63,24 @@ static void search(struct frame_scan *scan, struct range slots, bool may_be_narr
 /* The address of the entries for a pc, and their number; 0 if there is no such map. */
 static uint64_t find_oop_map(const struct vm *vm, uint64_t blob, uint64_t offset, uint32_t *count)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t set = vm_get(vm, blob, layout->blob_oop_maps);
-	uint64_t maps = set ? MIN(vm_get(vm, set, layout->oop_maps_count), MAX_OOP_MAPS) : 0;
-	uint64_t pairs = set + layout->oop_maps_size.value,
-		 pair_size = layout->oop_map_pair_size.value;
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t set = vm_get(vm, blob, entries->blob_oop_maps);
+	uint64_t maps = set ? MIN(vm_get(vm, set, entries->oop_maps_count), MAX_OOP_MAPS) : 0;
+	uint64_t pairs = set + entries->oop_maps_size.value,
+		 pair_size = entries->oop_map_pair_size.value;
 	for (uint64_t i = 0; i < maps; i++) {
 		/* JDK 8 has an array of pointers; later releases, pairs of a pc and an offset. */
 		uint64_t entry =
 			pair_size ? pairs + i * pair_size
-				  : vm_pointer_at(vm, vm_get(vm, set, layout->oop_maps_data), i);
-		if (vm_get(vm, entry, layout->oop_map_pc) != offset)
+				  : vm_pointer_at(vm, vm_get(vm, set, entries->oop_maps_data), i);
+		if (vm_get(vm, entry, entries->oop_map_pc) != offset)
 			continue;
 		uint64_t map = pair_size ? pairs + maps * pair_size +
-						   vm_get(vm, entry, layout->oop_map_offset)
+						   vm_get(vm, entry, entries->oop_map_offset)
 					 : entry;
-		*count = vm_get(vm, map, layout->oop_map_count);
-		return pair_size ? map + layout->oop_map_size.value
-				 : vm_get(vm, map, layout->oop_map_data);
+		*count = vm_get(vm, map, entries->oop_map_count);
+		return pair_size ? map + entries->oop_map_size.value
+				 : vm_get(vm, map, entries->oop_map_data);
 	}
 	return 0;
 }
@@ -90,29 +90,29 @@ static bool read_oop_map(struct frame_scan *scan, const struct frame_record *fra
 			 const struct code_record *code)
 {
 	const struct vm *vm = scan->vm;
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	uint32_t count;
-	uint64_t entries = find_oop_map(vm, code->blob, frame->pc - code->start, &count);
-	uint64_t first_stack_slot = vm_static(vm, layout->first_stack_slot);
-	if (!entries || !first_stack_slot || first_stack_slot > MAX_REGISTER_SLOTS ||
-	    layout->missing[CAP_OOP_MAPS])
+	uint64_t map = find_oop_map(vm, code->blob, frame->pc - code->start, &count);
+	uint64_t first_stack_slot = vm_static(vm, entries->first_stack_slot);
+	if (!map || !first_stack_slot || first_stack_slot > MAX_REGISTER_SLOTS ||
+	    entries->missing[CAP_OOP_MAPS])
 		return false;
-	struct span bytes = memory_view(vm->memory, entries);
+	struct span bytes = memory_view(vm->memory, map);
 	struct cursor stream = { bytes.bytes, bytes.size, !bytes.bytes };
 	for (; count && !stream.failed; count--) {
 		uint32_t entry = cursor_unsigned5(&stream, vm->release.unsigned5_bias);
-		uint32_t shift = layout->oop_map_slot_shift.value % 32,
+		uint32_t shift = entries->oop_map_slot_shift.value % 32,
 			 type = entry & ((1U << shift) - 1), place = entry >> shift;
-		if (type == layout->oop_map_saved.value || type == layout->oop_map_derived.value)
+		if (type == entries->oop_map_saved.value || type == entries->oop_map_derived.value)
 			cursor_unsigned5(&stream, vm->release.unsigned5_bias);
 		/* The only register that lives across a call is the frame pointer, which the callee
 		 * saved. */
 		uint64_t slot = place < first_stack_slot
 					? frame->sp - SLOT_CALLER_FRAME * POINTER_SIZE
 					: frame->sp + (place - first_stack_slot) * SLOT_SIZE;
-		if (type == layout->oop_map_oop.value)
+		if (type == entries->oop_map_oop.value)
 			visit_value(scan, memory_u64(vm->memory, slot));
-		else if (type == layout->oop_map_narrow.value)
+		else if (type == entries->oop_map_narrow.value)
 			visit_narrow(scan, memory_unsigned(vm->memory, slot, SLOT_SIZE));
 	}
 	return !stream.failed;
@@ -134,11 +134,11 @@ static const struct code_record *code_of(const struct frame_scan *scan,
 static uint64_t end_of_passed_arguments(const struct vm *vm, const struct code_record *callee,
 					struct range slots)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	uint64_t fp = vm_pointer_at(vm, slots.start, SLOT_CALLER_FP - SLOT_CALLER_FRAME);
-	uint64_t method = vm_get(vm, callee->blob, layout->nmethod_method);
+	uint64_t method = vm_get(vm, callee->blob, entries->nmethod_method);
 	uint64_t words =
-		vm_get(vm, vm_get(vm, method, layout->method_const), layout->parameter_words);
+		vm_get(vm, vm_get(vm, method, entries->method_const), entries->parameter_words);
 	uint64_t end = frame_pointer_slot(vm->memory, fp, SLOT_LAST_SP) + words * POINTER_SIZE;
 	return range_contains(slots, fp) && end >= slots.start && end < fp ? end : slots.start;
 }

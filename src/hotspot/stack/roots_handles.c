@@ -29,7 +29,7 @@ static void visit_handle(struct handle_scan *scan, uint64_t handle)
 {
 	const struct vm *vm = scan->vm;
 	scan->root.object = memory_u64(vm->memory, handle);
-	if (scan->root.object && scan->root.object != vm_static(vm, vm->layout.deleted_handle))
+	if (scan->root.object && scan->root.object != vm_static(vm, vm->entries.deleted_handle))
 		scan->visitor.visit(scan->visitor.context, scan->root);
 }
 
@@ -39,8 +39,8 @@ static void visit_blocks(struct handle_scan *scan, uint64_t block)
 	const struct vm *vm = scan->vm;
 	for (uint64_t top = BLOCK_HANDLES;
 	     block && top == BLOCK_HANDLES && id_map_visit(&scan->seen, block);
-	     block = vm_get(vm, block, vm->layout.handles_next)) {
-		top = vm_get(vm, block, vm->layout.handles_top);
+	     block = vm_get(vm, block, vm->entries.handles_next)) {
+		top = vm_get(vm, block, vm->entries.handles_top);
 		for (uint64_t i = 0; top <= BLOCK_HANDLES && i < top; i++)
 			visit_handle(scan, block + i * POINTER_SIZE);
 	}
@@ -53,7 +53,7 @@ static void visit_local_frames(struct handle_scan *scan, uint64_t block)
 	while (block && id_map_get(&scan->seen, block) == NO_ID && !scan->seen.failed) {
 		visit_blocks(scan, block);
 		block = memory_u64(vm->memory,
-				   block + vm->layout.handles_next.value + 2 * POINTER_SIZE);
+				   block + vm->entries.handles_next.value + 2 * POINTER_SIZE);
 	}
 }
 
@@ -61,7 +61,7 @@ static void visit_local_frames(struct handle_scan *scan, uint64_t block)
 static void visit_local_handles(struct handle_scan *scan, const struct stack_record *stack)
 {
 	const struct vm *vm = scan->vm;
-	visit_local_frames(scan, vm_get(vm, stack->address, vm->layout.thread_handles));
+	visit_local_frames(scan, vm_get(vm, stack->address, vm->entries.thread_handles));
 	for (uint32_t i = 1; i + 1 < stack->frame_count; i++) {
 		const struct frame_record *frame = &vm->model->frames.items[stack->first_frame + i];
 		if (frame[-1].kind != FRAME_STUB || frame->kind != FRAME_NATIVE)
@@ -122,7 +122,7 @@ static bool is_start_of_space(const struct model *model, uint64_t address)
 static void visit_variables(struct handle_scan *scan, uint64_t globals)
 {
 	const struct vm *vm = scan->vm;
-	uint64_t near = vm->layout.global_handles.value;
+	uint64_t near = vm->entries.global_handles.value;
 	struct range heap = { vm->model->vm.heap_start, vm->model->vm.heap_end };
 	for (uint64_t address = near - STATIC_DATA_REACH; address < near + STATIC_DATA_REACH;) {
 		struct span span = vm->memory->view_written(vm->memory, address);
@@ -135,7 +135,7 @@ static void visit_variables(struct handle_scan *scan, uint64_t globals)
 						    (struct root){ value, ROOT_VM, NO_ID, NO_ID,
 								   .approximate = true });
 			for (int step = -1;
-			     vm->layout.storage_size.present && value == globals && step <= 1;
+			     vm->entries.storage_size.present && value == globals && step <= 1;
 			     step += 2)
 				for (int i = 1;
 				     i < MAX_STORAGES &&
@@ -149,13 +149,13 @@ static void visit_variables(struct handle_scan *scan, uint64_t globals)
 
 const char *visit_handle_roots(const struct vm *vm, struct root_visitor visitor)
 {
-	if (vm->layout.missing[CAP_HANDLES])
+	if (vm->entries.missing[CAP_HANDLES])
 		return "JNI's handles and the VM's own";
 	struct handle_scan scan = { vm, visitor,
 				    .root = { 0, ROOT_JNI_GLOBAL, NO_ID, NO_ID, false } };
-	uint64_t globals = vm_static(vm, vm->layout.global_handles);
+	uint64_t globals = vm_static(vm, vm->entries.global_handles);
 	bool whole = memory_readable(vm->memory, globals);
-	if (vm->layout.storage_size.present)
+	if (vm->entries.storage_size.present)
 		whole = visit_storage(&scan, globals);
 	else
 		visit_blocks(&scan, globals);
@@ -173,13 +173,13 @@ const char *visit_handle_roots(const struct vm *vm, struct root_visitor visitor)
 
 uint64_t resolved_references(const struct vm *vm, uint64_t klass)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t pool = vm_get(vm, klass, layout->klass_constants),
-		 cache = vm_get(vm, pool, layout->pool_cache);
-	uint64_t handle = layout->pool_references.present
-				  ? vm_get(vm, pool, layout->pool_references)
-			  : cache && layout->cache_references.present
-				  ? memory_u64(vm->memory, cache + layout->cache_references.value)
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t pool = vm_get(vm, klass, entries->klass_constants),
+		 cache = vm_get(vm, pool, entries->pool_cache);
+	uint64_t handle = entries->pool_references.present
+				  ? vm_get(vm, pool, entries->pool_references)
+			  : cache && entries->cache_references.present
+				  ? memory_u64(vm->memory, cache + entries->cache_references.value)
 				  : 0;
 	return handle ? current_object(vm, memory_u64(vm->memory, handle)) : 0;
 }

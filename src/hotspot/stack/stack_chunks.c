@@ -24,7 +24,8 @@ struct range frames_of_chunk(struct vm *vm, uint64_t chunk)
 	if (!field_address(vm, chunk, CHUNK, "sp"))
 		return (struct range){ 0, 0 };
 	uint64_t klass = vm->model->classes.items[class_of_object(vm, chunk)].address;
-	uint64_t start = chunk + (vm_get(vm, klass, vm->layout.klass_layout_helper) & ~UINT64_C(7));
+	uint64_t start =
+		chunk + (vm_get(vm, klass, vm->entries.klass_layout_helper) & ~UINT64_C(7));
 	uint64_t bottom =
 		field_address(vm, chunk, CHUNK, "bottom")
 			? chunk_words(vm, chunk, "bottom")

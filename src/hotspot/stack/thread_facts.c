@@ -23,8 +23,8 @@
 uint64_t thread_object(const struct vm *vm, uint64_t thread, struct vm_entry member)
 {
 	uint64_t reference = vm_get(vm, thread, member);
-	return current_object(vm, vm->layout.oop_handle.present ? memory_u64(vm->memory, reference)
-								: reference);
+	return current_object(vm, vm->entries.oop_handle.present ? memory_u64(vm->memory, reference)
+								 : reference);
 }
 
 /* From JDK 19 some fields lie in a holder object. */
@@ -105,7 +105,7 @@ void describe_thread_object(struct vm *vm, struct stack_record *stack)
 
 static uint64_t monitor_object(const struct vm *vm, uint64_t monitor)
 {
-	return monitor ? thread_object(vm, monitor, vm->layout.monitor_object) : 0;
+	return monitor ? thread_object(vm, monitor, vm->entries.monitor_object) : 0;
 }
 
 static uint32_t first_java_frame(const struct model *model, const struct stack_record *stack)
@@ -151,17 +151,17 @@ static uint64_t object_of_queue_node(struct vm *vm, const struct stack_record *s
 void add_awaited_lock(struct vm *vm, struct stack_record *stack)
 {
 	struct model *model = vm->model;
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	uint32_t frame = first_java_frame(model, stack);
 	uint64_t monitor =
-		stack->address ? vm_get(vm, stack->address, layout->thread_pending_monitor) : 0;
+		stack->address ? vm_get(vm, stack->address, entries->thread_pending_monitor) : 0;
 	enum lock_relation relation =
 		monitor || has_text(model, stack->state, "BLOCKED") ? LOCK_ENTERING : LOCK_WAITING;
 	uint64_t object =
 		stack->address
 			? monitor_object(vm, monitor
 						     ?: vm_get(vm, stack->address,
-							       layout->thread_waiting_monitor))
+							       entries->thread_waiting_monitor))
 			: object_of_queue_node(vm, stack);
 	if (!object && has_text(model, stack->detail, "parking")) {
 		object =
@@ -224,8 +224,8 @@ static uint32_t owner_of(struct vm *vm, const struct stack_record *stack,
 	if (id != NO_ID || lock->relation != LOCK_ENTERING || !stack->address)
 		return id;
 	/* No frame lists what JNI has locked. The monitor names a JavaThread, or a thread's id. */
-	uint64_t monitor = vm_get(vm, stack->address, vm->layout.thread_pending_monitor);
-	uint64_t owner = monitor ? vm_get(vm, monitor, vm->layout.monitor_owner) : 0;
+	uint64_t monitor = vm_get(vm, stack->address, vm->entries.thread_pending_monitor);
+	uint64_t owner = monitor ? vm_get(vm, monitor, vm->entries.monitor_owner) : 0;
 	const uint64_t last_special_owner = 2;
 	return owner > last_special_owner ? id_map_get(threads, owner) : NO_ID;
 }

@@ -15,18 +15,18 @@
 
 static string_id read_name(struct vm *vm, uint64_t thread)
 {
-	uint64_t name = field_address(vm, thread_object(vm, thread, vm->layout.thread_object),
+	uint64_t name = field_address(vm, thread_object(vm, thread, vm->entries.thread_object),
 				      "java.lang.Thread", "name");
 	return read_java_string(vm, read_reference(vm, name));
 }
 
 uint32_t add_thread(struct vm *vm, uint64_t thread, const char *name)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	struct model *model = vm->model;
 	if (!memory_readable(vm->memory, thread))
 		return NO_ID;
-	uint32_t tid = vm_get(vm, vm_get(vm, thread, layout->thread_os), layout->os_thread_id);
+	uint32_t tid = vm_get(vm, vm_get(vm, thread, entries->thread_os), entries->os_thread_id);
 	string_id structure = describe_structure(vm, "JavaThread");
 	uint32_t id = id_map_get(&vm->known, thread_identity(thread, tid));
 	if (id < model->threads.count) {
@@ -43,20 +43,20 @@ uint32_t add_thread(struct vm *vm, uint64_t thread, const char *name)
 	id_map_put(&vm->known, thread_identity(thread, tid), id);
 	model_region(model, REGION_STACK, thread_stack(vm, thread), 0, id);
 	model_region(model, REGION_JAVA_THREAD,
-		     (struct range){ thread, thread + layout->thread_size.value }, structure, id);
+		     (struct range){ thread, thread + entries->thread_size.value }, structure, id);
 	return id;
 }
 
 struct range thread_stack(const struct vm *vm, uint64_t thread)
 {
-	uint64_t end = vm_get(vm, thread, vm->layout.thread_stack_base);
-	return (struct range){ end - vm_get(vm, thread, vm->layout.thread_stack_size), end };
+	uint64_t end = vm_get(vm, thread, vm->entries.thread_stack_base);
+	return (struct range){ end - vm_get(vm, thread, vm->entries.thread_stack_size), end };
 }
 
 /* Its first word points to a vtable in libjvm. */
 static bool may_be_thread(const struct vm *vm, uint64_t thread)
 {
-	uint64_t vtable = memory_u64(vm->memory, thread), libjvm = vm->layout.thread_list.value;
+	uint64_t vtable = memory_u64(vm->memory, thread), libjvm = vm->entries.thread_list.value;
 	return vtable && MAX(vtable, libjvm) - MIN(vtable, libjvm) < MAX_LIBJVM_SIZE;
 }
 
@@ -68,19 +68,19 @@ static bool list_thread(struct vm *vm, struct id_map *seen, uint64_t thread)
 
 bool list_threads(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t list = vm_static(vm, layout->thread_list);
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t list = vm_static(vm, entries->thread_list);
 	AUTO(id_map_free) struct id_map seen = { 0 };
 	vm->threads.count = 0;
-	if (layout->thread_next.present) {
+	if (entries->thread_next.present) {
 		for (uint64_t thread = list; thread;
-		     thread = vm_get(vm, thread, layout->thread_next))
+		     thread = vm_get(vm, thread, entries->thread_next))
 			if (!list_thread(vm, &seen, thread))
 				return false;
 		return true;
 	}
-	uint64_t count = vm_get(vm, list, layout->thread_list_length);
-	uint64_t items = vm_get(vm, list, layout->thread_list_items);
+	uint64_t count = vm_get(vm, list, entries->thread_list_length);
+	uint64_t items = vm_get(vm, list, entries->thread_list_items);
 	bool complete = memory_readable(vm->memory, list) && count <= MAX_THREADS;
 	for (uint64_t i = 0, strays = 0; i < MIN(count, MAX_THREADS) && strays < MAX_STRAY_ENTRIES;
 	     i++) {
@@ -96,13 +96,13 @@ bool list_threads(struct vm *vm)
 
 void read_threads(struct vm *vm)
 {
-	vm->lost_threads = vm->layout.missing[CAP_THREADS] || !list_threads(vm);
+	vm->lost_threads = vm->entries.missing[CAP_THREADS] || !list_threads(vm);
 	VECTOR_FOR_EACH(thread, &vm->threads)
 		thread->id = add_thread(vm, thread->address, NULL);
-	if (vm->layout.missing[CAP_THREADS])
+	if (vm->entries.missing[CAP_THREADS])
 		model_note(vm->model, NOTE_PARTIAL, PART_HEAP | PART_STACKS,
 			   "threads are unknown: the VM's tables lack %s",
-			   vm->layout.missing[CAP_THREADS]);
+			   vm->entries.missing[CAP_THREADS]);
 	else if (vm->lost_threads)
 		model_note(vm->model, NOTE_PARTIAL, PART_HEAP | PART_STACKS,
 			   "the list of threads is damaged or missing; some stacks and TLABs are "
@@ -111,27 +111,27 @@ void read_threads(struct vm *vm)
 
 static uint64_t tlab_reserve(const struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	const struct vm_record *facts = &vm->model->vm;
 	uint64_t filler = align_up(facts->header_size + sizeof(uint32_t), facts->alignment);
 	/* Any gap then has room for a plain object, so none is kept for an array. */
 	if (vm->release.fills_tlabs_with_objects)
 		filler = facts->alignment >= 2 * HEAP_WORD ? 0 : 2 * HEAP_WORD;
-	if (layout->lab_alignment_reserve.present)
-		filler = vm_static(vm, layout->lab_alignment_reserve) * HEAP_WORD;
-	uint64_t prefetch = vm_static(vm, layout->tlab_prefetch_reserve) * HEAP_WORD;
+	if (entries->lab_alignment_reserve.present)
+		filler = vm_static(vm, entries->lab_alignment_reserve) * HEAP_WORD;
+	uint64_t prefetch = vm_static(vm, entries->tlab_prefetch_reserve) * HEAP_WORD;
 	return align_up(MAX(filler, prefetch), facts->alignment);
 }
 
 bool read_tlab(const struct vm *vm, uint64_t thread, struct tlab *tlab)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t buffer = thread + layout->thread_tlab.value;
-	tlab->start = vm_get(vm, buffer, layout->tlab_start);
-	tlab->top = vm_get(vm, buffer, layout->tlab_top);
-	uint64_t end = vm_get(vm, buffer, layout->tlab_end);
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t buffer = thread + entries->thread_tlab.value;
+	tlab->start = vm_get(vm, buffer, entries->tlab_start);
+	tlab->top = vm_get(vm, buffer, entries->tlab_top);
+	uint64_t end = vm_get(vm, buffer, entries->tlab_end);
 	if (vm->release.tlab_has_allocation_end)
-		end = MAX(end, vm_pointer_at(vm, buffer + layout->tlab_end.value, 1));
+		end = MAX(end, vm_pointer_at(vm, buffer + entries->tlab_end.value, 1));
 	if (vm->collector && vm->collector->main_view) {
 		tlab->start = vm->collector->main_view(vm, tlab->start);
 		tlab->top = vm->collector->main_view(vm, tlab->top);

@@ -175,13 +175,13 @@ static bool guess_in_method(struct guesses *guesses, const struct code_record *c
 static bool is_in_method_entry(const struct frame_walker *walker, const struct java_frame *top)
 {
 	const struct vm *vm = walker->vm;
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	uint64_t codelet = walker->interpreter.start;
 	for (uint64_t size;
-	     (size = vm_get(vm, codelet, layout->codelet_size)) && codelet + size <= top->pc;)
+	     (size = vm_get(vm, codelet, entries->codelet_size)) && codelet + size <= top->pc;)
 		codelet += size;
 	char description[32];
-	memory_string(vm->memory, vm_get(vm, codelet, layout->codelet_description), description,
+	memory_string(vm->memory, vm_get(vm, codelet, entries->codelet_description), description,
 		      sizeof(description));
 	return !strncmp(description, "method entry", strlen("method entry")) &&
 	       top->bcp >= top->sp && top->bcp <= top->fp;

@@ -8,9 +8,9 @@
 
 static void learn_options(struct vm *vm, char *buffer)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t options = vm_static(vm, layout->jvm_options), room = MAX_START_SIZE;
-	uint64_t count = MIN(vm_static(vm, layout->jvm_option_count), MAX_OPTIONS);
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t options = vm_static(vm, entries->jvm_options), room = MAX_START_SIZE;
+	uint64_t count = MIN(vm_static(vm, entries->jvm_option_count), MAX_OPTIONS);
 	for (uint64_t i = 0; i < count && room > 1; i++) {
 		memory_string(vm->memory, vm_pointer_at(vm, options, i), buffer, room);
 		room -= strlen(buffer);
@@ -35,7 +35,7 @@ void read_arguments(struct vm *vm)
 	model->failed |= !buffer;
 	if (!buffer)
 		return;
-	memory_string(vm->memory, vm_static(vm, vm->layout.java_command), buffer, MAX_START_SIZE);
+	memory_string(vm->memory, vm_static(vm, vm->entries.java_command), buffer, MAX_START_SIZE);
 	model->vm.main_class =
 		string_pool_intern(&model->strings, buffer, MIN(strcspn(buffer, " "), 4 * KIB));
 	mask_command(&model->masker, buffer);

@@ -14,7 +14,7 @@
 
 bool read_class_size(const struct vm *vm, uint64_t klass, struct class_record *class)
 {
-	int32_t helper = (int32_t)vm_get(vm, klass, vm->layout.klass_layout_helper);
+	int32_t helper = (int32_t)vm_get(vm, klass, vm->entries.klass_layout_helper);
 	const struct vm_record *facts = &vm->model->vm;
 	if (helper >= 0) {
 		class->size = align_up(helper & ~7, facts->alignment);
@@ -30,8 +30,8 @@ bool read_class_size(const struct vm *vm, uint64_t klass, struct class_record *c
 
 static bool is_anonymous(const struct vm *vm, uint64_t klass)
 {
-	uint64_t loader = vm_get(vm, klass, vm->layout.klass_loader);
-	return vm_get(vm, loader, vm->layout.loader_is_anonymous);
+	uint64_t loader = vm_get(vm, klass, vm->entries.klass_loader);
+	return vm_get(vm, loader, vm->entries.loader_is_anonymous);
 }
 
 static string_id read_name(struct vm *vm, uint64_t klass, bool is_array)
@@ -39,7 +39,7 @@ static string_id read_name(struct vm *vm, uint64_t klass, bool is_array)
 	char suffix[24] = "";
 	if (!is_array && vm->release.anonymous_name_has_address && is_anonymous(vm, klass))
 		snprintf(suffix, sizeof(suffix), "/0x%016" PRIx64, klass);
-	return read_class_name(vm, vm_get(vm, klass, vm->layout.klass_name), suffix);
+	return read_class_name(vm, vm_get(vm, klass, vm->entries.klass_name), suffix);
 }
 
 static enum class_kind kind_of(const char *name, bool is_array)
@@ -69,22 +69,22 @@ static string_id element_type_of(struct vm *vm, string_id array_name)
 
 static string_id read_source_file(struct vm *vm, uint64_t klass)
 {
-	uint64_t pool = vm_get(vm, klass, vm->layout.klass_constants);
-	uint32_t slot = vm_get(vm, klass, vm->layout.klass_source_file) |
-			vm_get(vm, pool, vm->layout.pool_source_file);
+	uint64_t pool = vm_get(vm, klass, vm->entries.klass_constants);
+	uint32_t slot = vm_get(vm, klass, vm->entries.klass_source_file) |
+			vm_get(vm, pool, vm->entries.pool_source_file);
 	return read_symbol(vm, pool_symbol(vm, pool, slot));
 }
 
 static uint64_t class_identity(const struct vm *vm, const struct class_record *class)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	uint64_t loader = 0, fields = 0;
 	if (!class->element_size) {
 		loader = range_contains(vm->cds, class->address)
 				 ? 0
-				 : vm_get(vm, class->address, layout->klass_loader);
-		fields = vm_get(vm, vm_get(vm, class->address, layout->klass_fields),
-				layout->array_length);
+				 : vm_get(vm, class->address, entries->klass_loader);
+		fields = vm_get(vm, vm_get(vm, class->address, entries->klass_fields),
+				entries->array_length);
 	}
 	return identity_of(IDENTITY_CLASS, class->address,
 			   (uint64_t) class->name << 32 | class->super,
@@ -117,7 +117,7 @@ static uint32_t add_one_class(struct vm *vm, uint64_t klass, uint32_t super)
 	if (class.element_size) {
 		class.element_type = element_type_of(vm, class.name);
 	} else if (read_fields(vm, klass)) {
-		class.access = vm_get(vm, klass, vm->layout.klass_access);
+		class.access = vm_get(vm, klass, vm->entries.klass_access);
 		class.source_file = read_source_file(vm, klass);
 		class.field_count = model->fields.count - class.first_field;
 	} else {
@@ -140,7 +140,7 @@ static uint32_t add_class(struct vm *vm, uint64_t klass)
 		if (depth == COUNT_OF(chain))
 			return NO_ID;
 		chain[depth++] = klass;
-		klass = vm_get(vm, klass, vm->layout.klass_super);
+		klass = vm_get(vm, klass, vm->entries.klass_super);
 	}
 	while (depth && (id = add_one_class(vm, chain[--depth], id)) != NO_ID)
 		;
@@ -150,11 +150,11 @@ static uint32_t add_class(struct vm *vm, uint64_t klass)
 /* Redefinition leaves a Klass behind to hold the old methods; its pool names the live one. */
 static bool is_old_version(const struct vm *vm, uint64_t klass)
 {
-	const struct layout *layout = &vm->layout;
-	if (vm_get_signed(vm, klass, layout->klass_layout_helper) <= 0)
+	const struct vm_entries *entries = &vm->entries;
+	if (vm_get_signed(vm, klass, entries->klass_layout_helper) <= 0)
 		return false;
 	uint64_t holder =
-		vm_get(vm, vm_get(vm, klass, layout->klass_constants), layout->pool_holder);
+		vm_get(vm, vm_get(vm, klass, entries->klass_constants), entries->pool_holder);
 	return holder && holder != klass;
 }
 
@@ -170,27 +170,27 @@ static uint32_t add_listed_class(struct vm *vm, uint64_t klass)
 
 static void walk_loaders(struct vm *vm, struct id_map *seen)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t loader = vm_static(vm, layout->loader_list);
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t loader = vm_static(vm, entries->loader_list);
 	for (; loader && id_map_visit(seen, loader);
-	     loader = vm_get(vm, loader, layout->loader_next)) {
+	     loader = vm_get(vm, loader, entries->loader_next)) {
 		vm->unreadable_classes += !memory_readable(vm->memory, loader);
-		uint64_t klass = vm_get(vm, loader, layout->loader_klasses);
+		uint64_t klass = vm_get(vm, loader, entries->loader_klasses);
 		for (; klass && id_map_visit(seen, klass);
-		     klass = vm_get(vm, klass, layout->klass_next_link))
+		     klass = vm_get(vm, klass, entries->klass_next_link))
 			add_listed_class(vm, klass);
 	}
 }
 
 size_t count_listed_classes(const struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	size_t count = 0;
-	uint64_t loader = layout->loader_klasses.present ? vm_static(vm, layout->loader_list) : 0;
-	for (; loader && ++count < MAX_CLASSES; loader = vm_get(vm, loader, layout->loader_next)) {
-		uint64_t klass = vm_get(vm, loader, layout->loader_klasses);
+	uint64_t loader = entries->loader_klasses.present ? vm_static(vm, entries->loader_list) : 0;
+	for (; loader && ++count < MAX_CLASSES; loader = vm_get(vm, loader, entries->loader_next)) {
+		uint64_t klass = vm_get(vm, loader, entries->loader_klasses);
 		while (klass && ++count < MAX_CLASSES)
-			klass = vm_get(vm, klass, layout->klass_next_link);
+			klass = vm_get(vm, klass, entries->klass_next_link);
 	}
 	return count;
 }
@@ -198,22 +198,22 @@ size_t count_listed_classes(const struct vm *vm)
 /* JDK 8 exports no list: follow the subclass tree, and from each class its array classes. */
 static void walk_subclasses(struct vm *vm, struct id_map *seen)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	AUTO(vector_free) VECTOR(uint64_t) pending = { 0 };
-	VECTOR_PUSH(&pending, vm_static(vm, layout->object_klass));
+	VECTOR_PUSH(&pending, vm_static(vm, entries->object_klass));
 	while (pending.count) {
 		uint64_t klass = pending.items[--pending.count];
 		if (!klass || !id_map_visit(seen, klass))
 			continue;
 		uint32_t id = add_listed_class(vm, klass);
-		VECTOR_PUSH(&pending, vm_get(vm, klass, layout->klass_next_sibling));
+		VECTOR_PUSH(&pending, vm_get(vm, klass, entries->klass_next_sibling));
 		if (id == NO_ID)
 			continue;
 		bool is_array = vm->model->classes.items[id].element_size;
-		VECTOR_PUSH(&pending, vm_get(vm, klass, layout->klass_subklass));
+		VECTOR_PUSH(&pending, vm_get(vm, klass, entries->klass_subklass));
 		VECTOR_PUSH(&pending, vm_get(vm, klass,
-					     is_array ? layout->klass_higher_dimension
-						      : layout->klass_arrays));
+					     is_array ? entries->klass_higher_dimension
+						      : entries->klass_arrays));
 	}
 	vm->model->failed |= pending.failed;
 }
@@ -221,7 +221,7 @@ static void walk_subclasses(struct vm *vm, struct id_map *seen)
 void read_classes(struct vm *vm)
 {
 	AUTO(id_map_free) struct id_map seen = { 0 };
-	if (vm->layout.loader_klasses.present)
+	if (vm->entries.loader_klasses.present)
 		walk_loaders(vm, &seen);
 	else
 		walk_subclasses(vm, &seen);

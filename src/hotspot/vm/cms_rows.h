@@ -1,4 +1,4 @@
-/* CMS's rows of the layout. See hotspot/vm/layout.h. */
+/* CMS's rows of the VMStructs entries. See hotspot/vm/entries.h. */
 ROW(cms_space, CMS, "ConcurrentMarkSweepGeneration::_cmsSpace")
 ROW(cms_linear_block, CMS, "CompactibleFreeListSpace::_smallLinearAllocBlock")
 ROW(cms_linear_block_words, CMS, "LinearAllocBlock::_word_size")

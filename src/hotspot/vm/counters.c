@@ -7,17 +7,17 @@
 /* False if the VM keeps no counters, or the core lacks them. */
 static bool read_counter(const struct vm *vm, const char *wanted, uint64_t *value)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t prologue = vm_static(vm, layout->counters);
-	uint64_t entry = prologue + vm_get(vm, prologue, layout->counters_first);
-	uint64_t count = MIN(vm_get(vm, prologue, layout->counters_count), MAX_COUNTERS);
-	for (; count; count--, entry += vm_get(vm, entry, layout->counter_length)) {
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t prologue = vm_static(vm, entries->counters);
+	uint64_t entry = prologue + vm_get(vm, prologue, entries->counters_first);
+	uint64_t count = MIN(vm_get(vm, prologue, entries->counters_count), MAX_COUNTERS);
+	for (; count; count--, entry += vm_get(vm, entry, entries->counter_length)) {
 		char name[64];
-		memory_string(vm->memory, entry + vm_get(vm, entry, layout->counter_name), name,
+		memory_string(vm->memory, entry + vm_get(vm, entry, entries->counter_name), name,
 			      sizeof(name));
 		if (!strcmp(name, wanted))
 			return memory_read(vm->memory,
-					   entry + vm_get(vm, entry, layout->counter_data), value,
+					   entry + vm_get(vm, entry, entries->counter_data), value,
 					   sizeof(*value));
 	}
 	return false;

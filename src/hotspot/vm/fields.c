@@ -27,7 +27,7 @@ struct raw_field {
 
 static uint64_t field_symbol(const struct vm *vm, uint64_t pool, bool injected, uint32_t slot)
 {
-	return injected ? vm_pointer_at(vm, vm->layout.vm_symbols.value, slot)
+	return injected ? vm_pointer_at(vm, vm->entries.vm_symbols.value, slot)
 			: pool_symbol(vm, pool, slot);
 }
 
@@ -85,18 +85,18 @@ static bool read_stream(struct vm *vm, uint64_t pool, struct cursor stream)
 
 bool read_fields(struct vm *vm, uint64_t klass)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t pool = vm_get(vm, klass, layout->klass_constants);
-	uint64_t array = vm_get(vm, klass, layout->klass_fields);
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t pool = vm_get(vm, klass, entries->klass_constants);
+	uint64_t array = vm_get(vm, klass, entries->klass_fields);
 	if (!memory_readable(vm->memory, array))
 		return false;
-	uint64_t length = vm_get(vm, array, layout->array_length);
+	uint64_t length = vm_get(vm, array, entries->array_length);
 	AUTO_FREE uint8_t *copy = NULL;
-	if (!layout->klass_java_field_count.present)
+	if (!entries->klass_java_field_count.present)
 		return read_stream(vm, pool,
-				   cursor_over(vm->memory, array + layout->byte_array_data.value,
+				   cursor_over(vm->memory, array + entries->byte_array_data.value,
 					       length, &copy));
-	struct cursor rows = cursor_over(vm->memory, array + layout->short_array_data.value,
+	struct cursor rows = cursor_over(vm->memory, array + entries->short_array_data.value,
 					 length * sizeof(uint16_t), &copy);
-	return read_rows(vm, pool, rows, vm_get(vm, klass, layout->klass_java_field_count));
+	return read_rows(vm, pool, rows, vm_get(vm, klass, entries->klass_java_field_count));
 }

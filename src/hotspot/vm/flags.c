@@ -35,8 +35,8 @@ static const char *const origins[ORIGIN_MASK + 1] = {
 
 static const struct flag_type *read_type(const struct vm *vm, uint64_t flag)
 {
-	uint64_t type = vm_get(vm, flag, vm->layout.flag_type);
-	if (vm->layout.flag_type.width < POINTER_SIZE)
+	uint64_t type = vm_get(vm, flag, vm->entries.flag_type);
+	if (vm->entries.flag_type.width < POINTER_SIZE)
 		return type < COUNT_OF(flag_types) ? &flag_types[type] : NULL;
 	char name[16];
 	memory_string(vm->memory, type, name, sizeof(name));
@@ -71,30 +71,30 @@ static string_id read_value(struct vm *vm, const char *name, uint64_t address,
 static string_id origin_of(struct vm *vm, uint64_t bits)
 {
 	unsigned origin = bits & ORIGIN_MASK;
-	bool adjusted =
-		origin != ORIGIN_COMMAND_LINE && (bits & vm->layout.flag_was_on_command_line.value);
+	bool adjusted = origin != ORIGIN_COMMAND_LINE &&
+			(bits & vm->entries.flag_was_on_command_line.value);
 	return model_format(vm->model, "%s%s", adjusted ? "command line, " : "",
 			    origins[origin] ? origins[origin] : "other");
 }
 
 void read_flags(struct vm *vm)
 {
-	const struct layout *layout = &vm->layout;
-	uint64_t flag = vm_static(vm, layout->flag_table);
-	uint64_t count = MIN(vm_static(vm, layout->flag_count), MAX_FLAGS);
-	for (; count; count--, flag += layout->flag_size.value) {
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t flag = vm_static(vm, entries->flag_table);
+	uint64_t count = MIN(vm_static(vm, entries->flag_count), MAX_FLAGS);
+	for (; count; count--, flag += entries->flag_size.value) {
 		char name[128];
-		uint64_t address = vm_get(vm, flag, layout->flag_address);
+		uint64_t address = vm_get(vm, flag, entries->flag_address);
 		const struct flag_type *type = read_type(vm, flag);
 		if (!address || !type ||
-		    !memory_string(vm->memory, vm_get(vm, flag, layout->flag_name), name,
+		    !memory_string(vm->memory, vm_get(vm, flag, entries->flag_name), name,
 				   sizeof(name)))
 			continue;
 		if (VECTOR_PUSH(&vm->flags, { address, type->width }))
 			id_map_put(&vm->flag_ids, hash_bytes(name, strlen(name)),
 				   vm->flags.count - 1);
 
-		uint64_t bits = vm_get(vm, flag, layout->flag_bits);
+		uint64_t bits = vm_get(vm, flag, entries->flag_bits);
 		if (!(bits & ORIGIN_MASK))
 			continue;
 		struct flag_record record;

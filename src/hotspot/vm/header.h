@@ -29,7 +29,7 @@ static inline struct header_format header_format_of(const struct vm *vm)
 	bool compact = vm_has(vm, VM_COMPACT_HEADERS);
 	return (struct header_format){
 		.word_offset = compact ? 0 : 8,
-		.word_shift = compact ? vm->layout.mark_klass_shift.value : 0,
+		.word_shift = compact ? vm->entries.mark_klass_shift.value : 0,
 		.mask = vm_has(vm, VM_COMPRESSED_CLASS_POINTERS) ? UINT32_MAX : UINT64_MAX,
 		.klass_base = facts->klass_base,
 		.klass_shift = facts->klass_shift,

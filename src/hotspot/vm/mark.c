@@ -20,9 +20,9 @@ static bool locks_in_place(const struct vm *vm)
 
 struct mark read_mark(const struct vm *vm, uint64_t object)
 {
-	const struct layout *layout = &vm->layout;
+	const struct vm_entries *entries = &vm->entries;
 	uint64_t word = memory_u64(vm->memory, object), header = word;
-	struct mark mark = { word, "unlocked", .has_header = layout->mark_hash_shift.present };
+	struct mark mark = { word, "unlocked", .has_header = entries->mark_hash_shift.present };
 	bool is_biased =
 		vm_flag(vm, "UseBiasedLocking") && (word & MARK_BIASED_MASK) == MARK_BIASED;
 	bool is_displaced = false;
@@ -33,7 +33,7 @@ struct mark read_mark(const struct vm *vm, uint64_t object)
 	} else if ((word & MARK_LOCK_MASK) == MARK_MONITOR) {
 		mark.lock = "monitor";
 		is_displaced = !vm_flag(vm, "UseObjectMonitorTable");
-		header = is_displaced ? vm_get(vm, mark_pointer(word), layout->monitor_header)
+		header = is_displaced ? vm_get(vm, mark_pointer(word), entries->monitor_header)
 				      : word;
 	} else if (!(word & MARK_LOCK_MASK)) {
 		mark.lock = "locked";
@@ -41,7 +41,7 @@ struct mark read_mark(const struct vm *vm, uint64_t object)
 		header = is_displaced ? memory_u64(vm->memory, word) : word;
 	}
 	mark.has_header &= !is_displaced || (header & MARK_LOCK_MASK) == MARK_UNLOCKED;
-	mark.age = header >> layout->mark_age_shift.value % 64 & AGE_MASK;
-	mark.hash = is_biased ? 0 : header >> layout->mark_hash_shift.value % 64 & HASH_MASK;
+	mark.age = header >> entries->mark_age_shift.value % 64 & AGE_MASK;
+	mark.hash = is_biased ? 0 : header >> entries->mark_hash_shift.value % 64 & HASH_MASK;
 	return mark;
 }

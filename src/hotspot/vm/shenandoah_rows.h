@@ -1,4 +1,4 @@
-/* Shenandoah's rows of the layout. See hotspot/vm/layout.h. */
+/* Shenandoah's rows of the VMStructs entries. See hotspot/vm/entries.h. */
 ROW(shenandoah_heap_size, SHENANDOAH, "sizeof ShenandoahHeap")
 ROW(shenandoah_regions, SHENANDOAH, "ShenandoahHeap::_regions")
 ROW(shenandoah_region_count, SHENANDOAH, "ShenandoahHeap::_num_regions")

@@ -22,10 +22,10 @@ string_id read_flag_text(struct vm *vm, const char *name, uint64_t address)
 /* Valid until the next call. A Symbol holds no NUL, so one marks bytes that are no Symbol. */
 static const char *symbol_text(struct vm *vm, uint64_t symbol)
 {
-	uint16_t length = vm_get(vm, symbol, vm->layout.symbol_length);
+	uint16_t length = vm_get(vm, symbol, vm->entries.symbol_length);
 	vm->symbol_buffer.count = 0;
 	char *text = VECTOR_APPEND(&vm->symbol_buffer, NULL, length + 1);
-	if (!text || !memory_read(vm->memory, symbol + vm->layout.symbol_body.value, text, length))
+	if (!text || !memory_read(vm->memory, symbol + vm->entries.symbol_body.value, text, length))
 		return "";
 	return strlen(text) == length ? text : "";
 }
@@ -42,10 +42,10 @@ string_id read_symbol(struct vm *vm, uint64_t symbol)
 
 uint64_t pool_symbol(const struct vm *vm, uint64_t pool, uint32_t slot)
 {
-	if (!slot || slot >= vm_get(vm, pool, vm->layout.pool_length))
+	if (!slot || slot >= vm_get(vm, pool, vm->entries.pool_length))
 		return 0;
 	/* Up to JDK 9 the low bit of a slot is a tag. */
-	return vm_pointer_at(vm, pool + vm->layout.pool_size.value, slot) & ~UINT64_C(1);
+	return vm_pointer_at(vm, pool + vm->entries.pool_size.value, slot) & ~UINT64_C(1);
 }
 
 static void append(struct vm *vm, const char *text)

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "base/cursor.h"
-#include "hotspot/vm/layout.h"
+#include "hotspot/vm/entries.h"
 #include "hotspot/vm/release.h"
 #include "model/model.h"
 #include "model/vm_image.h"
@@ -35,7 +35,7 @@ struct vm {
 	struct vm_image image;
 	struct model *model;
 	struct vmstructs tables;
-	struct layout layout;
+	struct vm_entries entries;
 	struct release release;
 	const struct collector *collector; /* NULL if it is not supported */
 	void *collector_state;
@@ -134,9 +134,9 @@ static inline uint64_t vm_pointer_at(const struct vm *vm, uint64_t array, uint64
 /* An embedded MemRegion. */
 static inline struct range vm_mem_region(const struct vm *vm, uint64_t address)
 {
-	uint64_t start = vm_get(vm, address, vm->layout.mem_region_start);
+	uint64_t start = vm_get(vm, address, vm->entries.mem_region_start);
 	return (struct range){ start,
-			       start + vm_get(vm, address, vm->layout.mem_region_words) * 8 };
+			       start + vm_get(vm, address, vm->entries.mem_region_words) * 8 };
 }
 
 static inline bool vm_has(const struct vm *vm, enum vm_trait trait)

@@ -33,7 +33,7 @@ void add_address_space(struct text *text, const struct index *index, uint32_t ep
 void add_heap_cells(struct text *text, const struct index *index, uint32_t epoch);
 
 /* tables.c */
-void add_classes(struct text *text, const struct index *index, const struct census *census);
+void add_classes(struct text *text, const struct index *index, const struct histogram *histogram);
 void add_compiled(struct text *text, const struct index *index);
 void add_threads(struct text *text, const struct index *index);
 void add_trace(struct text *text, const struct overview *trace);

@@ -41,7 +41,8 @@ static void add_crash(struct output *output, struct text *data)
 	}
 }
 
-static void add_summary(struct text *data, const struct output *output, const struct census *census)
+static void add_summary(struct text *data, const struct output *output,
+			const struct histogram *histogram)
 {
 	const struct index *index = output->index;
 	AUTO_TEXT lines = { 0 };
@@ -50,13 +51,13 @@ static void add_summary(struct text *data, const struct output *output, const st
 	text_number(data, ",\"pid\":", index_vm(index)->pid);
 	text_format(data, ",\"from_log\":%s",
 		    index_vm(index)->traits & VM_FROM_LOG ? "true" : "false");
-	info_text(&lines, index, census);
+	info_text(&lines, index, histogram);
 	add_member(data, "summary", &lines);
 	lines.count = 0;
 	shown_epoch_text(&lines, index, output->epoch);
 	add_member(data, "epoch", &lines);
 	text_add(data, ",\"no_objects\":");
-	cell_text(data, census->unknown_reason);
+	cell_text(data, histogram->unknown_reason);
 	text_add(data, ",\"notes\":[");
 	for (size_t id = 0; id < MIN(index_count(index, SECTION_NOTES), MAX_NOTES); id++)
 		cell_text(data, index_string(index, index_note(index, id)->text));
@@ -64,8 +65,8 @@ static void add_summary(struct text *data, const struct output *output, const st
 }
 
 /* The reasons for exit status 3. */
-static void add_partial(struct text *data, const struct index *index, const struct census *census,
-			const struct remarks *trace_remarks)
+static void add_partial(struct text *data, const struct index *index,
+			const struct histogram *histogram, const struct remarks *trace_remarks)
 {
 	size_t count = 0;
 	text_add(data, ",\"partial\":[");
@@ -76,8 +77,8 @@ static void add_partial(struct text *data, const struct index *index, const stru
 		}
 	}
 	/* A log is whole without objects. */
-	if (!count && census->unknown_reason && !(index_vm(index)->traits & VM_FROM_LOG))
-		cell_text(data, census->unknown_reason);
+	if (!count && histogram->unknown_reason && !(index_vm(index)->traits & VM_FROM_LOG))
+		cell_text(data, histogram->unknown_reason);
 	VECTOR_FOR_EACH(item, trace_remarks)
 		if (item->severity == NOTE_PARTIAL)
 			cell_text(data, item->text);
@@ -104,17 +105,18 @@ static const char *copy_until(struct text *text, const char *template, const cha
 	return found + strlen(mark);
 }
 
-void page_write(struct output *output, const struct census *census, const struct overview *trace)
+void page_write(struct output *output, const struct histogram *histogram,
+		const struct overview *trace)
 {
 	const struct index *index = output->index;
 	struct text *text = &output->text;
 	AUTO_TEXT data = { 0 };
-	add_summary(&data, output, census);
-	add_partial(&data, index, census, &trace->remarks);
+	add_summary(&data, output, histogram);
+	add_partial(&data, index, histogram, &trace->remarks);
 	add_crash(output, &data);
 	add_address_space(&data, index, output->epoch);
 	add_heap_cells(&data, index, output->epoch);
-	add_classes(&data, index, census);
+	add_classes(&data, index, histogram);
 	add_compiled(&data, index);
 	add_threads(&data, index);
 	add_trace(&data, trace);

@@ -3,9 +3,10 @@
 #define JCOREADDR_VIEW_PAGE_PAGE_H
 
 #include "emit/output.h"
-#include "query/census.h"
+#include "query/histogram.h"
 #include "trace/overview.h"
 
-void page_write(struct output *output, const struct census *census, const struct overview *trace);
+void page_write(struct output *output, const struct histogram *histogram,
+		const struct overview *trace);
 
 #endif

@@ -35,10 +35,10 @@ static void add_layout(struct text *text, const struct index *index, uint32_t id
 /*
  * Rows: name, instances, bytes, size or offset of the elements, element size, layout, whether cut.
  */
-void add_classes(struct text *text, const struct index *index, const struct census *census)
+void add_classes(struct text *text, const struct index *index, const struct histogram *histogram)
 {
 	struct page_list list = list_begin(text, "classes");
-	VECTOR_FOR_EACH(total, &census->classes) {
+	VECTOR_FOR_EACH(total, &histogram->classes) {
 		if (!list_row(&list))
 			break;
 		cell_text(text, total->name);
@@ -49,7 +49,7 @@ void add_classes(struct text *text, const struct index *index, const struct cens
 		add_layout(text, index, total->id);
 		text_char(text, ']');
 	}
-	list_end(&list, "classes", census->classes.count);
+	list_end(&list, "classes", histogram->classes.count);
 	text_number(text, ",\"header_size\":", index_vm(index)->header_size);
 }
 

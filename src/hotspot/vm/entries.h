@@ -2,8 +2,8 @@
  * Everything that is asked of the VMStructs tables, with the names that releases give it.
  * A row that no name resolves turns off the capability that it needs.
  */
-#ifndef JCOREADDR_HOTSPOT_VM_LAYOUT_H
-#define JCOREADDR_HOTSPOT_VM_LAYOUT_H
+#ifndef JCOREADDR_HOTSPOT_VM_ENTRIES_H
+#define JCOREADDR_HOTSPOT_VM_ENTRIES_H
 
 #include "hotspot/vm/vmstructs.h"
 
@@ -26,15 +26,15 @@ enum capability {
 	CAP_COUNT,
 };
 
-struct layout {
+struct vm_entries {
 #define ROW(member, capability, keys) struct vm_entry member;
-#include "hotspot/vm/layout_rows.h"
+#include "hotspot/vm/entry_rows.h"
 #undef ROW
 
 	/* By capability: the names of its first missing row, or NULL. */
 	const char *missing[CAP_COUNT];
 };
 
-void layout_resolve(struct layout *layout, const struct vmstructs *tables);
+void find_entries(struct vm_entries *entries, const struct vmstructs *tables);
 
 #endif

@@ -1,4 +1,4 @@
-/* ROW(member of struct layout, capability that needs it, VMStructs keys). See layout.h. */
+/* ROW(member of struct vm_entries, capability that needs it, VMStructs keys). See entries.h. */
 
 /* The VM */
 ROW(vm_release, CLASSES, "Abstract_VM_Version::_s_vm_release")

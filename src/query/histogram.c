@@ -1,21 +1,22 @@
-#include "query/census.h"
+#include "query/histogram.h"
 
 #include "base/cleanup.h"
 
-static void count_chunk(const struct index *index, const struct chunk *chunk, struct census *census)
+static void count_chunk(const struct index *index, const struct chunk *chunk,
+			struct histogram *histogram)
 {
 	for (unsigned i = 0; i < chunk->header.palette_count; i++) {
 		const struct palette_entry *entry = &chunk->palette[i];
 		uint64_t bytes = entry->words * HEAP_WORD;
 		if (shape_kind(entry->shape) == ITEM_UNPARSED)
-			census->unparsed += bytes;
+			histogram->unparsed += bytes;
 		if (!shape_is_object(entry->shape))
 			continue;
-		if (shape_class(entry->shape) >= census->classes.count) {
+		if (shape_class(entry->shape) >= histogram->classes.count) {
 			index_mark_damaged(index);
 			return;
 		}
-		census_count(census, shape_class(entry->shape), entry->count, bytes);
+		histogram_count(histogram, shape_class(entry->shape), entry->count, bytes);
 	}
 }
 
@@ -29,21 +30,21 @@ static int compare_totals(const void *left, const void *right)
 }
 
 /* Until here, a class's total lies at its id. */
-void census_rank(const struct index *index, struct census *census)
+void histogram_rank(const struct index *index, struct histogram *histogram)
 {
 	size_t kept = 0;
-	for (size_t id = 0; id < census->classes.count; id++) {
-		struct class_total total = census->classes.items[id];
+	for (size_t id = 0; id < histogram->classes.count; id++) {
+		struct class_total total = histogram->classes.items[id];
 		if (!total.instances)
 			continue;
 		const struct class_record *class = index_class(index, id);
 		total.name = index_string(index, class->name);
 		total.id = id;
 		total.klass = class->address;
-		census->classes.items[kept++] = total;
+		histogram->classes.items[kept++] = total;
 	}
-	census->classes.count = kept;
-	VECTOR_SORT(&census->classes, compare_totals);
+	histogram->classes.count = kept;
+	VECTOR_SORT(&histogram->classes, compare_totals);
 }
 
 static bool add_space(struct space_total *total, const struct space_record *space)
@@ -60,7 +61,7 @@ static bool add_space(struct space_total *total, const struct space_record *spac
 }
 
 static bool count_spaces(const struct index *index, const struct epoch_record *epoch,
-			 struct census *census)
+			 struct histogram *histogram)
 {
 	AUTO(id_map_free) struct id_map by_name = { 0 };
 	const struct space_record *spaces =
@@ -68,49 +69,49 @@ static bool count_spaces(const struct index *index, const struct epoch_record *e
 	for (uint32_t i = 0; spaces && i < epoch->space_count; i++) {
 		uint32_t id = id_map_get(&by_name, spaces[i].name);
 		if (id == NO_ID) {
-			id = census->spaces.count;
+			id = histogram->spaces.count;
 			id_map_put(&by_name, spaces[i].name, id);
-			VECTOR_PUSH(&census->spaces,
+			VECTOR_PUSH(&histogram->spaces,
 				    { .name = index_string(index, spaces[i].name) });
 		}
-		if (by_name.failed || census->spaces.failed ||
-		    !add_space(&census->spaces.items[id], &spaces[i]))
+		if (by_name.failed || histogram->spaces.failed ||
+		    !add_space(&histogram->spaces.items[id], &spaces[i]))
 			return false;
 	}
 	return true;
 }
 
-struct error *census_take(const struct index *index, uint32_t epoch, struct census *census)
+struct error *histogram_take(const struct index *index, uint32_t epoch, struct histogram *histogram)
 {
 	const struct epoch_record *heap = index_epoch(index, epoch);
 	/* Where only some spaces are lost, a note says so and the rest are counted. */
 	if (heap->unknown_reason && !heap->chunk_count)
-		census->unknown_reason = index_string(index, heap->unknown_reason);
-	if (!VECTOR_APPEND(&census->classes, NULL, index_count(index, SECTION_CLASSES)) ||
-	    !count_spaces(index, heap, census))
+		histogram->unknown_reason = index_string(index, heap->unknown_reason);
+	if (!VECTOR_APPEND(&histogram->classes, NULL, index_count(index, SECTION_CLASSES)) ||
+	    !count_spaces(index, heap, histogram))
 		return error_out_of_memory();
 
 	struct chunk chunk;
 	for (uint64_t i = 0; i < heap->chunk_count; i++) {
 		if (!index_chunk_data(index, index_chunk(index, heap->first_chunk + i), &chunk))
 			break;
-		count_chunk(index, &chunk, census);
+		count_chunk(index, &chunk, histogram);
 	}
-	census_rank(index, census);
+	histogram_rank(index, histogram);
 	return NULL;
 }
 
-void census_recount(const struct index *index, struct census *census)
+void histogram_recount(const struct index *index, struct histogram *histogram)
 {
 	/* It has room for every class already. */
-	census->objects = census->used = census->classes.count = 0;
-	VECTOR_APPEND(&census->classes, NULL, index_count(index, SECTION_CLASSES));
+	histogram->objects = histogram->used = histogram->classes.count = 0;
+	VECTOR_APPEND(&histogram->classes, NULL, index_count(index, SECTION_CLASSES));
 }
 
-void census_free(struct census *census)
+void histogram_free(struct histogram *histogram)
 {
-	VECTOR_FOR_EACH(space, &census->spaces)
+	VECTOR_FOR_EACH(space, &histogram->spaces)
 		vector_free(&space->ranges);
-	vector_free(&census->spaces);
-	vector_free(&census->classes);
+	vector_free(&histogram->spaces);
+	vector_free(&histogram->classes);
 }

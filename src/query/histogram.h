@@ -1,0 +1,52 @@
+/* The totals of one epoch's heap, read from the chunks' palettes. Strings belong to the index. */
+#ifndef JCOREADDR_QUERY_HISTOGRAM_H
+#define JCOREADDR_QUERY_HISTOGRAM_H
+
+#include "index/index.h"
+
+struct class_total {
+	const char *name;
+	uint32_t id;
+	uint64_t klass;
+	uint64_t instances;
+	uint64_t bytes;
+};
+
+struct space_total {
+	const char *name;
+	uint64_t used; /* up to each top, gaps included */
+	uint64_t capacity;
+	VECTOR(struct range) ranges; /* neighbours are joined */
+};
+
+struct histogram {
+	const char *unknown_reason; /* why the objects are not known, or NULL */
+	uint64_t objects;
+	uint64_t used;
+	uint64_t unparsed;
+	VECTOR(struct class_total) classes; /* those with instances, most bytes first */
+	VECTOR(struct space_total) spaces;  /* one per name, by lowest address */
+};
+
+#define AUTO_HISTOGRAM AUTO(histogram_free) struct histogram
+
+/* Fills a zeroed histogram, which is to be freed even after an error. */
+struct error *histogram_take(const struct index *index, uint32_t epoch,
+			     struct histogram *histogram);
+
+/* Takes the totals of classes anew: between these two calls, the caller counts each object. */
+void histogram_recount(const struct index *index, struct histogram *histogram);
+void histogram_rank(const struct index *index, struct histogram *histogram);
+
+static inline void histogram_count(struct histogram *histogram, uint32_t class_id,
+				   uint64_t instances, uint64_t bytes)
+{
+	histogram->classes.items[class_id].instances += instances;
+	histogram->classes.items[class_id].bytes += bytes;
+	histogram->objects += instances;
+	histogram->used += bytes;
+}
+
+void histogram_free(struct histogram *histogram);
+
+#endif
