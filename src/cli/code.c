@@ -9,22 +9,23 @@ static struct error *run(struct session *session)
 	if (err)
 		return err;
 	const struct request *request = &session->request;
-	bool with_pcs = request->switches & SWITCH_PCS;
-	const struct memory *instructions = session_instructions(session);
-	if (!request->argument_count) {
-		code_write(&session->output, NULL, with_pcs, instructions);
-		return NULL;
-	}
-
-	const char *name = request->arguments[0];
+	const char *name = request->argument_count ? request->arguments[0] : NULL;
 	AUTO(id_map_free) struct id_map methods = { 0 };
-	err = session_input_error(session, find_methods(session->index, name, &methods));
-	if (!err && !code_write(&session->output, &methods, with_pcs, instructions))
+	AUTO(vector_free) struct code_list codes = { 0 };
+	if (name)
+		err = session_input_error(session, find_methods(session->index, name, &methods));
+	if (!err)
+		err = list_code(session->index, name ? &methods : NULL, &codes);
+	if (err)
+		return err;
+	code_write(&session->output, &codes, request->switches & SWITCH_PCS,
+		   session_instructions(session));
+	if (name && !codes.count)
 		session_warn(session,
 			     "found no compiled code of %s; it may be interpreted, or "
 			     "inlined into its callers",
 			     name);
-	return err;
+	return NULL;
 }
 
 const struct command code_command = {

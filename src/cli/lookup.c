@@ -4,9 +4,8 @@
 #include "cli/session.h"
 #include "trace/lines.h"
 #include "view/label.h"
-#include "view/listing.h"
+#include "view/lookup.h"
 
-#define ADDRESS_WIDTH 14
 #define MAX_QUOTED 40
 
 static struct error *parse_value(const struct request *request, const char *word, size_t length,
@@ -37,34 +36,11 @@ static struct error *parse_arguments(const struct request *request, uint64_t *va
 
 static void answer(struct session *session, uint64_t value)
 {
-	struct output *output = &session->output;
-	const struct index *index = session->index;
 	struct answer candidates[2];
-	struct label label = { .candidates = candidates };
-	if (session->request.switches & SWITCH_NARROW) {
-		label.has_narrow = true;
-		label.narrow = value;
-		value = decode_narrow_oop(index_vm(index), value);
-	}
-	resolve(index, value, output->epoch, &label.answer);
-	if (label.answer.kind == KIND_UNMAPPED && !label.has_narrow)
-		label.candidate_count =
-			narrow_oop_candidates(index, value, output->epoch, candidates);
-
-	struct text *text = &output->text;
-	if (output->format == FORMAT_TEXT) {
-		size_t start = text->count;
-		if (label.has_narrow)
-			text_address(text, "", label.narrow);
-		text_address(text, label.has_narrow ? " -> " : "", value);
-		text_end_column(text, start, ADDRESS_WIDTH);
-		label_text(text, index, &label);
-	} else {
-		label_row(text, output->format, index, &label);
-	}
-	if (session_instructions(session))
-		list_around(output, session_instructions(session), &label.answer);
-	output_end_line(output);
+	struct label label;
+	look_up_value(session->index, value, session->request.switches & SWITCH_NARROW,
+		      session->output.epoch, candidates, &label);
+	lookup_write(&session->output, &label, session_instructions(session));
 }
 
 static struct error *answer_line(const struct line *line, void *context)

@@ -34,7 +34,7 @@ static struct error *run(struct session *session)
 	if (session->output.format == FORMAT_TEXT)
 		threads_write_text(&session->output, &list);
 	else
-		threads_write_rows(&session->output, &list);
+		threads_write_records(&session->output, &list);
 	return NULL;
 }
 

@@ -1,6 +1,13 @@
 libjcoreaddr_a_SOURCES += \
+	src/query/chains.h \
+	src/query/code.c \
+	src/query/code.h \
 	src/query/histogram.c \
 	src/query/histogram.h \
+	src/query/instructions.c \
+	src/query/instructions.h \
+	src/query/label.c \
+	src/query/label.h \
 	src/query/names.c \
 	src/query/names.h \
 	src/query/search.c \

@@ -2,8 +2,8 @@
 #ifndef JCOREADDR_QUERY_STACKS_H
 #define JCOREADDR_QUERY_STACKS_H
 
+#include "base/cleanup.h"
 #include "query/names.h"
-#include "view/row.h"
 
 struct stack_choice {
 	bool with_unmounted; /* virtual threads; those in a deadlock are always shown */
@@ -23,9 +23,6 @@ struct stack_list {
 	VECTOR(struct listed_stack);
 	size_t left_out; /* virtual threads that are not mounted */
 };
-
-#define LEFT_OUT_FORMAT                                                                            \
-	"%zu virtual threads that are not mounted are left out; `threads --virtual` lists them"
 
 /* The crashed thread, then larger groups, then Java threads by their ids, then the others. */
 void list_stacks(const struct index *index, struct stack_choice choice, struct stack_list *list);

@@ -1,14 +1,12 @@
-/* Compiled methods, in the order of their compilation. */
+/* Compiled methods: a line or a record for each. */
 #ifndef JCOREADDR_VIEW_CODE_H
 #define JCOREADDR_VIEW_CODE_H
 
 #include "emit/output.h"
+#include "query/code.h"
 
-/*
- * Lists the code of the methods whose ids are keys, or with NULL all. Returns how many.
- * Given the memory, it disassembles them too.
- */
-size_t code_write(struct output *output, const struct id_map *methods, bool with_pcs,
-		  const struct memory *instructions);
+/* Given the memory that holds their `instructions`, it disassembles the methods too. */
+void code_write(struct output *output, const struct code_list *codes, bool with_pcs,
+		const struct memory *instructions);
 
 #endif

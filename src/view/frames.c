@@ -1,16 +1,9 @@
 #include "view/frames.h"
 
 #include "index/resolve.h"
-#include "query/names.h"
-#include "view/row.h"
+#include "query/chains.h"
 
 #define TIER_C2 4
-
-#define FRAME_COLUMNS(X) X(kind) X(class) X(method) X(descriptor) X(bci) X(file) X(line)
-enum {
-	FRAME_COLUMNS(COLUMN_NUMBER)
-};
-static const char *const frame_columns[] = { FRAME_COLUMNS(COLUMN_NAME) };
 
 static uint32_t line_of(const struct index *index, uint32_t method, int32_t bci)
 {
@@ -51,8 +44,8 @@ void frames_text(struct text *text, const struct index *index, const struct code
 	}
 	const struct scope_record *frame = index_scope(index, scope);
 	bytecode_text(text, index, frame->method, frame->bci);
-	while ((scope = caller_scope(index, scope)) != NO_ID) {
-		frame = index_scope(index, scope);
+	FOR_EACH_SCOPE(caller, index, caller_scope(index, scope)) {
+		frame = index_scope(index, caller);
 		text_add(text, " < ");
 		method_text(text, index, frame->method);
 		uint32_t line = line_of(index, frame->method, frame->bci);
@@ -63,64 +56,60 @@ void frames_text(struct text *text, const struct index *index, const struct code
 	}
 }
 
-static void frame_json(struct text *text, const struct index *index, const char *kind,
-		       struct scope_record frame, bool has_bci)
+void emit_method_names(struct emitter *out, const struct method_names *names)
 {
-	struct row row = row_begin(text, FORMAT_JSON, COLUMNS(frame_columns));
-	struct method_names names = method_names(index, frame.method);
-	row_string(&row, COLUMN_kind, kind);
-	row_string(&row, COLUMN_class, names.class_name);
-	row_string(&row, COLUMN_method, names.name);
-	row_string(&row, COLUMN_descriptor, names.descriptor);
-	if (has_bci)
-		row_number(&row, COLUMN_bci, frame.bci);
-	row_string(&row, COLUMN_file, names.file);
-	uint32_t line = has_bci ? line_of(index, frame.method, frame.bci) : 0;
-	if (line)
-		row_number(&row, COLUMN_line, line);
-	row_end(&row);
+	emit_string_if_set(out, "class", names->class_name);
+	emit_string_if_set(out, "method", names->name);
+	emit_string_if_set(out, "descriptor", names->descriptor);
 }
 
-void row_frames(struct row *row, unsigned column, const struct index *index,
-		const struct code_record *code, uint32_t scope)
+/* The `bci` is NULL where only the method is known. */
+static void add_frame(struct emitter *out, const struct index *index, const char *kind,
+		      uint32_t method, const int32_t *bci)
 {
-	struct text *text = row->text;
-	row_column(row, column);
-	if (!row->json) {
-		size_t start = text->count;
-		frames_text(text, index, code, scope);
-		text_seal_csv(text, start);
+	struct method_names names = method_names(index, method);
+	emit_object(out, NULL);
+	emit_string(out, "kind", kind);
+	emit_method_names(out, &names);
+	if (bci)
+		emit_signed(out, "bci", *bci);
+	emit_string_if_set(out, "file", names.file);
+	emit_number_if_set(out, "line", bci ? line_of(index, method, *bci) : 0);
+	emit_object_end(out);
+}
+
+void emit_frames(struct emitter *out, const struct index *index, const struct code_record *code,
+		 uint32_t scope)
+{
+	if (!out->json) {
+		size_t start = emit_key(out, "frames");
+		frames_text(out->text, index, code, scope);
+		text_seal_csv(out->text, start);
 		return;
 	}
-	text_char(text, '[');
+	emit_array(out, "frames");
 	if (scope == NO_ID)
-		frame_json(text, index, "compiled", (struct scope_record){ code->method, 0, NO_ID },
-			   false);
-	for (uint32_t id = scope; id != NO_ID; id = caller_scope(index, id)) {
-		if (id != scope)
-			text_char(text, ',');
+		add_frame(out, index, "compiled", code->method, NULL);
+	FOR_EACH_SCOPE(id, index, scope) {
 		const struct scope_record *frame = index_scope(index, id);
-		frame_json(text, index, frame->caller == NO_ID ? "compiled" : "inlined", *frame,
-			   true);
+		add_frame(out, index, frame->caller == NO_ID ? "compiled" : "inlined",
+			  frame->method, &frame->bci);
 	}
-	text_char(text, ']');
+	emit_array_end(out);
 }
 
-void row_interpreted_frame(struct row *row, unsigned column, const struct index *index,
-			   uint32_t method, int32_t bci)
+void emit_interpreted_frame(struct emitter *out, const struct index *index, uint32_t method,
+			    int32_t bci)
 {
-	struct text *text = row->text;
-	row_column(row, column);
-	size_t start = text->count;
-	if (row->json) {
-		text_char(text, '[');
-		frame_json(text, index, "interpreted", (struct scope_record){ method, bci, NO_ID },
-			   true);
-		text_char(text, ']');
-	} else {
-		bytecode_text(text, index, method, bci);
-		text_seal_csv(text, start);
+	if (!out->json) {
+		size_t start = emit_key(out, "frames");
+		bytecode_text(out->text, index, method, bci);
+		text_seal_csv(out->text, start);
+		return;
 	}
+	emit_array(out, "frames");
+	add_frame(out, index, "interpreted", method, &bci);
+	emit_array_end(out);
 }
 
 const char *top_compiler_name(const struct index *index)

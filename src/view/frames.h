@@ -5,8 +5,8 @@
 #ifndef JCOREADDR_VIEW_FRAMES_H
 #define JCOREADDR_VIEW_FRAMES_H
 
-#include "index/index.h"
-#include "view/row.h"
+#include "emit/emit.h"
+#include "query/names.h"
 
 /* "Probe.inner" */
 void method_text(struct text *text, const struct index *index, uint32_t method);
@@ -18,13 +18,16 @@ void bytecode_text(struct text *text, const struct index *index, uint32_t method
 void frames_text(struct text *text, const struct index *index, const struct code_record *code,
 		 uint32_t scope);
 
-/* An array of frames in JSON, and the text form in CSV. */
-void row_frames(struct row *row, unsigned column, const struct index *index,
-		const struct code_record *code, uint32_t scope);
+/* Adds the member `frames`: an array in JSON, and the text form in CSV. */
+void emit_frames(struct emitter *out, const struct index *index, const struct code_record *code,
+		 uint32_t scope);
 
 /* The same for the one frame of an interpreted access. */
-void row_interpreted_frame(struct row *row, unsigned column, const struct index *index,
-			   uint32_t method, int32_t bci);
+void emit_interpreted_frame(struct emitter *out, const struct index *index, uint32_t method,
+			    int32_t bci);
+
+/* Adds those of the members `class`, `method` and `descriptor` that are known. */
+void emit_method_names(struct emitter *out, const struct method_names *names);
 
 /* "C1 tier 3, compile 212, OSR at bci 4, not_entrant" */
 void compilation_text(struct text *text, const struct index *index, const struct code_record *code);

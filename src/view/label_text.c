@@ -40,15 +40,6 @@ static void add_thread(struct text *text, const struct index *index, const struc
 		text_number(text, " tid ", thread->tid);
 }
 
-const char *answer_type(const struct index *index, const struct answer *answer)
-{
-	if (answer_is_field(answer))
-		return index_string(index, index_field(index, answer->field)->type);
-	if (answer->part == AT_ELEMENT)
-		return index_string(index, index_class(index, answer->class_id)->element_type);
-	return NULL;
-}
-
 static void add_object_name(struct text *text, const struct index *index,
 			    const struct answer *answer)
 {

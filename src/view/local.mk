@@ -10,13 +10,15 @@ libjcoreaddr_a_SOURCES += \
 	src/view/info.h \
 	src/view/info_document.c \
 	src/view/info_text.c \
+	src/view/instructions.c \
+	src/view/instructions.h \
 	src/view/label.h \
-	src/view/label_row.c \
+	src/view/label_records.c \
 	src/view/label_text.c \
 	src/view/layout.c \
 	src/view/layout.h \
-	src/view/listing.c \
-	src/view/listing.h \
+	src/view/lookup.c \
+	src/view/lookup.h \
 	src/view/objects.c \
 	src/view/objects.h \
 	src/view/report.c \
@@ -25,5 +27,5 @@ libjcoreaddr_a_SOURCES += \
 	src/view/run.c \
 	src/view/run.h \
 	src/view/threads.h \
-	src/view/threads_rows.c \
+	src/view/threads_records.c \
 	src/view/threads_text.c

@@ -5,13 +5,20 @@
 #include "emit/output.h"
 #include "query/stacks.h"
 
+#define LEFT_OUT_FORMAT                                                                            \
+	"%zu virtual threads that are not mounted are left out; `threads --virtual` lists them"
+
 void threads_write_text(struct output *output, const struct stack_list *list);
-void threads_write_rows(struct output *output, const struct stack_list *list);
+void threads_write_records(struct output *output, const struct stack_list *list);
 
 /* One thread's lines: its heading, state, frames and locks. */
 void thread_text(struct text *text, const struct index *index, const struct stack_record *stack);
 
-/* The record of a thread, or of the group that it leads. */
+/* Adds to a JSON object the members of a thread's record, or of the group that the thread leads. */
+void emit_thread_members(struct emitter *out, const struct index *index,
+			 const struct listed_stack *listed);
+
+/* The same record, standing alone. */
 void thread_json(struct text *text, const struct index *index, const struct listed_stack *listed);
 
 #endif

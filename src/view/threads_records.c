@@ -1,0 +1,148 @@
+#include "view/frames.h"
+#include "view/threads.h"
+
+/* CSV cannot nest, so it repeats a thread for each of its frames, and has no locks. */
+/* clang-format off */
+static const char *const thread_columns[] = {
+	"name", "tid", "id", "state", "detail", "virtual", "crashed", "deadlocked", "daemon",
+	"priority", "incomplete", "count", "depth",
+	"kind", "pc", "class", "method", "descriptor", "bci", "file", "line", "module", "symbol",
+	"offset", "native_method", "signal", "approximate", "missing_callers",
+};
+/* clang-format on */
+
+static void add_identity(struct emitter *out, const struct index *index,
+			 const struct stack_record *stack)
+{
+	emit_string_if_set(out, "name", index_string(index, stack->name));
+	emit_number_if_set(out, "tid", stack->tid);
+	emit_number_if_set(out, "id", stack->java_id);
+}
+
+static void add_thread(struct emitter *out, const struct index *index,
+		       const struct listed_stack *listed)
+{
+	const struct stack_record *stack = index_stack(index, listed->id);
+	add_identity(out, index, stack);
+	emit_string_if_set(out, "state", index_string(index, stack->state));
+	emit_string_if_set(out, "detail", index_string(index, stack->detail));
+	emit_bool(out, "virtual", stack->traits & STACK_VIRTUAL);
+	emit_bool(out, "crashed", stack->traits & STACK_CRASHED);
+	emit_bool(out, "deadlocked", stack->traits & STACK_DEADLOCKED);
+	if (stack->state)
+		emit_bool(out, "daemon", stack->traits & STACK_DAEMON);
+	emit_number_if_set(out, "priority", stack->priority);
+	emit_string_if_set(out, "incomplete", index_string(index, stack->cut_reason));
+	emit_number_if_set(out, "count", listed->group_size > 1 ? listed->group_size : 0);
+}
+
+static void add_frame(struct emitter *out, const struct index *index,
+		      const struct stack_record *stack, uint32_t depth)
+{
+	AUTO_NAMED_FRAME frame = name_frame(index, stack, depth);
+	const struct frame_record *record = frame.record;
+	emit_string_if_set(out, "kind", frame.kind);
+	emit_address(out, "pc", record->pc);
+	emit_method_names(out, &frame.names);
+	if (record->bci != NO_BCI)
+		emit_signed(out, "bci", record->bci);
+	emit_string_if_set(out, "file", frame.names.file);
+	emit_number_if_set(out, "line", frame.line);
+	emit_string_if_set(out, "module", frame.module);
+	emit_string_if_set(out, "symbol", frame.symbol);
+	if (frame.module || frame.symbol)
+		emit_signed(out, "offset", (int64_t)frame.offset);
+	emit_true_if_set(out, "native_method", record->traits & FRAME_NATIVE_METHOD);
+	emit_true_if_set(out, "signal", record->kind == FRAME_SIGNAL);
+	emit_true_if_set(out, "approximate", record->traits & FRAME_APPROXIMATE);
+	emit_true_if_set(out, "missing_callers", record->traits & FRAME_CALLERS_MISSING);
+}
+
+static void add_lock(struct emitter *out, const struct index *index, const struct lock_record *lock)
+{
+	static const char *const relations[] = {
+		[LOCK_HELD] = "held",
+		[LOCK_ENTERING] = "entering",
+		[LOCK_WAITING] = "waiting",
+		[LOCK_PARKED] = "parked",
+	};
+	emit_string_if_set(out, "relation", relations[lock->relation % COUNT_OF(relations)]);
+	emit_address(out, "object", lock->object);
+	emit_string_if_set(out, "class", class_name(index, lock->class_id));
+	emit_string_if_set(out, "mirror_of", class_name(index, lock->mirror_of));
+	emit_number(out, "frame", lock->frame);
+	if (lock->owner == NO_ID)
+		return;
+	emit_object(out, "owner");
+	add_identity(out, index, index_stack(index, lock->owner));
+	emit_object_end(out);
+}
+
+void emit_thread_members(struct emitter *out, const struct index *index,
+			 const struct listed_stack *listed)
+{
+	const struct stack_record *stack = index_stack(index, listed->id);
+	add_thread(out, index, listed);
+	emit_array(out, "frames");
+	for (uint32_t depth = 0, count = frame_count_of(index, stack); depth < count; depth++) {
+		emit_object(out, NULL);
+		add_frame(out, index, stack, depth);
+		emit_object_end(out);
+	}
+	emit_array_end(out);
+	if (listed->group_size > 1) {
+		emit_array(out, "group");
+		for (uint32_t i = 0; i < listed->group_size; i++) {
+			emit_object(out, NULL);
+			add_identity(out, index, index_stack(index, listed[i].id));
+			emit_object_end(out);
+		}
+		emit_array_end(out);
+	} else if (stack->lock_count) {
+		emit_array(out, "locks");
+		for (uint32_t i = 0, count = lock_count_of(index, stack); i < count; i++) {
+			emit_object(out, NULL);
+			add_lock(out, index, index_lock(index, stack->first_lock + i));
+			emit_object_end(out);
+		}
+		emit_array_end(out);
+	}
+}
+
+void thread_json(struct text *text, const struct index *index, const struct listed_stack *listed)
+{
+	struct emitter out = emit_document(text, FORMAT_JSON);
+	emit_thread_members(&out, index, listed);
+	emit_end(&out);
+}
+
+static void thread_csv(struct text *text, const struct index *index,
+		       const struct listed_stack *listed)
+{
+	const struct stack_record *stack = index_stack(index, listed->id);
+	uint32_t count = frame_count_of(index, stack);
+	for (uint32_t depth = 0; depth < MAX(count, 1); depth++) {
+		text_add(text, depth ? "\n" : "");
+		struct emitter out = emit_row(text, FORMAT_CSV, COLUMNS(thread_columns));
+		add_thread(&out, index, listed);
+		if (count) {
+			emit_number(&out, "depth", depth);
+			add_frame(&out, index, stack, depth);
+		}
+		emit_end(&out);
+	}
+}
+
+void threads_write_records(struct output *output, const struct stack_list *list)
+{
+	output->text.failed |= list->failed;
+	output_heading(output, COLUMNS(thread_columns), NULL);
+	for (size_t i = 0; i < list->count; i += list->items[i].group_size) {
+		if (output->format == FORMAT_JSON)
+			thread_json(&output->text, output->index, &list->items[i]);
+		else
+			thread_csv(&output->text, output->index, &list->items[i]);
+		if (!output_end_line(output))
+			return;
+	}
+}
