@@ -2,10 +2,10 @@ EXTRA_DIST += src/agent/java
 
 if BUILD_AGENT
 # The agent runs inside any JVM and under emulators, so it gets no sanitizers and no newer
-# instructions, and exports only its entry points.
+# instructions, needs no disassembler, and exports only its entry points.
 agentdir = $(pkglibdir)
 agent_PROGRAMS = libjcoreaddr-agent.so
-libjcoreaddr_agent_so_CPPFLAGS = $(AM_CPPFLAGS) $(JNI_CPPFLAGS)
+libjcoreaddr_agent_so_CPPFLAGS = $(AM_CPPFLAGS) $(JNI_CPPFLAGS) -DWITHOUT_DECODERS
 libjcoreaddr_agent_so_CFLAGS = $(COMMON_CFLAGS) -fPIC -fvisibility=hidden -ffunction-sections
 libjcoreaddr_agent_so_LDFLAGS = -shared -Wl,--no-undefined,--gc-sections,-z,now
 libjcoreaddr_agent_so_LDADD = $(LZ4_LIBS) $(DL_LIBS)

@@ -212,11 +212,14 @@ static struct range initial_environment(void)
 
 static struct error *open_vm(struct recorder *recorder)
 {
-	struct vm_image image = { .memory = &recorder->own.memory,
+	struct vm_image image = { .arch = arch_of_host(),
+				  .memory = &recorder->own.memory,
 				  .exported_symbol = exported_symbol,
 				  .context = recorder,
 				  .environment = initial_environment(),
 				  .live = true };
+	if (!image.arch)
+		return error_new(ERROR_UNSUPPORTED, "this CPU is not supported");
 	if (!own_memory_refresh(&recorder->own))
 		return error_from_errno("cannot read /proc/self/maps");
 	struct vm *vm;

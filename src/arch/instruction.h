@@ -1,4 +1,4 @@
-/* One x86 instruction, decoded by Zydis if that is built in. */
+/* A machine instruction, as the decoder of a `struct arch` describes it. */
 #ifndef JCOREADDR_ARCH_INSTRUCTION_H
 #define JCOREADDR_ARCH_INSTRUCTION_H
 
@@ -20,14 +20,10 @@ struct memory_operand {
 
 struct instruction {
 	unsigned size;
-	char text[128];  /* in Intel's syntax */
+	char text[128];
 	uint64_t target; /* of a direct call or jump, or an operand relative to the pc; else 0 */
 	unsigned operand_count;
 	struct memory_operand operands[3]; /* implicit ones too */
 };
-
-/* False if the bytes are no instruction. */
-bool decode_instruction(struct span bytes, uint64_t address, bool is_64_bit,
-			struct instruction *instruction);
 
 #endif

@@ -250,7 +250,8 @@ struct error *core_find_vm(struct core *core, struct vm_image *image)
 	libjvm->all = symbol_table_from_elf(libjvm->elf, SHT_SYMTAB);
 	VECTOR_FOR_EACH(thread, &core->dump.threads)
 		VECTOR_APPEND(&core->registers, thread->registers.value, REGISTER_COUNT);
-	*image = (struct vm_image){ .memory = &core->space.memory,
+	*image = (struct vm_image){ .arch = core->dump.arch,
+				    .memory = &core->space.memory,
 				    .exported_symbol = exported_symbol,
 				    .private_symbol = libjvm->all.count ? private_symbol : NULL,
 				    .context = libjvm,

@@ -71,7 +71,7 @@ static struct error *read_header(struct span file, Elf64_Ehdr *header)
 	int bits = header->e_ident[EI_CLASS] == ELFCLASS32 ? 32 : 64;
 	if (type != ET_CORE)
 		return not_a_core(type);
-	if (machine != EM_X86_64 || bits != 64)
+	if (!arch_of_machine(machine) || bits != 64)
 		return wrong_cpu(machine, bits);
 	if (swapped || header->e_phentsize != sizeof(Elf64_Phdr))
 		return error_new(ERROR_DAMAGED, "the core's ELF header is damaged");
@@ -321,6 +321,7 @@ struct error *dump_open(struct dump *dump, int fd)
 
 	Elf64_Ehdr header = { 0 };
 	struct error *err = read_header(dump->file, &header);
+	dump->arch = arch_of_machine(header.e_machine);
 	return err ? err : read_program_headers(dump, &header);
 }
 

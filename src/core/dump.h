@@ -38,6 +38,7 @@ struct dumped_thread {
 };
 
 struct dump {
+	const struct arch *arch;
 	struct span file;
 	uint64_t expected_size;
 	VECTOR(struct segment) segments;      /* ascending and disjoint */

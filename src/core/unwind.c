@@ -317,10 +317,11 @@ struct fault_record core_fault(const struct core *core, const struct registers *
 			       uint64_t context)
 {
 	const struct memory *memory = &core->space.memory;
-	struct fault_record fault = { *registers, core->dump.signal_detail,
+	struct fault_record fault = { .address = core->dump.signal_detail,
 				      .signal = core->dump.signal,
 				      .code = core->dump.has_signal_code ? core->dump.signal_code
 									 : SI_TKILL };
+	memcpy(fault.registers, registers->value, sizeof(fault.registers));
 	if (context) {
 		fault.signal = memory_unsigned(memory, context + CONTEXT_SIGNAL, sizeof(uint32_t));
 		fault.code = (int32_t)memory_unsigned(memory, context + CONTEXT_SIGNAL_CODE,

@@ -181,6 +181,7 @@ struct error *hotspot_open(const struct vm_image *image, struct model *model, st
 	if (!vm)
 		return error_out_of_memory();
 	*vm = (struct vm){ .memory = image->memory,
+			   .arch = image->arch,
 			   .image = *image,
 			   .model = model,
 			   .lock = PTHREAD_MUTEX_INITIALIZER };

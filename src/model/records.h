@@ -445,12 +445,13 @@ struct stack_record {
 	uint32_t reserved;
 };
 
+#define FAULT_REGISTERS 17
 #define FAULT_STACK_WORDS 16
 
 /* The moment at which the first crashed thread took its signal; an index has at most one. */
 struct fault_record {
-	struct registers registers;
-	uint64_t address; /* if `code` is positive */
+	uint64_t registers[FAULT_REGISTERS]; /* those of arch_of_records(), by DWARF number */
+	uint64_t address;                    /* if `code` is positive */
 	uint64_t stack_words[FAULT_STACK_WORDS];
 	uint8_t instruction[16];
 	uint32_t signal;

@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_MODEL_REGISTERS_H
 #define JCOREADDR_MODEL_REGISTERS_H
 
-#include <stdint.h>
+#include "arch/arch.h"
 
 enum register_number {
 	REGISTER_RAX = 0,
@@ -12,11 +12,6 @@ enum register_number {
 	REGISTER_R13 = 13,
 	REGISTER_PC = 16,
 	REGISTER_COUNT,
-};
-
-/* One that is not known is 0. */
-struct registers {
-	uint64_t value[REGISTER_COUNT];
 };
 
 #endif

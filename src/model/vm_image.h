@@ -2,9 +2,10 @@
 #ifndef JCOREADDR_MODEL_VM_IMAGE_H
 #define JCOREADDR_MODEL_VM_IMAGE_H
 
-#include "base/memory.h"
+#include "arch/arch.h"
 
 struct vm_image {
+	const struct arch *arch;
 	const struct memory *memory;
 
 	/* The address of a symbol that libjvm exports, or 0. */

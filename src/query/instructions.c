@@ -9,8 +9,8 @@ static void decode_at(const struct memory *memory, uint64_t address,
 	size_t size = sizeof(listed->bytes);
 	while (size && !memory_read(memory, address, listed->bytes, size))
 		size--;
-	if (!decode_instruction((struct span){ listed->bytes, size }, address, true,
-				&listed->decoded))
+	if (!arch_of_records()->decode((struct span){ listed->bytes, size }, address, true,
+				       &listed->decoded))
 		listed->decoded = (struct instruction){ .size = 1, .text = "(bad)" };
 }
 

@@ -104,8 +104,8 @@ static bool is_in_logged_error(const struct crash_log *log, const struct thread_
 static const char *other_registers(const struct crash_log *log, const struct model *model)
 {
 	const struct fault_record *fault = model->faults.items;
-	if (!model->faults.count || fault->registers.value[REGISTER_PC] != log->pc ||
-	    fault->registers.value[REGISTER_SP] != log->sp)
+	if (!model->faults.count || fault->registers[REGISTER_PC] != log->pc ||
+	    fault->registers[REGISTER_SP] != log->sp)
 		return NULL;
 	size_t words = MIN(log->stack_word_count, fault->stack_word_count);
 	if ((log->has_fault_address && log->fault_address != fault->address) ||

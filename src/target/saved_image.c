@@ -40,11 +40,12 @@ static uint64_t exported_symbol(void *context, const char *name)
 void saved_image_init(struct saved_image *saved, const struct memory *core,
 		      const struct process_map *process, const struct model *model)
 {
-	*saved = (struct saved_image){
-		{ view, view_written },
-		core,
-		process,
-		model,
-		{ .memory = &saved->memory, .exported_symbol = exported_symbol, .context = saved }
-	};
+	*saved = (struct saved_image){ { view, view_written },
+				       core,
+				       process,
+				       model,
+				       { .arch = arch_of_records(),
+					 .memory = &saved->memory,
+					 .exported_symbol = exported_symbol,
+					 .context = saved } };
 }

@@ -1,7 +1,6 @@
 #include "hotspot/code/nmethod.h"
 
 #include "hotspot/code/methods.h"
-#include "hotspot/vm/cpu.h"
 #include "hotspot/vm/packed.h"
 
 #define MAX_INLINE_DEPTH 512
@@ -128,8 +127,8 @@ static bool add_pcs(struct vm *vm, const struct code_record *code, struct range 
 			continue;
 		struct pc_record pc = { .offset = vm_get(vm, desc, entries->pc_desc_pc),
 					.scope = add_scopes(vm, &info, scope_offset) };
-		pc.exact_bytes =
-			call_length_before(vm->memory, code->start + pc.offset, code_cache);
+		pc.exact_bytes = vm->arch->direct_call_before(vm->memory, code->start + pc.offset,
+							      code_cache);
 		valid = pc.scope != NO_ID && pc.offset >= previous &&
 			pc.offset <= code->end - code->start && VECTOR_PUSH(&vm->model->pcs, pc);
 		previous = pc.offset;

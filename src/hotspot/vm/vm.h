@@ -31,6 +31,7 @@ struct running_register {
 };
 
 struct vm {
+	const struct arch *arch;
 	const struct memory *memory;
 	struct vm_image image;
 	struct model *model;

@@ -60,16 +60,16 @@ static void take_fault(struct crash_log *log, const struct fault_record *fault)
 	static const char *const names[REGISTER_COUNT] = { "RAX", "RDX", "RCX", "RBX", "RSI", "RDI",
 							   "RBP", "RSP", "R8",  "R9",  "R10", "R11",
 							   "R12", "R13", "R14", "R15", "RIP" };
-	if (log->kind != CRASH_SIGNAL || log->pc != fault->registers.value[REGISTER_PC])
+	if (log->kind != CRASH_SIGNAL || log->pc != fault->registers[REGISTER_PC])
 		return;
 	log->registers.count = 0;
 	for (size_t i = 0; i < REGISTER_COUNT; i++) {
 		struct log_register *added =
-			VECTOR_PUSH(&log->registers, { .value = fault->registers.value[i] });
+			VECTOR_PUSH(&log->registers, { .value = fault->registers[i] });
 		if (added)
 			memcpy(added->name, names[i], strlen(names[i]));
 	}
-	log->sp = fault->registers.value[REGISTER_SP];
+	log->sp = fault->registers[REGISTER_SP];
 	log->stack_word_count = MIN(fault->stack_word_count, LOGGED_STACK_WORDS);
 	memcpy(log->stack_words, fault->stack_words, sizeof(log->stack_words));
 	if (fault->instruction_size >= log->instruction_size) {

@@ -54,7 +54,7 @@ static void add_header(struct text *text, const struct index *index,
 		text_add(text, "#  Internal Error ()");
 	else
 		text_format(text, "#  SIG%s (%#x) at pc=0x%" PRIx64, signal, fault->signal,
-			    fault->registers.value[REGISTER_PC]);
+			    fault->registers[REGISTER_PC]);
 	text_format(text, ", pid=%u, tid=%u\n", vm->pid, stack->tid);
 	if (has_symbol(index, stack, "report_java_out_of_memory"))
 		text_add(text, "#  fatal error: OutOfMemory encountered\n");
@@ -152,7 +152,7 @@ void word_core_as_log(struct text *text, const struct index *index, uint32_t sta
 	add_header(text, index, crashed, &fault);
 	if (stack == NO_ID)
 		return;
-	add_thread(text, index, crashed, fault.registers.value[REGISTER_SP]);
+	add_thread(text, index, crashed, fault.registers[REGISTER_SP]);
 	add_frames(text, index, crashed);
 	struct answer target;
 	resolve(index, fault.address, LAST_EPOCH, &target);

@@ -106,9 +106,9 @@ void explain_instruction(struct crash *crash)
 				 : "a call through a null pointer");
 		return;
 	}
-	if (!starts_with_any(log->arch, "amd64|x86|i386|i586") ||
-	    !decode_instruction((struct span){ log->instruction, log->instruction_size }, log->pc,
-				!log_is_32_bit(log), &crash->instruction))
+	const struct arch *arch = arch_of_log(log->arch);
+	if (!arch || !arch->decode((struct span){ log->instruction, log->instruction_size },
+				   log->pc, !log_is_32_bit(log), &crash->instruction))
 		crash->instruction.size = 0;
 	else if (has_any(log->signal, "SIGFPE|DIVIDE|INT_OVERFLOW") &&
 		 find(crash->instruction.text, "div "))

@@ -1,8 +1,8 @@
 #include "config.h"
 
-#include "arch/instruction.h"
+#include "arch/x86_decoder.h"
 
-#ifdef HAVE_ZYDIS
+#if defined(HAVE_ZYDIS) && !defined(WITHOUT_DECODERS)
 #include <Zydis/Zydis.h>
 
 const bool can_disassemble = true;
@@ -31,8 +31,8 @@ static void add_operand(struct instruction *instruction, const ZydisDecodedOpera
 	};
 }
 
-bool decode_instruction(struct span bytes, uint64_t address, bool is_64_bit,
-			struct instruction *instruction)
+bool x86_decode(struct span bytes, uint64_t address, bool is_64_bit,
+		struct instruction *instruction)
 {
 	ZydisDecoder decoder;
 	ZydisFormatter formatter;
@@ -67,8 +67,8 @@ bool decode_instruction(struct span bytes, uint64_t address, bool is_64_bit,
 
 const bool can_disassemble = false;
 
-bool decode_instruction(struct span bytes, uint64_t address, bool is_64_bit,
-			struct instruction *instruction)
+bool x86_decode(struct span bytes, uint64_t address, bool is_64_bit,
+		struct instruction *instruction)
 {
 	(void)bytes, (void)address, (void)is_64_bit, (void)instruction;
 	return false;

@@ -1,0 +1,146 @@
+/*
+ * All that depends on the CPU of a target, with Linux and HotSpot as they are on that CPU. Each CPU
+ * fills one `struct arch` in a file of its own, and no other module names a register or an opcode.
+ */
+#ifndef JCOREADDR_ARCH_ARCH_H
+#define JCOREADDR_ARCH_ARCH_H
+
+#include "arch/instruction.h"
+
+#define MAX_REGISTERS 17
+#define MAX_CALLER_GUESSES 10
+
+/* The general registers of a thread, by their DWARF numbers. An unknown register is 0. */
+struct registers {
+	uint64_t value[MAX_REGISTERS];
+};
+
+/* Where a frame of HotSpot keeps each value, in words from its frame pointer. */
+struct frame_slots {
+	int caller_fp;
+	int return_pc;
+	int caller_frame; /* the first word that belongs to the caller */
+
+	/* In an interpreted frame. */
+	int caller_sp;
+	int last_sp; /* during a call */
+	int method;
+	int locals;
+	int bcp;      /* the address of the current bytecode */
+	int monitors; /* the address of the newest monitor; the monitors lie below this slot */
+
+	/* In the frame of the call stub, through which the VM calls Java code. */
+	int call_wrapper;
+};
+
+/* Where a frame continues when its callee returns. */
+struct caller {
+	uint64_t pc;
+	uint64_t sp;
+	uint64_t fp;
+};
+
+/* The kinds of code that HotSpot generates. */
+enum generated_code {
+	GENERATED_INTERPRETER,
+	GENERATED_METHOD,
+	GENERATED_STUB,
+};
+
+struct arch {
+	uint16_t elf_machine;
+	const char *log_name; /* as in "linux-amd64" in a crash log */
+
+	/* How the names begin that logs give to this CPU and its 32-bit kin; NULL ends the list. */
+	const char *const *family_names;
+
+	uint64_t page_size;
+	unsigned address_bits; /* of the addresses of a process */
+	unsigned cache_line_size;
+	unsigned red_zone_size; /* the bytes below the stack pointer that a function may use */
+
+	/* Registers are identified by their DWARF numbers. */
+	unsigned register_count;
+	const char *const *register_names; /* as a crash log writes them */
+	unsigned pc;
+	unsigned sp;
+	unsigned fp;
+	unsigned return_column; /* where unwind tables put the return address */
+	unsigned system_call_result;
+	unsigned bcp;       /* the interpreter's pointer to the current bytecode */
+	unsigned heap_base; /* what compiled code adds a compressed reference to */
+
+	/* Reads a thread's NT_PRSTATUS note, which has `status_size` bytes. */
+	unsigned status_size;
+	void (*read_status)(const uint8_t *status, struct registers *registers,
+			    uint64_t *thread_pointer);
+
+	/* Whether the thread was waiting in a system call when it was dumped. */
+	bool (*is_blocked)(const struct registers *registers);
+
+	/*
+	 * A signal frame is what the kernel pushes for a handler, and starts at the stack pointer
+	 * that the handler's return leaves. Reading one fails if the bytes do not look like one.
+	 */
+	unsigned signal_info_offset; /* of its siginfo_t */
+	bool (*read_signal_frame)(const struct memory *memory, uint64_t frame,
+				  struct registers *interrupted);
+
+	/* Returns from a call whose target has not run yet. False if no return address is found. */
+	bool (*undo_call)(const struct memory *memory, struct registers *registers);
+
+	bool (*is_system_call)(const struct memory *memory, uint64_t address);
+	unsigned clone_tail_size; /* in glibc's clone, from the system call to the return */
+
+	struct frame_slots slots;
+
+	/* The most words that a compiled method pushes below its frame, as arguments for a stub. */
+	unsigned max_pushed_arguments;
+
+	/* Whether the bytes before an address look like a call of any kind. */
+	bool (*follows_call)(const struct memory *memory, uint64_t address);
+
+	/* The size of the direct call into `targets` that ends at an address, or 0. */
+	unsigned (*direct_call_before)(const struct memory *memory, uint64_t address,
+				       struct range targets);
+
+	/*
+	 * Finds the likely caller of a compiled method that was stopped in its prologue or in an
+	 * epilogue. False if its frame is complete. `entry` is 0 if the pc is past the prologue.
+	 */
+	bool (*caller_of_partial_frame)(const struct memory *memory,
+					const struct registers *registers, uint64_t entry,
+					uint64_t frame_size, struct caller *caller);
+
+	/*
+	 * Lists the possible callers of code that was stopped without a usable frame, the likeliest
+	 * first, and gives their number. `stub` is the extent of a stub, or empty if it is unknown.
+	 */
+	size_t (*guess_callers)(const struct memory *memory, const struct registers *registers,
+				enum generated_code code, struct range stub,
+				struct caller guesses[MAX_CALLER_GUESSES]);
+
+	/* False if the bytes are no instruction, or if `can_disassemble` is false. */
+	bool (*decode)(struct span bytes, uint64_t address, bool is_64_bit,
+		       struct instruction *instruction);
+};
+
+/* NULL if cores of this ELF machine cannot be read. */
+const struct arch *arch_of_machine(uint16_t elf_machine);
+
+/* The CPU of the family that a crash log names. NULL if the name is unknown or NULL. */
+const struct arch *arch_of_log(const char *name);
+
+/* The CPU of an index or a sidecar. Their formats name none, because they know only one. */
+const struct arch *arch_of_records(void);
+
+/* The CPU that this process runs on, or NULL if it is not supported. */
+const struct arch *arch_of_host(void);
+
+/* No process has memory at or above this address. */
+static inline uint64_t arch_address_limit(const struct arch *arch)
+{
+	return UINT64_C(1) << arch->address_bits;
+}
+
+#endif
