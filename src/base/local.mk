@@ -14,6 +14,7 @@ base_sources = \
 	src/base/numbers.h \
 	src/base/parallel.c \
 	src/base/parallel.h \
+	src/base/search.h \
 	src/base/string_pool.c \
 	src/base/string_pool.h \
 	src/base/text.c \

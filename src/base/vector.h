@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "base/search.h"
 
 struct raw_vector {
 	void *items;
@@ -45,21 +46,6 @@ static inline void *raw_vector_push(struct raw_vector *vector, const void *item,
 void raw_vector_sort(struct raw_vector *vector, size_t size,
 		     int (*compare)(const void *, const void *));
 
-/* Of items sorted by a 64-bit key, the first whose key is above a value, or the count. */
-static inline size_t raw_vector_first_above(const struct raw_vector *vector, size_t size,
-					    size_t key_offset, uint64_t value)
-{
-	size_t low = 0, high = vector->count;
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-		if (load_u64((const char *)vector->items + middle * size + key_offset) <= value)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 /* Takes any VECTOR by address, so it also serves as AUTO(vector_free). */
 void vector_free(void *vector);
 
@@ -73,10 +59,11 @@ void vector_free(void *vector);
 		sizeof(*(vector)->items)))
 #define VECTOR_SORT(vector, compare)                                                               \
 	raw_vector_sort(&(vector)->raw, sizeof(*(vector)->items), compare)
-#define VECTOR_FIRST_ABOVE(vector, key, value)                                                     \
-	raw_vector_first_above(&(vector)->raw, sizeof(*(vector)->items),                           \
-			       offsetof(__typeof__(*(vector)->items), key), value)
 /* NOLINTEND(bugprone-sizeof-expression) */
+
+/* Of items that are sorted by a member, the first whose member is above a value, or the count. */
+#define VECTOR_FIRST_ABOVE(vector, member, value)                                                  \
+	FIRST_INDEX_WHERE(position, (vector)->count, (vector)->items[position].member > (value))
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator */
 #define VECTOR_FOR_EACH(item, vector)                                                              \

@@ -2,6 +2,7 @@
 
 #include "heap/verify_heap.h"
 #include "hotspot/gc/collector.h"
+#include "hotspot/gc/read_map.h"
 #include "hotspot/heap/moves.h"
 #include "index/resolve.h"
 

@@ -1,7 +1,7 @@
 /* Opens a VM: its tables, its release, and how it encodes pointers. */
 #include "hotspot/hotspot.h"
 
-#include "hotspot/gc/collector.h"
+#include "hotspot/gc/identify.h"
 #include "hotspot/stack/threads.h"
 #include "hotspot/vm/arguments.h"
 #include "hotspot/vm/classes.h"

@@ -9,8 +9,9 @@ hotspot_sources = \
 	src/hotspot/code/methods.h \
 	src/hotspot/code/nmethod.c \
 	src/hotspot/code/nmethod.h \
+	src/hotspot/code/scopes.c \
+	src/hotspot/code/scopes.h \
 	src/hotspot/gc/cms.c \
-	src/hotspot/gc/collector.c \
 	src/hotspot/gc/collector.h \
 	src/hotspot/gc/epsilon.c \
 	src/hotspot/gc/g1.c \
@@ -18,14 +19,23 @@ hotspot_sources = \
 	src/hotspot/gc/g1_marks.h \
 	src/hotspot/gc/heap_map.c \
 	src/hotspot/gc/heap_map.h \
+	src/hotspot/gc/identify.c \
+	src/hotspot/gc/identify.h \
 	src/hotspot/gc/liveness.c \
+	src/hotspot/gc/liveness.h \
 	src/hotspot/gc/parallel.c \
 	src/hotspot/gc/probe.c \
 	src/hotspot/gc/probe.h \
+	src/hotspot/gc/read_map.c \
+	src/hotspot/gc/read_map.h \
 	src/hotspot/gc/serial.c \
 	src/hotspot/gc/shenandoah.c \
 	src/hotspot/gc/shenandoah_marks.c \
 	src/hotspot/gc/shenandoah_marks.h \
+	src/hotspot/gc/spaces.c \
+	src/hotspot/gc/spaces.h \
+	src/hotspot/gc/tlab.c \
+	src/hotspot/gc/tlab.h \
 	src/hotspot/gc/values.c \
 	src/hotspot/gc/values.h \
 	src/hotspot/gc/zgc.c \

@@ -80,17 +80,11 @@ const struct epoch_record *index_epoch(const struct index *index, uint32_t epoch
 
 uint32_t epoch_with_number(const struct index *index, uint32_t number)
 {
-	uint32_t low = 0, high = index_count(index, SECTION_EPOCHS);
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-		if (epoch_number(index, middle) <= number)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	while (low-- && epoch_number(index, low) == number)
-		if (index_epoch(index, low)->phase == PHASE_PROGRAM)
-			return low;
+	uint32_t epoch = FIRST_INDEX_WHERE(i, index_count(index, SECTION_EPOCHS),
+					   epoch_number(index, i) > number);
+	while (epoch-- && epoch_number(index, epoch) == number)
+		if (index_epoch(index, epoch)->phase == PHASE_PROGRAM)
+			return epoch;
 	return NO_ID;
 }
 

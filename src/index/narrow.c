@@ -1,11 +1,6 @@
 /* Values that are compressed oops rather than addresses. */
 #include "index/resolve.h"
 
-uint64_t decode_narrow_oop(const struct vm_record *vm, uint32_t narrow)
-{
-	return narrow ? vm->oop_base + ((uint64_t)narrow << vm->oop_shift % 32) : 0;
-}
-
 unsigned narrow_oop_candidates(const struct index *index, uint64_t value, uint32_t epoch,
 			       struct answer candidates[2])
 {

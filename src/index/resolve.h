@@ -6,6 +6,7 @@
 #define JCOREADDR_INDEX_RESOLVE_H
 
 #include "index/index.h"
+#include "model/oops.h"
 
 enum answer_status {
 	STATUS_EXACT,
@@ -135,15 +136,6 @@ const char *answer_part_name(enum answer_part part);
 
 /* The source line of a bytecode, or 0. Method entry (-1) takes the first bytecode's. */
 uint32_t method_line(const struct index *index, uint32_t method, int32_t bci);
-
-/* Whether a value has 32 bits, or is a negative Java int that was widened to a long. */
-static inline bool is_one_narrow_oop(uint64_t value)
-{
-	return value <= UINT32_MAX || value >= (uint64_t)INT32_MIN;
-}
-
-/* The address that a compressed oop stands for; 0 for null. The VM compresses its oops. */
-uint64_t decode_narrow_oop(const struct vm_record *vm, uint32_t narrow);
 
 /*
  * Reads an unmapped value as one compressed oop, or as two in one word (low half first), and

@@ -154,20 +154,19 @@ static bool resolve_in_chunks(const struct index *index, uint32_t epoch, uint64_
 	return true;
 }
 
+static int compare_watch(const struct watch_record *watch, uint32_t number, uint64_t object)
+{
+	return COMPARE(watch->number, number) ?: COMPARE(watch->address, object);
+}
+
 static const char *find_label(const struct index *index, uint32_t number, uint64_t object)
 {
-	for (size_t low = 0, high = index_count(index, SECTION_WATCHES); low < high;) {
-		size_t middle = (low + high) / 2;
-		const struct watch_record *watch = index_watch(index, middle);
-		int order = COMPARE(watch->number, number) ?: COMPARE(watch->address, object);
-		if (!order)
-			return index_string(index, watch->label);
-		if (order < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return NULL;
+	size_t count = index_count(index, SECTION_WATCHES);
+	size_t found = FIRST_INDEX_WHERE(i, count,
+					 compare_watch(index_watch(index, i), number, object) >= 0);
+	if (found == count || compare_watch(index_watch(index, found), number, object))
+		return NULL;
+	return index_string(index, index_watch(index, found)->label);
 }
 
 /* Shrinks a range around an address until no edge of it is crossed. */

@@ -17,6 +17,11 @@ static inline const char *optional_string(const struct index *index, string_id i
 	return id ? index_string(index, id) : NULL;
 }
 
+static inline uint64_t record_key(const void *record, size_t key_size)
+{
+	return key_size == sizeof(uint64_t) ? load_u64(record) : load_u32(record);
+}
+
 /*
  * Among ascending records that begin with a key of `key_size` bytes, the id of the last whose key
  * is at most `key`, or NO_ID.
@@ -24,16 +29,9 @@ static inline const char *optional_string(const struct index *index, string_id i
 static inline uint32_t find_floor(const struct index *index, enum section section, uint32_t first,
 				  uint32_t count, size_t key_size, uint64_t key)
 {
-	uint32_t low = 0, high = count;
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-		const void *record = index_record(index, section, (uint64_t)first + middle);
-		if ((key_size == sizeof(uint64_t) ? load_u64(record) : load_u32(record)) <= key)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? first + low - 1 : NO_ID;
+	uint32_t next = FIRST_INDEX_WHERE(
+		i, count, record_key(index_record(index, section, first + i), key_size) > key);
+	return next ? first + next - 1 : NO_ID;
 }
 
 /* Answers for an address of the heap. `address` is the answer's own, in the heap's main view. */

@@ -1,4 +1,5 @@
 #include "model/chunk.h"
+#include "base/search.h"
 
 size_t chunk_data_size(struct chunk_header header)
 {
@@ -33,18 +34,12 @@ static uint64_t item_start(const struct chunk *chunk, uint32_t number)
 {
 	if (number >= chunk->header.item_count)
 		return chunk->range.end;
-	size_t low = 0, high = chunk->header.bitmap_words;
-	while (high - low > 1) {
-		size_t middle = (low + high) / 2;
-		if (chunk->ranks[middle] <= number)
-			low = middle;
-		else
-			high = middle;
-	}
-	uint64_t starts = chunk->bitmap[low];
-	for (uint32_t skipped = chunk->ranks[low]; starts && skipped < number; skipped++)
+	size_t next = FIRST_INDEX_WHERE(i, chunk->header.bitmap_words, chunk->ranks[i] > number);
+	size_t word = next ? next - 1 : 0;
+	uint64_t starts = chunk->bitmap[word];
+	for (uint32_t skipped = chunk->ranks[word]; starts && skipped < number; skipped++)
 		starts &= starts - 1;
-	return starts ? chunk->range.start + (low * 64 + __builtin_ctzll(starts)) * HEAP_WORD
+	return starts ? chunk->range.start + (word * 64 + __builtin_ctzll(starts)) * HEAP_WORD
 		      : chunk->range.end;
 }
 
@@ -61,17 +56,10 @@ bool chunk_next(const struct chunk *chunk, struct heap_item *item)
 
 uint64_t chunk_forwardee(const struct chunk *chunk, const struct heap_item *item)
 {
-	size_t low = 0, high = chunk->header.forwarding_count;
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-		uint64_t forwarding = chunk->forwardings[middle];
-		uint64_t number = forwarding >> FORWARDING_ADDRESS_BITS;
-		if (number == item->number)
-			return forwarding & ((UINT64_C(1) << FORWARDING_ADDRESS_BITS) - 1);
-		if (number < item->number)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return 0;
+	size_t count = chunk->header.forwarding_count;
+	size_t found = FIRST_INDEX_WHERE(
+		i, count, chunk->forwardings[i] >> FORWARDING_ADDRESS_BITS >= item->number);
+	if (found == count || chunk->forwardings[found] >> FORWARDING_ADDRESS_BITS != item->number)
+		return 0;
+	return chunk->forwardings[found] & ((UINT64_C(1) << FORWARDING_ADDRESS_BITS) - 1);
 }

@@ -3,12 +3,15 @@ model_sources = \
 	src/model/chunk.h \
 	src/model/chunk_builder.c \
 	src/model/chunk_builder.h \
+	src/model/java_string.c \
+	src/model/java_string.h \
 	src/model/java_types.c \
 	src/model/java_types.h \
 	src/model/masking.c \
 	src/model/masking.h \
 	src/model/model.c \
 	src/model/model.h \
+	src/model/oops.h \
 	src/model/process_map.h \
 	src/model/records.h \
 	src/model/registers.h \

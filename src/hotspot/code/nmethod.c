@@ -1,112 +1,54 @@
 #include "hotspot/code/nmethod.h"
 
 #include "hotspot/code/methods.h"
-#include "hotspot/vm/packed.h"
+#include "hotspot/code/scopes.h"
 
 #define MAX_INLINE_DEPTH 512
 #define MAX_PC_DESCS (1 << 20)
-#define MAX_SCOPE_BYTES 15 /* the three integers that are read */
 #define NORMAL_ENTRY_BCI (-1)
 #define MAX_TIER 4
 
-struct debug_info {
-	struct range pcs;
-	uint64_t scopes;
-	uint64_t metadata;
-	struct id_map scope_ids; /* by offset */
+/* The scopes of one nmethod that the model has been given. */
+struct scope_reader {
+	struct debug_info info;
+	struct id_map ids; /* by offset */
 };
-
-/* From JDK 23 the tables lie outside the code cache, and from 25 the metadata does too. */
-static void locate_debug_info(const struct vm *vm, uint64_t blob, struct debug_info *info)
-{
-	const struct vm_entries *entries = &vm->entries;
-	bool outside = entries->nmethod_immutable_data.present;
-	uint64_t origin = outside ? vm_get(vm, blob, entries->nmethod_immutable_data) : blob;
-	info->scopes = vm_get_place(vm, blob, entries->nmethod_scopes, origin);
-	info->pcs.start = origin + vm_get(vm, blob, entries->nmethod_pcs);
-	info->pcs.end =
-		outside ? info->scopes : blob + vm_get(vm, blob, entries->nmethod_dependencies);
-	if (entries->blob_mutable_data.present)
-		info->metadata = vm_get(vm, blob, entries->blob_mutable_data) +
-				 vm_get(vm, blob, entries->blob_relocation_size);
-	else
-		info->metadata = blob + (outside ? vm_get(vm, blob, entries->blob_data) : 0) +
-				 vm_get(vm, blob, entries->nmethod_metadata);
-}
 
 struct range nmethod_objects(const struct vm *vm, uint64_t blob)
 {
 	const struct vm_entries *entries = &vm->entries;
-	struct debug_info info = { 0 };
-	locate_debug_info(vm, blob, &info);
 	uint64_t end = entries->blob_mutable_data.present
 			       ? blob + vm_get(vm, blob, entries->blob_size)
-			       : info.metadata;
+			       : locate_debug_info(vm, blob).metadata;
 	return (struct range){ blob + vm_get(vm, blob, entries->nmethod_oops), end };
 }
 
-uint32_t find_raw_scope(const struct vm *vm, uint64_t blob, uint32_t pc_offset, uint64_t *scopes)
+/* Adds the new levels of an inline chain, outermost first. Gives the innermost, or NO_ID. */
+static uint32_t add_scopes(struct vm *vm, struct scope_reader *reader, uint32_t offset)
 {
-	const struct vm_entries *entries = &vm->entries;
-	struct debug_info info = { 0 };
-	locate_debug_info(vm, blob, &info);
-	*scopes = info.scopes;
-	uint64_t size = MAX(entries->pc_desc_size.value, 1);
-	for (uint64_t low = 0, high = (info.pcs.end - info.pcs.start) / size; low < high;) {
-		uint64_t middle = (low + high) / 2, desc = info.pcs.start + middle * size;
-		int64_t pc = vm_get_signed(vm, desc, entries->pc_desc_pc);
-		if (pc == pc_offset)
-			return vm_get(vm, desc, entries->pc_desc_scope);
-		if (pc < pc_offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return 0;
-}
-
-struct raw_scope {
-	uint32_t offset;
-	uint32_t caller_offset;
-	struct scope_record record;
-};
-
-static bool decode_scope(struct vm *vm, const struct debug_info *info, struct raw_scope *scope)
-{
-	uint8_t bytes[MAX_SCOPE_BYTES];
-	bool readable = memory_read(vm->memory, info->scopes + scope->offset, bytes, sizeof(bytes));
-	struct cursor cursor = { bytes, sizeof(bytes), !readable };
-	unsigned bias = vm->release.unsigned5_bias;
-	scope->caller_offset = cursor_unsigned5(&cursor, bias);
-	uint32_t method_number = cursor_unsigned5(&cursor, bias);
-	int64_t bci = (int64_t)cursor_unsigned5(&cursor, bias) - 1;
-	if (cursor.failed || !method_number)
-		return false;
-	uint32_t method = method_id_of(vm, vm_pointer_at(vm, info->metadata, method_number - 1));
-	scope->record = (struct scope_record){ .method = method, .bci = (int32_t)bci };
-	return method != NO_ID;
-}
-
-/* Adds the chain's new levels, outermost first. Gives the innermost, or NO_ID. */
-static uint32_t add_scopes(struct vm *vm, struct debug_info *info, uint32_t offset)
-{
-	struct raw_scope chain[MAX_INLINE_DEPTH];
+	struct {
+		uint32_t offset;
+		struct scope_record record;
+	} chain[MAX_INLINE_DEPTH];
 	size_t depth = 0;
 	uint32_t id = NO_ID;
-	while (offset && (id = id_map_get(&info->scope_ids, offset)) == NO_ID) {
-		if (depth == COUNT_OF(chain))
+	while (offset && (id = id_map_get(&reader->ids, offset)) == NO_ID) {
+		struct packed_scope scope;
+		if (depth == COUNT_OF(chain) || !decode_scope(vm, &reader->info, offset, &scope))
+			return NO_ID;
+		uint32_t method = method_id_of(vm, scope_method(vm, &reader->info, &scope));
+		if (method == NO_ID)
 			return NO_ID;
 		chain[depth].offset = offset;
-		if (!decode_scope(vm, info, &chain[depth]))
-			return NO_ID;
-		offset = chain[depth++].caller_offset;
+		chain[depth++].record = (struct scope_record){ .method = method, .bci = scope.bci };
+		offset = scope.caller;
 	}
 	while (depth--) {
 		chain[depth].record.caller = id;
 		id = vm->model->scopes.count;
 		if (!VECTOR_PUSH(&vm->model->scopes, chain[depth].record))
 			return NO_ID;
-		id_map_put(&info->scope_ids, chain[depth].offset, id);
+		id_map_put(&reader->ids, chain[depth].offset, id);
 	}
 	return id;
 }
@@ -114,26 +56,25 @@ static uint32_t add_scopes(struct vm *vm, struct debug_info *info, uint32_t offs
 static bool add_pcs(struct vm *vm, const struct code_record *code, struct range code_cache)
 {
 	const struct vm_entries *entries = &vm->entries;
-	struct debug_info info = { 0 };
-	locate_debug_info(vm, code->blob, &info);
-	uint64_t count = (info.pcs.end - info.pcs.start) / MAX(entries->pc_desc_size.value, 1);
+	struct scope_reader reader = { .info = locate_debug_info(vm, code->blob) };
+	uint64_t count = pc_desc_count(vm, &reader.info);
 	bool valid = count <= MAX_PC_DESCS;
 	for (uint64_t i = 0, previous = 0; valid && i < count; i++) {
-		uint64_t desc = info.pcs.start + i * entries->pc_desc_size.value;
+		uint64_t desc = pc_desc_address(vm, &reader.info, i);
 		valid = memory_readable(vm->memory, desc);
 		/* The entries that open and close the table have no scope. */
 		uint32_t scope_offset = vm_get(vm, desc, entries->pc_desc_scope);
 		if (!scope_offset)
 			continue;
 		struct pc_record pc = { .offset = vm_get(vm, desc, entries->pc_desc_pc),
-					.scope = add_scopes(vm, &info, scope_offset) };
+					.scope = add_scopes(vm, &reader, scope_offset) };
 		pc.exact_bytes = vm->arch->direct_call_before(vm->memory, code->start + pc.offset,
 							      code_cache);
 		valid = pc.scope != NO_ID && pc.offset >= previous &&
 			pc.offset <= code->end - code->start && VECTOR_PUSH(&vm->model->pcs, pc);
 		previous = pc.offset;
 	}
-	id_map_free(&info.scope_ids);
+	id_map_free(&reader.ids);
 	return valid;
 }
 

@@ -7,10 +7,7 @@
 /* The id of the nmethod at this address if the model holds it already, or NO_ID. */
 uint32_t known_code(const struct vm *vm, uint64_t blob);
 
-/* The scope of the PcDesc with this pc, as an offset from `*scopes`; 0 if there is none. */
-uint32_t find_raw_scope(const struct vm *vm, uint64_t blob, uint32_t pc_offset, uint64_t *scopes);
-
-/* Its table of objects: constants, and what keeps the classes that it uses loaded. */
+/* The table of objects in an nmethod: constants, and what keeps the classes that it uses loaded. */
 struct range nmethod_objects(const struct vm *vm, uint64_t blob);
 
 /* Adds the nmethod that fills `blob`, with its region. False if all or part of it is damaged. */

@@ -3,6 +3,7 @@
  * Its marks are not needed: an unloaded class keeps its memory until its objects have been swept.
  */
 #include "hotspot/gc/collector.h"
+#include "hotspot/gc/spaces.h"
 #include "hotspot/vm/flags.h"
 #include "hotspot/vm/header.h"
 

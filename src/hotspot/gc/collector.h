@@ -70,30 +70,10 @@ struct collector {
 extern const struct collector cms_collector, epsilon_collector, g1_collector, parallel_collector,
 	serial_collector, shenandoah_collector, z_collector;
 
-/* Sets the VM's collector, and adds the heap's range, its state and its card table. */
-void identify_collector(struct vm *vm);
-
-/* Adds one of HotSpot's ContiguousSpaces, which several collectors use. */
-struct heap_space *add_contiguous_space(struct vm *vm, struct heap_map *map, const char *name,
-					unsigned traits, uint64_t space);
-
-/* Adds the young generation that Serial and CMS share, and gives their old generation. */
-uint64_t add_young_generation(struct vm *vm, struct heap_map *map, unsigned to_space_traits);
-
-/* Whether this offset in the collector's structure for a space holds its `marked_bytes`. */
-typedef bool live_count_test(const struct vm *vm, const struct heap_space *space, uint64_t offset);
-
-/* No table says where that count is. True if one offset below `size` fits every marked space. */
-bool has_matching_count(const struct vm *vm, const struct heap_map *map, uint64_t size,
-			live_count_test *matches);
-
 /* Generational ZGC keeps a colour in the low bits, even of null. */
 static inline bool is_null_reference(const struct vm *vm, uint64_t bits)
 {
 	return !(vm->collector->capability == CAP_Z ? bits >> Z_COLOUR_BITS : bits);
 }
-
-/* The first set bit in [from, end) of a bitmap in the target, or `end`. Unreadable bits are set. */
-uint64_t next_set_bit(const struct vm *vm, uint64_t bitmap, uint64_t from, uint64_t end);
 
 #endif

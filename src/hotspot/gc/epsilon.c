@@ -1,5 +1,6 @@
 /* Epsilon: one space that is never collected. */
 #include "hotspot/gc/collector.h"
+#include "hotspot/gc/spaces.h"
 
 static void add_spaces(struct vm *vm, struct heap_map *map)
 {

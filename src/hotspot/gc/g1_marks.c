@@ -1,6 +1,7 @@
 #include "hotspot/gc/g1_marks.h"
 
 #include "hotspot/gc/collector.h"
+#include "hotspot/gc/liveness.h"
 #include "hotspot/vm/counters.h"
 
 #define MAX_STRUCTURE_SIZE (4 * KIB)

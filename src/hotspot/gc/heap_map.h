@@ -65,8 +65,6 @@ struct heap_map {
 struct heap_space *heap_map_add(struct heap_map *map, struct vm *vm, const char *name,
 				unsigned traits, uint64_t start, uint64_t top, uint64_t end);
 
-/* Fills the map from the collector and the threads. */
-void heap_map_read(struct heap_map *map, struct vm *vm);
 void heap_map_free(struct heap_map *map);
 
 /* Between the starts and the tops of all spaces. */

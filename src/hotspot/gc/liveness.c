@@ -1,5 +1,4 @@
-/* What the collectors that leave dead objects in place have in common. */
-#include "hotspot/gc/collector.h"
+#include "hotspot/gc/liveness.h"
 
 static bool matches_everywhere(const struct vm *vm, const struct heap_map *map, uint64_t offset,
 			       live_count_test *matches)

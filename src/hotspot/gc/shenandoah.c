@@ -1,6 +1,7 @@
 /* Shenandoah: equal regions, some of which are evacuated while the program runs. */
 #include "base/cleanup.h"
 #include "hotspot/gc/collector.h"
+#include "hotspot/gc/liveness.h"
 #include "hotspot/gc/probe.h"
 #include "hotspot/gc/shenandoah_marks.h"
 #include "hotspot/vm/flags.h"

@@ -1,6 +1,7 @@
 #include "hotspot/gc/shenandoah_marks.h"
 
 #include "hotspot/gc/collector.h"
+#include "hotspot/gc/liveness.h"
 #include "hotspot/vm/counters.h"
 
 /* One for strongly reachable, and one for reachable from a finalizer. */

@@ -3,7 +3,8 @@
 #include "hotspot/gc/collector.h"
 #include "hotspot/vm/classes.h"
 #include "hotspot/vm/header.h"
-#include "model/java_types.h"
+#include "model/java_string.h"
+#include "model/oops.h"
 
 #define MAX_STRING_CHARS 2048
 
@@ -23,9 +24,8 @@ uint64_t current_object(const struct vm *vm, uint64_t reference)
 
 uint64_t read_reference(const struct vm *vm, uint64_t slot)
 {
-	const struct vm_record *facts = &vm->model->vm;
 	uint64_t bits = slot ? memory_unsigned(vm->memory, slot, vm->oop_size) : 0;
-	return bits ? current_object(vm, facts->oop_base + (bits << facts->oop_shift)) : 0;
+	return bits ? current_object(vm, decode_oop(&vm->model->vm, bits)) : 0;
 }
 
 uint64_t mirror_of_klass(const struct vm *vm, uint64_t klass)
@@ -60,15 +60,13 @@ string_id read_java_string(struct vm *vm, uint64_t string)
 	if (class_id == NO_ID)
 		return 0;
 	const struct class_record *class = &vm->model->classes.items[class_id];
-	unsigned unit_size = coder && !memory_unsigned(vm->memory, coder, 1) ? 1 : 2;
 	uint64_t length = memory_unsigned(vm->memory, array + vm->model->vm.header_size, 4);
-	length = MIN(length * class->element_size / unit_size, MAX_STRING_CHARS);
-
-	uint8_t units[MAX_STRING_CHARS * 2];
-	char text[MAX_STRING_CHARS * 3], *end = text;
-	if (!memory_read(vm->memory, array + class->size, units, length * unit_size))
+	struct range elements = { array + class->size,
+				  array + class->size + length * class->element_size };
+	AUTO_TEXT text = { 0 };
+	if (!append_characters(&text, vm->memory, string_characters(vm->memory, elements, coder),
+			       MAX_STRING_CHARS))
 		return 0;
-	for (uint64_t i = 0; i < length; i++)
-		end = put_utf16_unit(end, unit_size == 1 ? units[i] : load_u16(units + 2 * i));
-	return model_masked_string(vm->model, text, end - text);
+	vm->model->failed |= text.failed;
+	return model_masked_string(vm->model, text_string(&text), text.count);
 }

@@ -4,8 +4,8 @@
  */
 #include "base/cleanup.h"
 #include "hotspot/gc/probe.h"
+#include "hotspot/gc/tlab.h"
 #include "hotspot/gc/zgc_heap.h"
-#include "hotspot/stack/threads.h"
 #include "hotspot/vm/flags.h"
 
 /* A published copy, whose end is not known yet, or an open TLAB. */

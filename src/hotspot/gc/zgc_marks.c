@@ -1,5 +1,6 @@
 /* The live map of a ZGC page. No table describes it, so its own count of objects confirms it. */
 #include "hotspot/gc/collector.h"
+#include "hotspot/gc/liveness.h"
 #include "hotspot/gc/zgc_heap.h"
 
 #define SEGMENTS 64

@@ -7,6 +7,7 @@
 #include "base/cleanup.h"
 #include "base/parallel.h"
 #include "hotspot/gc/collector.h"
+#include "hotspot/gc/read_map.h"
 #include "hotspot/gc/values.h"
 #include "hotspot/heap/heap_check.h"
 #include "hotspot/heap/moves.h"

@@ -8,6 +8,7 @@
 #include "hotspot/stack/roots.h"
 #include "hotspot/vm/classes.h"
 #include "hotspot/vm/flags.h"
+#include "model/oops.h"
 
 enum class_origin {
 	ORIGIN_ARCHIVE, /* CDS, whose memory no other class has had */
@@ -163,7 +164,7 @@ static void guess_in_frame(struct trace *trace, uint64_t word)
 	const struct vm_record *facts = &trace->vm->model->vm;
 	guess(trace, word);
 	for (; word && vm_has(trace->vm, VM_COMPRESSED_OOPS); word >>= 32)
-		guess(trace, facts->oop_base + ((word & UINT32_MAX) << facts->oop_shift));
+		guess(trace, decode_oop(facts, word & UINT32_MAX));
 }
 
 static void guess_in(struct trace *trace, struct range range, bool frames)

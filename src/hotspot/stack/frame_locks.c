@@ -1,6 +1,7 @@
 #include "hotspot/stack/frame_locks.h"
 
 #include "hotspot/code/nmethod.h"
+#include "hotspot/code/scopes.h"
 #include "hotspot/gc/values.h"
 #include "hotspot/vm/cpu.h"
 #include "hotspot/vm/packed.h"
@@ -53,12 +54,6 @@ void add_interpreted_locks(const struct frame_walker *walker, uint64_t fp)
 			 vm->model->frames.count - 1);
 }
 
-static struct cursor stream_at(const struct vm *vm, uint64_t address)
-{
-	struct span span = memory_view(vm->memory, address);
-	return (struct cursor){ span.bytes, span.size, !span.bytes };
-}
-
 static uint64_t object_at_location(struct vm *vm, uint64_t sp, uint32_t location)
 {
 	uint64_t slot = sp + (location >> LOCATION_OFFSET_SHIFT) * sizeof(uint32_t);
@@ -99,17 +94,15 @@ void add_compiled_locks(const struct frame_walker *walker, uint64_t blob, uint32
 			uint64_t sp, uint32_t innermost)
 {
 	const struct vm *vm = walker->vm;
-	unsigned bias = vm->release.unsigned5_bias;
-	uint64_t scopes;
-	uint32_t offset = find_raw_scope(vm, blob, pc_offset, &scopes);
-	for (uint32_t frame = innermost; offset && frame < vm->model->frames.count; frame++) {
-		struct cursor scope = stream_at(vm, scopes + offset);
-		offset = cursor_unsigned5(&scope, bias);
-		/* The method, the bci, the locals and the expressions come first. */
-		uint32_t monitors = 0;
-		for (int i = 0; i < 5; i++)
-			monitors = cursor_unsigned5(&scope, bias);
-		if (monitors && !scope.failed)
-			add_scope_locks(walker, stream_at(vm, scopes + monitors), blob, sp, frame);
+	struct debug_info info = locate_debug_info(vm, blob);
+	struct packed_scope scope;
+	uint32_t offset = scope_at_pc(vm, &info, pc_offset);
+	for (uint32_t frame = innermost;
+	     offset && frame < vm->model->frames.count && decode_scope(vm, &info, offset, &scope);
+	     frame++) {
+		if (scope.monitors)
+			add_scope_locks(walker, cursor_at(vm->memory, info.scopes + scope.monitors),
+					blob, sp, frame);
+		offset = scope.caller;
 	}
 }

@@ -9,6 +9,7 @@
 #include "hotspot/stack/threads.h"
 #include "hotspot/vm/cpu.h"
 #include "hotspot/vm/packed.h"
+#include "model/oops.h"
 
 #define MAX_OOP_MAPS (1 << 20)
 #define MAX_FRAME_SIZE MIB
@@ -40,7 +41,7 @@ static void visit_narrow(struct frame_scan *scan, uint32_t bits)
 {
 	const struct vm_record *facts = &scan->vm->model->vm;
 	if (bits && vm_has(scan->vm, VM_COMPRESSED_OOPS))
-		visit_value(scan, facts->oop_base + ((uint64_t)bits << facts->oop_shift));
+		visit_value(scan, decode_oop(facts, bits));
 }
 
 static void search_word(struct frame_scan *scan, uint64_t word, bool may_be_narrow)

@@ -15,13 +15,4 @@ uint32_t add_thread(struct vm *vm, uint64_t thread, const char *name);
 
 struct range thread_stack(const struct vm *vm, uint64_t thread);
 
-struct tlab {
-	uint64_t start;
-	uint64_t top;
-	uint64_t end; /* past the reserve that the VM keeps for a filler */
-};
-
-/* False if the thread has none. */
-bool read_tlab(const struct vm *vm, uint64_t thread, struct tlab *tlab);
-
 #endif

@@ -26,6 +26,13 @@ static inline int32_t cursor_signed5(struct cursor *cursor, unsigned bias)
 	return (int32_t)((value >> 1) ^ -(value & 1));
 }
 
+/* A cursor from an address of the target to the end of its run of memory. */
+static inline struct cursor cursor_at(const struct memory *memory, uint64_t address)
+{
+	struct span span = memory_view(memory, address);
+	return (struct cursor){ span.bytes, span.size, !span.bytes };
+}
+
 /*
  * A cursor over target memory. Bytes that straddle two runs are copied into `*copy`, which the
  * caller frees.

@@ -1,5 +1,6 @@
-#include "hotspot/gc/collector.h"
+#include "hotspot/gc/identify.h"
 
+#include "hotspot/gc/collector.h"
 #include "hotspot/vm/flags.h"
 
 static const struct collector *const collectors[] = {
@@ -53,13 +54,4 @@ void identify_collector(struct vm *vm)
 	if (vm->collector && vm->collector->open && !vm->image.live &&
 	    !entries->missing[vm->collector->capability])
 		vm->collector->open(vm);
-}
-
-struct heap_space *add_contiguous_space(struct vm *vm, struct heap_map *map, const char *name,
-					unsigned traits, uint64_t space)
-{
-	const struct vm_entries *entries = &vm->entries;
-	return heap_map_add(map, vm, name, traits, vm_get(vm, space, entries->space_bottom),
-			    vm_get(vm, space, entries->space_top),
-			    vm_get(vm, space, entries->space_end));
 }

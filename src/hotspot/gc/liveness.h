@@ -1,0 +1,17 @@
+/* What the collectors that leave dead objects in place have in common. */
+#ifndef JCOREADDR_HOTSPOT_GC_LIVENESS_H
+#define JCOREADDR_HOTSPOT_GC_LIVENESS_H
+
+#include "hotspot/gc/heap_map.h"
+
+/* Whether this offset in the collector's structure for a space holds its `marked_bytes`. */
+typedef bool live_count_test(const struct vm *vm, const struct heap_space *space, uint64_t offset);
+
+/* No table says where that count is. True if one offset below `size` fits every marked space. */
+bool has_matching_count(const struct vm *vm, const struct heap_map *map, uint64_t size,
+			live_count_test *matches);
+
+/* The first set bit in [from, end) of a bitmap in the target, or `end`. Unreadable bits are set. */
+uint64_t next_set_bit(const struct vm *vm, uint64_t bitmap, uint64_t from, uint64_t end);
+
+#endif

@@ -1,0 +1,14 @@
+/* The kinds of space that several collectors share. */
+#ifndef JCOREADDR_HOTSPOT_GC_SPACES_H
+#define JCOREADDR_HOTSPOT_GC_SPACES_H
+
+#include "hotspot/gc/heap_map.h"
+
+/* Adds one of HotSpot's ContiguousSpaces, which several collectors use. */
+struct heap_space *add_contiguous_space(struct vm *vm, struct heap_map *map, const char *name,
+					unsigned traits, uint64_t space);
+
+/* Adds the young generation that Serial and CMS share, and gives their old generation. */
+uint64_t add_young_generation(struct vm *vm, struct heap_map *map, unsigned to_space_traits);
+
+#endif
