@@ -13,7 +13,8 @@ static struct error *run(struct session *session)
 	AUTO(id_map_free) struct id_map methods = { 0 };
 	AUTO(vector_free) struct code_list codes = { 0 };
 	if (name)
-		err = session_input_error(session, find_methods(session->index, name, &methods));
+		err = session_input_error(session,
+					  find_methods(session->index, name, text_name, &methods));
 	if (!err)
 		err = list_code(session->index, name ? &methods : NULL, &codes);
 	if (err)

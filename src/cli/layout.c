@@ -5,8 +5,12 @@ static struct error *run(struct session *session)
 {
 	AUTO(vector_free) struct class_matches classes = { 0 };
 	struct error *err = session_open_classes(session, &classes);
-	if (!err)
-		layout_write(&session->output, &classes);
+	for (size_t i = 0; i < classes.count && !err; i++) {
+		AUTO_LAYOUT layout = { 0 };
+		err = layout_read(session->index, classes.items[i].id, &layout);
+		if (!err)
+			layout_write(&session->output, &layout, i == 0);
+	}
 	return err;
 }
 

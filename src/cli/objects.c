@@ -5,9 +5,11 @@ static struct error *run(struct session *session)
 {
 	AUTO(vector_free) struct class_matches classes = { 0 };
 	struct error *err = session_open_classes(session, &classes);
-	if (!err)
-		objects_write(&session->output, &classes);
-	return err;
+	if (err)
+		return err;
+	objects_write_heading(&session->output);
+	return visit_instances(session->index, session->output.epoch, &classes, object_write,
+			       &session->output);
 }
 
 const struct command objects_command = {

@@ -4,6 +4,7 @@
 #include "cli/trace_command.h"
 #include "view/info.h"
 #include "view/page/page.h"
+#include "view/report.h"
 
 enum {
 	FILE_TEXT,

@@ -199,7 +199,7 @@ struct error *session_open_classes(struct session *session, struct class_matches
 	if (err)
 		return err;
 	const char *name = session->request.arguments[0];
-	err = session_input_error(session, find_classes(session->index, name, classes));
+	err = session_input_error(session, find_classes(session->index, name, text_name, classes));
 	if (!err && classes->count > 1)
 		session_warn(session, "%zu class loaders define %s; all are shown", classes->count,
 			     name);

@@ -3,12 +3,9 @@
 
 static void report_omissions(struct session *session, const struct stack_list *list)
 {
-	size_t cut = 0;
-	VECTOR_FOR_EACH(listed, list)
-		cut += index_stack(session->index, listed->id)->cut_reason != 0;
-	if (cut)
-		session_partial(session, "%zu of %zu stacks end early; each says why", cut,
-				list->count);
+	if (list->incomplete)
+		session_partial(session, "%zu of %zu stacks end early; each says why",
+				list->incomplete, list->count);
 	if (list->left_out)
 		session_warn(session, LEFT_OUT_FORMAT, list->left_out);
 }

@@ -44,7 +44,7 @@ static struct error *add_class(const struct index *index, const char *name,
 			       struct trace_filter *filter)
 {
 	AUTO(vector_free) struct class_matches classes = { 0 };
-	struct error *err = find_classes(index, name, &classes);
+	struct error *err = find_classes(index, name, text_name, &classes);
 	VECTOR_FOR_EACH(match, &classes)
 		id_map_visit(&filter->classes, match->id);
 	filter->by_class = true;
@@ -55,7 +55,7 @@ static struct error *add_method(const struct index *index, const char *name,
 				struct trace_filter *filter)
 {
 	filter->by_method = true;
-	return find_methods(index, name, &filter->methods);
+	return find_methods(index, name, text_name, &filter->methods);
 }
 
 /* A filter's option holds names with commas between. */

@@ -2,19 +2,19 @@
 
 #include <ctype.h>
 
-#include "emit/escape.h"
 #include "model/java_types.h"
 #include "query/names.h"
 
 #define MAX_LISTED_CLASSES 8
 
 /* Whether the name is the query, or with `any_package` ends in a dot and the query. */
-static bool name_matches(struct text *scratch, const char *raw, const char *query, bool any_package)
+static bool name_matches(struct text *scratch, const char *raw, const char *query,
+			 name_writer *show, bool any_package)
 {
 	if (strcmp(raw, query) == 0)
 		return true;
 	scratch->count = 0;
-	text_name(scratch, "", raw);
+	show(scratch, "", raw);
 	const char *shown = text_string(scratch);
 	size_t shown_length = strlen(shown), length = strlen(query);
 	if (length > shown_length)
@@ -29,12 +29,12 @@ static bool name_matches(struct text *scratch, const char *raw, const char *quer
 	return true;
 }
 
-static void match_classes(const struct index *index, const char *query, bool any_package,
-			  struct class_matches *matches)
+static void match_classes(const struct index *index, const char *query, name_writer *show,
+			  bool any_package, struct class_matches *matches)
 {
 	AUTO_TEXT scratch = { 0 };
 	for (uint32_t id = 0; id < index_count(index, SECTION_CLASSES); id++) {
-		if (name_matches(&scratch, class_name(index, id), query, any_package))
+		if (name_matches(&scratch, class_name(index, id), query, show, any_package))
 			VECTOR_PUSH(matches, { index_class(index, id)->address, id });
 	}
 	matches->failed |= scratch.failed;
@@ -108,7 +108,7 @@ static int compare_names(const void *a, const void *b)
 	return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* NULL if all the classes have one name. */
+/* Refuses a query that matched classes of several names, and lists the names. */
 static struct error *check_one_name(const struct index *index, const char *query,
 				    const struct class_matches *matches)
 {
@@ -123,7 +123,7 @@ static struct error *check_one_name(const struct index *index, const char *query
 		if (i && strcmp(names.items[i], names.items[i - 1]) == 0)
 			continue;
 		if (distinct++ < MAX_LISTED_CLASSES)
-			text_name(&list, i ? ", " : "", names.items[i]);
+			text_format(&list, "%s%s", i ? ", " : "", names.items[i]);
 	}
 	if (names.failed)
 		return error_out_of_memory();
@@ -157,14 +157,14 @@ static const char *as_type_name(struct text *name, const char *query)
 	return text_string(name);
 }
 
-struct error *find_classes(const struct index *index, const char *query,
+struct error *find_classes(const struct index *index, const char *query, name_writer *show,
 			   struct class_matches *matches)
 {
 	AUTO_TEXT name = { 0 };
 	query = as_type_name(&name, query);
-	match_classes(index, query, false, matches);
+	match_classes(index, query, show, false, matches);
 	if (!matches->count)
-		match_classes(index, query, true, matches);
+		match_classes(index, query, show, true, matches);
 	if (matches->failed)
 		return error_out_of_memory();
 	if (!matches->count)
@@ -180,7 +180,8 @@ struct method_query {
 };
 
 static struct error *match_methods(const struct index *index, struct method_query query,
-				   const struct class_matches *classes, struct id_map *methods)
+				   name_writer *show, const struct class_matches *classes,
+				   struct id_map *methods)
 {
 	AUTO(id_map_free) struct id_map holders = { 0 };
 	for (size_t i = 0; i < classes->count; i++)
@@ -194,7 +195,7 @@ static struct error *match_methods(const struct index *index, struct method_quer
 		struct method_names names = method_names(index, id);
 		if (query.name)
 			consider(&best, names.name, names.name);
-		if ((!query.name || name_matches(&scratch, names.name, query.name, false)) &&
+		if ((!query.name || name_matches(&scratch, names.name, query.name, show, false)) &&
 		    strncmp(names.descriptor, query.descriptor, strlen(query.descriptor)) == 0)
 			id_map_visit(methods, id);
 	}
@@ -223,7 +224,8 @@ static const char *split_method(char *text)
 	return separator + (colons ? 2 : 1);
 }
 
-struct error *find_methods(const struct index *index, const char *query, struct id_map *methods)
+struct error *find_methods(const struct index *index, const char *query, name_writer *show,
+			   struct id_map *methods)
 {
 	size_t length = strcspn(query, "(");
 	AUTO_FREE char *whole = strndup(query, length);
@@ -232,7 +234,8 @@ struct error *find_methods(const struct index *index, const char *query, struct 
 		return error_out_of_memory();
 	const char *name = split_method(holder);
 
-	/* A.b may be a class or a method. Either, named in full, beats one without its package. */
+	/* "a.B" may name a class or a method. Both are tried in full before packages are left out.
+	 */
 	const struct method_query readings[] = {
 		{ whole, NULL, query + length },
 		{ holder, name, query + length },
@@ -240,9 +243,9 @@ struct error *find_methods(const struct index *index, const char *query, struct 
 	AUTO(vector_free) struct class_matches classes = { 0 };
 	for (int any_package = 0; any_package <= 1; any_package++) {
 		for (size_t i = 0; i < COUNT_OF(readings); i++) {
-			match_classes(index, readings[i].class_name, any_package, &classes);
+			match_classes(index, readings[i].class_name, show, any_package, &classes);
 			if (classes.count || classes.failed)
-				return match_methods(index, readings[i], &classes, methods);
+				return match_methods(index, readings[i], show, &classes, methods);
 		}
 	}
 	/* By convention, only a class's name starts with a capital. */

@@ -6,13 +6,19 @@
 #ifndef JCOREADDR_QUERY_SEARCH_H
 #define JCOREADDR_QUERY_SEARCH_H
 
-#include "base/cleanup.h"
+#include "base/text.h"
 #include "index/index.h"
 
 #define MAX_SUGGESTED_LENGTH 256
 
 /* Levenshtein's distance, ignoring case. Both are at most MAX_SUGGESTED_LENGTH long. */
 size_t edit_distance(const char *a, const char *b);
+
+/*
+ * Appends `before`, then a name of the target in the form that the user is shown, so that a name
+ * with escapes can be copied from the output into a query. The command line passes text_name().
+ */
+typedef void name_writer(struct text *text, const char *before, const char *raw);
 
 struct class_match {
 	uint64_t klass;
@@ -24,10 +30,11 @@ struct class_matches {
 };
 
 /* The classes of one name, which several loaders may define, by Klass address. At least one. */
-struct error *find_classes(const struct index *index, const char *query,
+struct error *find_classes(const struct index *index, const char *query, name_writer *show,
 			   struct class_matches *matches);
 
 /* Takes CLASS, CLASS.METHOD or CLASS::METHOD, then perhaps a descriptor. Adds ids as keys. */
-struct error *find_methods(const struct index *index, const char *query, struct id_map *methods);
+struct error *find_methods(const struct index *index, const char *query, name_writer *show,
+			   struct id_map *methods);
 
 #endif

@@ -16,12 +16,23 @@ uint32_t lock_count_of(const struct index *index, const struct stack_record *sta
 		       : 0;
 }
 
+uint32_t count_native_repeats(const struct index *index, const struct stack_record *stack,
+			      uint32_t depth)
+{
+	const struct frame_record *first = index_frame(index, stack->first_frame + depth);
+	uint32_t end = depth + 1;
+	while (first->kind == FRAME_NATIVE && end < stack->frame_count &&
+	       index_frame(index, stack->first_frame + end)->pc == first->pc)
+		end++;
+	return end - depth - 1;
+}
+
 static bool is_unmounted(const struct stack_record *stack)
 {
 	return stack->traits & STACK_VIRTUAL && !stack->address;
 }
 
-/* Java frames are equal whichever compiled version runs them. */
+/* A Java frame counts by method and bci, so two compiled versions of a method are equal. */
 static uint64_t hash_of_stack(const struct index *index, const struct stack_record *stack)
 {
 	uint64_t words[] = { stack->state, stack->detail, stack->cut_reason,
@@ -58,6 +69,8 @@ void list_stacks(const struct index *index, struct stack_choice choice, struct s
 			list->left_out++;
 			continue;
 		}
+		list->incomplete += stack->cut_reason != 0;
+		list->deadlocked += (stack->traits & STACK_DEADLOCKED) != 0;
 		uint32_t leader = list->count;
 		if (choice.grouped && !notable) {
 			uint64_t hash = hash_of_stack(index, stack);
@@ -78,7 +91,10 @@ void list_stacks(const struct index *index, struct stack_choice choice, struct s
 static void name_by_address(const struct index *index, struct named_frame *frame)
 {
 	const struct frame_record *record = frame->record;
-	/* The kernel makes a handler return to the start of a function, which it never called. */
+	/*
+	 * A return address lies after its call, so the byte before it is resolved. An interrupted
+	 * frame made no call, and a signal handler returns to the very start of a function.
+	 */
 	bool follows_call = !(record->traits & FRAME_INTERRUPTED) && record->kind != FRAME_SIGNAL;
 	struct answer answer;
 	resolve(index, record->pc - follows_call, LAST_EPOCH, &answer);
@@ -113,6 +129,14 @@ struct named_frame name_frame(const struct index *index, const struct stack_reco
 	else if (record->bci != NO_BCI)
 		frame.line = method_line(index, record->method, record->bci);
 	return frame;
+}
+
+uint32_t top_java_method(const struct index *index, const struct stack_record *stack)
+{
+	uint32_t method = NO_ID, count = frame_count_of(index, stack);
+	for (uint32_t depth = 0; depth < count && method == NO_ID; depth++)
+		method = index_frame(index, stack->first_frame + depth)->method;
+	return method;
 }
 
 void named_frame_free(struct named_frame *frame)

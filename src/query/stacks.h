@@ -12,8 +12,8 @@ struct stack_choice {
 
 struct listed_stack {
 	uint32_t id;
-	uint32_t leader;     /* the first stack that equals it; itself unless stacks are grouped */
-	uint32_t group_size; /* the members follow their leader */
+	uint32_t leader;     /* the same for all stacks of a group */
+	uint32_t group_size; /* the members of a group follow each other in the list */
 	bool crashed;
 	bool is_java;
 	uint64_t java_id;
@@ -21,7 +21,9 @@ struct listed_stack {
 
 struct stack_list {
 	VECTOR(struct listed_stack);
-	size_t left_out; /* virtual threads that are not mounted */
+	size_t left_out;   /* virtual threads that are not mounted */
+	size_t incomplete; /* stacks that end before their thread's first frame */
+	size_t deadlocked;
 };
 
 /* The crashed thread, then larger groups, then Java threads by their ids, then the others. */
@@ -45,7 +47,14 @@ struct named_frame name_frame(const struct index *index, const struct stack_reco
 			      uint32_t depth);
 void named_frame_free(struct named_frame *frame);
 
-/* Their counts are 0 if the index is damaged there. */
+/* How many copies of a native frame follow it directly, as they do after a stack overflow. */
+uint32_t count_native_repeats(const struct index *index, const struct stack_record *stack,
+			      uint32_t depth);
+
+/* The method of the innermost Java frame, or NO_ID. */
+uint32_t top_java_method(const struct index *index, const struct stack_record *stack);
+
+/* A stack's counts of frames and of locks; 0 if the index is damaged there. */
 uint32_t frame_count_of(const struct index *index, const struct stack_record *stack);
 uint32_t lock_count_of(const struct index *index, const struct stack_record *stack);
 

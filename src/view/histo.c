@@ -1,13 +1,8 @@
 #include "view/histo.h"
-#include "view/row.h"
 
 #include <inttypes.h>
 
-#define HISTO_COLUMNS(X) X(class) X(instances) X(bytes)
-enum {
-	HISTO_COLUMNS(COLUMN_NUMBER)
-};
-static const char *const histo_columns[] = { HISTO_COLUMNS(COLUMN_NAME) };
+static const char *const histo_columns[] = { "class", "instances", "bytes" };
 
 static void add_line(struct text *text, uint64_t instances, uint64_t bytes, const char *name)
 {
@@ -25,6 +20,13 @@ void histo_top_text(struct text *text, const struct histogram *histogram, size_t
 	}
 }
 
+void emit_class_total(struct emitter *out, const struct class_total *total)
+{
+	emit_string_if_set(out, "class", total->name);
+	emit_number(out, "instances", total->instances);
+	emit_number(out, "bytes", total->bytes);
+}
+
 void histo_write(struct output *output, const struct histogram *histogram)
 {
 	if (output->format == FORMAT_TEXT) {
@@ -35,13 +37,11 @@ void histo_write(struct output *output, const struct histogram *histogram)
 		return;
 	}
 	output_heading(output, COLUMNS(histo_columns), NULL);
-	for (size_t i = 0; i < histogram->classes.count; i++) {
-		const struct class_total *total = &histogram->classes.items[i];
-		struct row row = row_begin(&output->text, output->format, COLUMNS(histo_columns));
-		row_string(&row, COLUMN_class, total->name);
-		row_number(&row, COLUMN_instances, (int64_t)total->instances);
-		row_number(&row, COLUMN_bytes, (int64_t)total->bytes);
-		row_end(&row);
+	VECTOR_FOR_EACH(total, &histogram->classes) {
+		struct emitter out =
+			emit_row(&output->text, output->format, COLUMNS(histo_columns));
+		emit_class_total(&out, total);
+		emit_end(&out);
 		output_end_line(output);
 	}
 }

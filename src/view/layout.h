@@ -1,10 +1,11 @@
-/* Where the header, fields and holes of some classes lie. */
+/* The layout of a class: a table in text, one JSON object, or a CSV row for each field. */
 #ifndef JCOREADDR_VIEW_LAYOUT_H
 #define JCOREADDR_VIEW_LAYOUT_H
 
 #include "emit/output.h"
-#include "query/search.h"
+#include "query/layout.h"
 
-void layout_write(struct output *output, const struct class_matches *classes);
+/* Several layouts may follow each other. The first gets the CSV header. */
+void layout_write(struct output *output, const struct layout *layout, bool is_first);
 
 #endif

@@ -7,9 +7,8 @@ libjcoreaddr_a_SOURCES += \
 	src/view/frames.h \
 	src/view/histo.c \
 	src/view/histo.h \
+	src/view/info.c \
 	src/view/info.h \
-	src/view/info_document.c \
-	src/view/info_text.c \
 	src/view/instructions.c \
 	src/view/instructions.h \
 	src/view/label.h \
@@ -22,6 +21,7 @@ libjcoreaddr_a_SOURCES += \
 	src/view/objects.c \
 	src/view/objects.h \
 	src/view/report.c \
+	src/view/report.h \
 	src/view/row.c \
 	src/view/row.h \
 	src/view/run.c \

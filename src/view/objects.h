@@ -1,10 +1,13 @@
-/* The instances of some classes, by address. */
+/* A line or a record for each instance of a class. */
 #ifndef JCOREADDR_VIEW_OBJECTS_H
 #define JCOREADDR_VIEW_OBJECTS_H
 
 #include "emit/output.h"
-#include "query/search.h"
+#include "query/instances.h"
 
-void objects_write(struct output *output, const struct class_matches *classes);
+void objects_write_heading(struct output *output);
+
+/* An instance_visitor whose context is a struct output. */
+bool object_write(const struct instance *object, void *context);
 
 #endif

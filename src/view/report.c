@@ -1,3 +1,5 @@
+#include "view/report.h"
+
 #include "query/crash/crash.h"
 #include "view/histo.h"
 #include "view/info.h"
@@ -49,38 +51,46 @@ static void write_json(struct output *output, const struct histogram *histogram,
 		       const struct stack_list *stacks, const struct crash *crash,
 		       const struct remarks *trace_remarks)
 {
-	AUTO_DOCUMENT document = { 0 };
-	struct node root = document_begin(&document);
-	info_document(root, output->index, histogram, PART_ALL);
-	if (index_run(output->index))
-		node_number(root, "epoch", epoch_number(output->index, output->epoch));
+	const struct index *index = output->index;
+	struct emitter out = emit_document(&output->text, FORMAT_JSON);
+	emit_info_members(&out, index, histogram, PART_ALL);
+	if (index_run(index))
+		emit_number(&out, "epoch", epoch_number(index, output->epoch));
 	if (trace_remarks->count) {
-		struct node notes = node_array(root, "trace_notes");
+		emit_array(&out, "trace_notes");
 		VECTOR_FOR_EACH(item, trace_remarks)
-			node_string(notes, NULL, item->text);
+			emit_string(&out, NULL, item->text);
+		emit_array_end(&out);
 	}
-	if (crash->signature)
-		crash_document(node_object(root, "crash"), crash);
-	struct node indexed = node_object(root, "indexed");
+	if (crash->signature) {
+		AUTO_DOCUMENT document = { 0 };
+		AUTO_TEXT json = { 0 };
+		crash_document(document_begin(&document), crash);
+		document_write(&document, FORMAT_JSON, &json);
+		json.count -= !json.failed;
+		emit_json(&out, "crash", &json);
+	}
+	emit_object(&out, "indexed");
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
-		node_number(indexed, counts[i].key, index_count(output->index, counts[i].section));
-	struct node histo = node_array(root, "histo");
-	for (size_t i = 0; i < histogram->classes.count; i++) {
-		const struct class_total *total = &histogram->classes.items[i];
-		struct node entry = node_object(histo, NULL);
-		node_string(entry, "class", total->name);
-		node_number(entry, "instances", total->instances);
-		node_number(entry, "bytes", total->bytes);
+		emit_number(&out, counts[i].key, index_count(index, counts[i].section));
+	emit_object_end(&out);
+	emit_array(&out, "histo");
+	VECTOR_FOR_EACH(total, &histogram->classes) {
+		emit_object(&out, NULL);
+		emit_class_total(&out, total);
+		emit_object_end(&out);
 	}
-	if (stacks->left_out)
-		node_number(root, "threads_left_out", stacks->left_out);
-	struct node threads = node_array(root, "threads");
+	emit_array_end(&out);
+	emit_number_if_set(&out, "threads_left_out", stacks->left_out);
+	emit_array(&out, "threads");
 	VECTOR_FOR_EACH(listed, stacks) {
-		AUTO_TEXT thread = { 0 };
-		thread_json(&thread, output->index, listed);
-		node_json(threads, NULL, &thread);
+		emit_object(&out, NULL);
+		emit_thread_members(&out, index, listed);
+		emit_object_end(&out);
 	}
-	document_write(&document, FORMAT_JSON, &output->text);
+	emit_array_end(&out);
+	emit_end(&out);
+	text_char(&output->text, '\n');
 }
 
 void report_write(struct output *output, const struct histogram *histogram,

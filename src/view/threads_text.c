@@ -2,19 +2,10 @@
 
 #include <inttypes.h>
 
+#include "query/locks.h"
 #include "view/frames.h"
 
 #define MAX_SHOWN_REPEATS 4
-
-/* A java.util.concurrent lock that one thread owns and another waits for. */
-struct owned_lock {
-	uint32_t owner;
-	const struct lock_record *lock;
-};
-
-struct owned_locks {
-	VECTOR(struct owned_lock);
-};
 
 static void add_name(struct text *text, const struct index *index, const struct stack_record *stack)
 {
@@ -27,7 +18,7 @@ static void add_name(struct text *text, const struct index *index, const struct 
 	text_char(text, '"');
 }
 
-/* The words of jstack by which viewers sort threads. */
+/* Viewers of thread dumps sort threads by these words, so they are exactly jstack's. */
 static const char *activity(const struct index *index, const struct stack_record *stack)
 {
 	const char *state = index_string(index, stack->state);
@@ -139,18 +130,6 @@ static void add_lock(struct text *text, const struct index *index, const struct 
 	text_char(text, '\n');
 }
 
-/* Of a native frame, as in a stack overflow. */
-static uint32_t count_repeats(const struct index *index, const struct stack_record *stack,
-			      uint32_t depth)
-{
-	const struct frame_record *first = index_frame(index, stack->first_frame + depth);
-	uint32_t end = depth + 1;
-	while (first->kind == FRAME_NATIVE && end < stack->frame_count &&
-	       index_frame(index, stack->first_frame + end)->pc == first->pc)
-		end++;
-	return end - depth - 1;
-}
-
 static void add_frames(struct text *text, const struct index *index,
 		       const struct stack_record *stack, bool with_locks)
 {
@@ -162,7 +141,7 @@ static void add_frames(struct text *text, const struct index *index,
 		else
 			add_other_frame(text, &frame);
 		text_char(text, '\n');
-		uint32_t repeats = count_repeats(index, stack, depth);
+		uint32_t repeats = count_native_repeats(index, stack, depth);
 		if (repeats > MAX_SHOWN_REPEATS) {
 			text_format(text, "\t... the same %u times more\n", repeats);
 			depth += repeats;
@@ -199,74 +178,43 @@ static void add_group(struct text *text, const struct index *index,
 	add_frames(text, index, first, false);
 }
 
-static int compare_owned(const void *left, const void *right)
-{
-	const struct owned_lock *a = left, *b = right;
-	return COMPARE(a->owner, b->owner) ?: COMPARE(a->lock->object, b->lock->object);
-}
-
-static void find_owned_locks(const struct index *index, struct owned_locks *owned,
-			     struct id_map *first_by_owner)
-{
-	for (size_t i = 0; i < index_count(index, SECTION_LOCKS); i++) {
-		const struct lock_record *lock = index_lock(index, i);
-		if (lock->relation == LOCK_PARKED && lock->owner != NO_ID)
-			VECTOR_PUSH(owned, { lock->owner, lock });
-	}
-	VECTOR_SORT(owned, compare_owned);
-	for (size_t i = owned->count; i--;)
-		id_map_put(first_by_owner, owned->items[i].owner, i);
-}
-
 static void add_owned_locks(struct text *text, const struct index *index,
-			    const struct owned_locks *owned, size_t first)
+			    const struct owned_locks *owned, uint32_t stack)
 {
-	text_add(text, "\n   Locked ownable synchronizers:\n");
-	for (size_t i = first;
-	     i < owned->count && owned->items[i].owner == owned->items[first].owner; i++) {
-		if (i > first && !compare_owned(&owned->items[i - 1], &owned->items[i]))
-			continue;
+	struct range places = locks_owned_by(owned, stack);
+	if (places.start < places.end)
+		text_add(text, "\n   Locked ownable synchronizers:\n");
+	for (size_t i = places.start; i < places.end; i++) {
 		text_add(text, "\t- ");
 		add_object(text, index, owned->items[i].lock);
 		text_char(text, '\n');
 	}
 }
 
-/* The first lock of a deadlocked thread is the one that it waits for. */
-static void add_deadlock(struct text *text, const struct index *index, uint32_t id,
-			 struct id_map *named)
-{
-	text_add(text, "Found one Java-level deadlock:\n=============================\n");
-	while (id_map_visit(named, id)) {
-		const struct stack_record *stack = index_stack(index, id);
-		const struct lock_record *lock = index_lock(index, stack->first_lock);
-		add_name(text, index, stack);
-		text_add(text, lock->relation == LOCK_PARKED
-				       ? ":\n  waiting for ownable synchronizer "
-				       : ":\n  waiting to lock monitor ");
-		add_object(text, index, lock);
-		id = lock->owner;
-		text_add(text, ",\n  which is held by ");
-		add_name(text, index, index_stack(index, id));
-		text_char(text, '\n');
-	}
-	text_char(text, '\n');
-}
-
 static void add_deadlocks(struct text *text, const struct index *index,
 			  const struct stack_list *list)
 {
-	AUTO(id_map_free) struct id_map named = { 0 };
-	unsigned count = 0;
-	VECTOR_FOR_EACH(listed, list) {
-		if (index_stack(index, listed->id)->traits & STACK_DEADLOCKED &&
-		    id_map_get(&named, listed->id) == NO_ID) {
-			add_deadlock(text, index, listed->id, &named);
-			count++;
+	AUTO(vector_free) struct deadlocks deadlocks = { 0 };
+	list_deadlocks(index, list, &deadlocks);
+	text->failed |= deadlocks.failed;
+	uint32_t count = 0;
+	VECTOR_FOR_EACH(thread, &deadlocks) {
+		if (thread->deadlock == count) {
+			text_add(text, count++ ? "\n" : "");
+			text_add(text,
+				 "Found one Java-level deadlock:\n=============================\n");
 		}
+		add_name(text, index, index_stack(index, thread->stack));
+		text_add(text, thread->lock->relation == LOCK_PARKED
+				       ? ":\n  waiting for ownable synchronizer "
+				       : ":\n  waiting to lock monitor ");
+		add_object(text, index, thread->lock);
+		text_add(text, ",\n  which is held by ");
+		add_name(text, index, index_stack(index, thread->lock->owner));
+		text_char(text, '\n');
 	}
 	if (count)
-		text_format(text, "Found %u deadlock%s.\n", count, count > 1 ? "s" : "");
+		text_format(text, "\nFound %u deadlock%s.\n", count, count > 1 ? "s" : "");
 }
 
 void threads_write_text(struct output *output, const struct stack_list *list)
@@ -274,22 +222,20 @@ void threads_write_text(struct output *output, const struct stack_list *list)
 	const struct index *index = output->index;
 	struct text *text = &output->text;
 	AUTO(vector_free) struct owned_locks owned = { 0 };
-	AUTO(id_map_free) struct id_map first_owned = { 0 };
-	find_owned_locks(index, &owned, &first_owned);
-	text->failed |= list->failed || owned.failed || first_owned.failed;
+	list_owned_locks(index, &owned);
+	text->failed |= list->failed || owned.failed;
 
 	text_name(text, "Full thread dump Java HotSpot(TM) 64-Bit Server VM (",
 		  index_string(index, index_vm(index)->version));
 	text_add(text, "):\n\n");
 	for (size_t i = 0; i < list->count; i += list->items[i].group_size) {
 		const struct listed_stack *listed = &list->items[i];
-		uint32_t first = id_map_get(&first_owned, listed->id);
-		if (listed->group_size > 1)
+		if (listed->group_size > 1) {
 			add_group(text, index, listed);
-		else
+		} else {
 			thread_text(text, index, index_stack(index, listed->id));
-		if (listed->group_size == 1 && first != NO_ID)
-			add_owned_locks(text, index, &owned, first);
+			add_owned_locks(text, index, &owned, listed->id);
+		}
 		if (!output_end_line(output))
 			return;
 	}

@@ -1,7 +1,8 @@
+#include "view/info.h"
+
 #include <inttypes.h>
 
 #include "view/histo.h"
-#include "view/info.h"
 #include "view/run.h"
 
 #define TITLE_WIDTH 14
@@ -56,6 +57,32 @@ static void add_process(struct text *text, const struct index *index)
 			    vm->collections == 1 ? "" : "s",
 			    vm->traits & VM_IN_COLLECTION ? ", stopped inside one" : "");
 	text_char(text, '\n');
+}
+
+static const char *oop_mode_name(const struct vm_record *vm)
+{
+	if (!(vm->traits & VM_COMPRESSED_OOPS))
+		return "off";
+	if (vm->oop_base)
+		return "based";
+	return vm->oop_shift ? "zero-based" : "unscaled";
+}
+
+/* How a stored pointer becomes an address: "address = 0x800000000 + (narrow << 3)". */
+static void pointer_formula(struct text *text, bool compressed, uint64_t base, unsigned shift)
+{
+	text_add(text, "address = ");
+	if (!compressed) {
+		text_add(text, "pointer");
+		return;
+	}
+	if (base) {
+		text_address(text, "", base);
+		text_add(text, shift ? " + (" : " + ");
+	}
+	text_add(text, "narrow");
+	if (shift)
+		text_format(text, " << %u%s", shift, base ? ")" : "");
 }
 
 static void add_pointers(struct text *text, const struct vm_record *vm)
@@ -168,12 +195,127 @@ void info_text(struct text *text, const struct index *index, const struct histog
 	add_flags(text, index, "Ergonomic", true);
 }
 
+static void emit_pointers(struct emitter *out, bool compressed, uint64_t base, unsigned shift)
+{
+	emit_bool(out, "compressed", compressed);
+	emit_address(out, "base", compressed ? base : 0);
+	emit_number(out, "shift", compressed ? shift : 0);
+	AUTO_TEXT formula = { 0 };
+	pointer_formula(&formula, compressed, base, shift);
+	emit_string(out, "formula", text_string(&formula));
+	out->text->failed |= formula.failed;
+}
+
+static void emit_string_if_known(struct emitter *out, const char *key, const struct index *index,
+				 string_id string)
+{
+	if (string)
+		emit_string(out, key, index_string(index, string));
+}
+
+static void emit_heap(struct emitter *out, const struct vm_record *vm,
+		      const struct histogram *histogram)
+{
+	emit_object(out, "heap");
+	if (histogram->unknown_reason) {
+		emit_string(out, "reason", histogram->unknown_reason);
+	} else {
+		emit_number(out, "objects", histogram->objects);
+		emit_number(out, "used", histogram->used);
+		emit_number(out, "unparsed", histogram->unparsed);
+	}
+	if (vm->heap_end)
+		emit_range(out, (struct range){ vm->heap_start, vm->heap_end });
+	emit_array(out, "spaces");
+	VECTOR_FOR_EACH(space, &histogram->spaces) {
+		emit_object(out, NULL);
+		emit_string(out, "name", space->name);
+		emit_number(out, "used", space->used);
+		emit_number(out, "capacity", space->capacity);
+		emit_array(out, "ranges");
+		VECTOR_FOR_EACH(range, &space->ranges) {
+			emit_object(out, NULL);
+			emit_range(out, *range);
+			emit_object_end(out);
+		}
+		emit_array_end(out);
+		emit_object_end(out);
+	}
+	emit_array_end(out);
+	emit_object_end(out);
+}
+
+static void emit_flags(struct emitter *out, const struct index *index)
+{
+	emit_array(out, "flags");
+	for (size_t i = 0; i < index_count(index, SECTION_FLAGS); i++) {
+		const struct flag_record *record = index_flag(index, i);
+		emit_object(out, NULL);
+		emit_string(out, "name", index_string(index, record->name));
+		emit_string(out, "value", index_string(index, record->value));
+		emit_string(out, "origin", index_string(index, record->origin));
+		emit_object_end(out);
+	}
+	emit_array_end(out);
+}
+
+static void emit_vm(struct emitter *out, const struct index *index)
+{
+	const struct vm_record *vm = index_vm(index);
+	emit_string_if_known(out, "main_class", index, vm->main_class);
+	emit_object(out, "jdk");
+	emit_number(out, "feature", vm->feature);
+	emit_string_if_known(out, "version", index, vm->version);
+	emit_string_if_known(out, "build", index, vm->build);
+	emit_object_end(out);
+	emit_string_if_known(out, "gc", index, vm->gc);
+	if (vm->traits & VM_COMPRESSED_OOPS || !(vm->traits & VM_FROM_LOG)) {
+		emit_object(out, "oops");
+		emit_pointers(out, vm->traits & VM_COMPRESSED_OOPS, vm->oop_base, vm->oop_shift);
+		emit_string(out, "mode", oop_mode_name(vm));
+		emit_object_end(out);
+	}
+	if (vm->traits & VM_FROM_LOG)
+		return;
+	emit_number(out, "collections", vm->collections);
+	emit_bool(out, "in_collection", vm->traits & VM_IN_COLLECTION);
+	emit_object(out, "class_pointers");
+	emit_pointers(out, vm->traits & VM_COMPRESSED_CLASS_POINTERS, vm->klass_base,
+		      vm->klass_shift);
+	emit_object_end(out);
+	emit_bool(out, "compact_headers", vm->traits & VM_COMPACT_HEADERS);
+	emit_number(out, "alignment", vm->alignment);
+	emit_bool(out, "cds", vm->traits & VM_CDS);
+}
+
+void emit_info_members(struct emitter *out, const struct index *index,
+		       const struct histogram *histogram, unsigned parts)
+{
+	const struct vm_record *vm = index_vm(index);
+	emit_number(out, "pid", vm->pid);
+	emit_number_if_set(out, "signal", vm->signal);
+	if (vm->feature)
+		emit_vm(out, index);
+
+	emit_heap(out, vm, histogram);
+	emit_run_members(out, index);
+	emit_flags(out, index);
+	emit_array(out, "notes");
+	for (size_t i = 0; i < index_count(index, SECTION_NOTES); i++) {
+		const struct note_record *note = index_note(index, i);
+		if (note->parts & parts)
+			emit_string_if_known(out, NULL, index, note->text);
+	}
+	emit_array_end(out);
+}
+
 void info_write(struct output *output, const struct histogram *histogram)
 {
 	if (output->format != FORMAT_TEXT) {
-		AUTO_DOCUMENT document = { 0 };
-		info_document(document_begin(&document), output->index, histogram, PART_HEAP);
-		document_write(&document, output->format, &output->text);
+		struct emitter out = emit_document(&output->text, output->format);
+		emit_info_members(&out, output->index, histogram, PART_HEAP);
+		emit_end(&out);
+		text_char(&output->text, '\n');
 		return;
 	}
 	info_text(&output->text, output->index, histogram);
