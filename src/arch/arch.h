@@ -53,6 +53,8 @@ struct arch {
 
 	/* How the names begin that logs give to this CPU and its 32-bit kin; NULL ends the list. */
 	const char *const *family_names;
+	const char *const *family_pc_names;  /* the same for their program counters */
+	const char *const *marks_of_32_bits; /* parts of a log that only the 32-bit kin writes */
 
 	uint64_t page_size;
 	unsigned address_bits; /* of the addresses of a process */
@@ -130,6 +132,10 @@ const struct arch *arch_of_machine(uint16_t elf_machine);
 
 /* The CPU of the family that a crash log names. NULL if the name is unknown or NULL. */
 const struct arch *arch_of_log(const char *name);
+
+/* A log may have lost the name of its CPU, so these two ask every CPU. */
+bool is_logged_pc(const char *register_name);
+bool has_mark_of_32_bits(const char *log_text);
 
 /* The CPU of an index or a sidecar. Their formats name none, because they know only one. */
 const struct arch *arch_of_records(void);

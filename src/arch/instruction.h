@@ -22,6 +22,7 @@ struct instruction {
 	unsigned size;
 	char text[128];
 	uint64_t target; /* of a direct call or jump, or an operand relative to the pc; else 0 */
+	bool divides;
 	unsigned operand_count;
 	struct memory_operand operands[3]; /* implicit ones too */
 };

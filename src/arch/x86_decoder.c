@@ -52,6 +52,7 @@ bool x86_decode(struct span bytes, uint64_t address, bool is_64_bit,
 	ZydisFormatterFormatInstruction(&formatter, &decoded, operands,
 					decoded.operand_count_visible, instruction->text,
 					sizeof(instruction->text), address, NULL);
+	instruction->divides = strstr(instruction->text, "div ");
 	for (unsigned i = 0; i < decoded.operand_count; i++) {
 		ZyanU64 target;
 		if (decoded.attributes & ZYDIS_ATTRIB_IS_RELATIVE &&
