@@ -16,16 +16,12 @@ static struct error *check_binary(const struct request *request)
 
 static void report_losses(struct session *session, const struct hprof_losses *losses)
 {
-	size_t cut_stacks = 0;
-	for (size_t id = 0; id < index_count(session->index, SECTION_STACKS); id++) {
-		const struct stack_record *stack = index_stack(session->index, id);
-		cut_stacks += stack->object && stack->cut_reason;
-	}
-	if (cut_stacks)
+	if (losses->cut_stacks)
 		session_warn(session,
-			     "the stacks of %zu threads end early; the rest of each is searched "
+			     "the stacks of %" PRIu64
+			     " threads end early; the rest of each is searched "
 			     "for roots",
-			     cut_stacks);
+			     losses->cut_stacks);
 	if (losses->cut_arrays)
 		session_warn(session, "%" PRIu64 " arrays are cut to the 4 GB that a record holds",
 			     losses->cut_arrays);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/hex.h"
-#include "target/handle.h"
 #include "view/label.h"
 
 static bool parse_address(const char *word, uint64_t *address)
@@ -14,7 +13,7 @@ static bool parse_address(const char *word, uint64_t *address)
 struct error *open_heap(struct session *session, struct open_heap *heap)
 {
 	struct request *request = &session->request;
-	/* An address that turns out to be in no object is named as `lookup` would. */
+	/* If the address is in no object, the error names it, which may take native symbols. */
 	if (request->argument_count && !(request->switches & SWITCH_NARROW) &&
 	    parse_address(request->arguments[0], &heap->argument) &&
 	    !(request->command->parts & PART_NATIVE)) {
@@ -24,11 +23,10 @@ struct error *open_heap(struct session *session, struct open_heap *heap)
 	struct error *err = session_open(session);
 	if (err)
 		return err;
-	struct vm *vm = session->target->loaded.vm;
-	err = graph_open(&heap->graph, vm, session->index);
+	err = graph_open(&heap->graph, session->target);
 	if (!err && session->request.target.parts & PART_STACKS)
-		err = roots_find(&heap->roots, &heap->graph, vm);
-	if (!err && vm->references_in_flux)
+		err = roots_find(&heap->roots, &heap->graph);
+	if (!err && heap->graph.format.in_flux)
 		session_partial(session,
 				"a compaction was rewriting references, so none is followed");
 	if (!err && heap->roots.missing)
@@ -58,8 +56,6 @@ struct error *find_object_argument(struct session *session, const struct graph *
 				   struct heap_item *object)
 {
 	const struct vm_record *vm = index_vm(session->index);
-	struct graph_reader reader = { .graph = graph };
-	struct label label = { 0 };
 	uint64_t address = 0;
 	parse_address(session->request.arguments[0], &address);
 	if (session->request.switches & SWITCH_NARROW && !(vm->traits & VM_COMPRESSED_OOPS))
@@ -67,12 +63,10 @@ struct error *find_object_argument(struct session *session, const struct graph *
 				 "this JVM does not compress oops; leave out --narrow");
 	if (session->request.switches & SWITCH_NARROW)
 		address = decode_narrow_oop(vm, address);
-	resolve(session->index, address, LAST_EPOCH, &label.answer);
-
-	/* ZGC's heap has several views, and the graph is of the main one. */
-	uint64_t place = label.answer.forwarded_to ?: main_view_of(graph, address);
-	if (graph_find(&reader, place, object) && shape_is_object(object->shape))
+	if (graph_object_around(graph, address, object))
 		return NULL;
+	struct label label = { 0 };
+	resolve(session->index, address, LAST_EPOCH, &label.answer);
 	AUTO_TEXT text = { 0 };
 	label_text(&text, session->index, &label);
 	return error_new(ERROR_NOT_FOUND, "0x%" PRIx64 " is not surely in an object: %s", address,

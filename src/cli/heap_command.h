@@ -5,7 +5,7 @@
 #include "cli/session.h"
 #include "heap/roots.h"
 
-/* What finding roots needs. */
+/* The parts of a core that roots are found in. */
 #define PARTS_FOR_ROOTS (PART_HEAP | PART_CODE | PART_STACKS)
 
 struct open_heap {
@@ -16,7 +16,7 @@ struct open_heap {
 
 #define AUTO_HEAP AUTO(open_heap_free) struct open_heap
 
-/* Opens the session and fills a zeroed one; the roots only if the command reads stacks. */
+/* Opens the session and fills a zeroed heap. Finds roots only if the command reads stacks. */
 struct error *open_heap(struct session *session, struct open_heap *heap);
 void open_heap_free(struct open_heap *heap);
 

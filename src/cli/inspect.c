@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "cli/heap_command.h"
-#include "view/heap/values.h"
+#include "view/heap/inspection.h"
 
 #define DEFAULT_LIMIT 20
 
@@ -31,8 +31,10 @@ static struct error *run(struct session *session)
 	struct heap_item object;
 	struct error *err = read_inspection(&session->request, &inspection) ?: open_heap(session, &heap)
 				    ?: find_object_argument(session, &heap.graph, &object);
-	uint64_t unreadable =
-		err ? 0 : write_object(&session->output, &heap.graph, &object, inspection);
+	uint64_t unreadable = 0;
+	if (!err)
+		err = write_inspection(&session->output, &heap.graph, &object, inspection,
+				       &unreadable);
 	if (unreadable)
 		session_partial(session, "%" PRIu64 " values cannot be read; each says why",
 				unreadable);

@@ -1,4 +1,4 @@
-#include "heap/refs.h"
+#include "view/heap/refs.h"
 #include "cli/heap_command.h"
 
 static struct error *run(struct session *session)
@@ -10,14 +10,17 @@ static struct error *run(struct session *session)
 	if (err)
 		return err;
 	bool wants_path = session->request.switches & SWITCH_PATH;
-	struct path_outcome outcome = { 0 };
-	if (wants_path)
-		err = write_path(&session->output, &heap.graph, &heap.roots, &object, &outcome);
-	else
-		outcome.found =
-			write_referrers(&session->output, &heap.graph, &heap.roots, &object);
-	report_lost_references(session, outcome.lost, "a chain through one of them is missed");
-	if (!err && !outcome.found)
+	AUTO(root_path_free) struct root_path path = { 0 };
+	bool found;
+	if (wants_path) {
+		err = root_path_find(&path, &heap.graph, &heap.roots, &object);
+		write_root_path(&session->output, &heap.graph, &path);
+		found = path.root;
+	} else {
+		found = write_referrers(&session->output, &heap.graph, &heap.roots, &object);
+	}
+	report_lost_references(session, path.lost, "a chain through one of them is missed");
+	if (!err && !found)
 		session_warn(session, "%s%s",
 			     wants_path ? "no root leads to it" : "no root or field refers to it",
 			     session->partial || shape_kind(object.shape) == ITEM_MIRROR

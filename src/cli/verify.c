@@ -1,17 +1,16 @@
 #include "heap/verify.h"
 #include "cli/session.h"
-#include "target/handle.h"
+#include "view/heap/verification.h"
 
 static struct error *run(struct session *session)
 {
 	AUTO(verification_free) struct verification result = { 0 };
 	struct error *err = session_open(session);
 	if (!err)
-		err = verify(session->target->loaded.vm, session->index,
-			     session->request.target.jobs, &result);
+		err = verify(session->target, session->request.target.jobs, &result);
 	if (err)
 		return err;
-	verification_write(&session->output, &result);
+	write_verification(&session->output, session->target, &result);
 	session->partial |= result.findings.count || result.missing_bytes;
 	if (!result.objects)
 		session_partial(session, "no object could be checked");

@@ -1,5 +1,6 @@
 #include "export/code_map.h"
 
+#include "query/chains.h"
 #include "view/frames.h"
 #include "view/label.h"
 
@@ -86,22 +87,22 @@ bool next_stretch(const struct index *index, const struct code_piece *piece,
 		}
 		stretch->range.end = end;
 		stretch->scope = pc->scope;
-		/* The prologue is the method's own, even before an inlined method's call. */
+		/* The prologue belongs to the outermost method, even if the next call is inlined
+		 * code. */
 		struct range before_call = { start, end - MIN(pc->exact_bytes, end - start) };
 		if (pc->exact_bytes && range_contains(before_call, entry_of(code))) {
 			stretch->range = before_call;
-			for (uint32_t outer;
-			     (outer = caller_scope(index, stretch->scope)) != NO_ID;)
-				stretch->scope = outer;
+			FOR_EACH_SCOPE(scope, index, pc->scope)
+				stretch->scope = scope;
 		}
 		break;
 	}
 	return start < piece->range.end;
 }
 
-void read_chain(const struct index *index, uint32_t scope, scope_chain *chain)
+void read_chain(const struct index *index, uint32_t innermost, scope_chain *chain)
 {
 	chain->count = 0;
-	for (; scope != NO_ID; scope = caller_scope(index, scope))
+	FOR_EACH_SCOPE(scope, index, innermost)
 		VECTOR_PUSH(chain, scope);
 }

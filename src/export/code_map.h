@@ -41,6 +41,6 @@ bool next_stretch(const struct index *index, const struct code_piece *piece,
 typedef VECTOR(uint32_t) scope_chain;
 
 /* Replaces the chain with the levels of a scope, innermost first. */
-void read_chain(const struct index *index, uint32_t scope, scope_chain *chain);
+void read_chain(const struct index *index, uint32_t innermost, scope_chain *chain);
 
 #endif

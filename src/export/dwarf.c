@@ -7,7 +7,7 @@
 #include "view/frames.h"
 
 #define DWARF_VERSION 4
-#define ADDRESS_SIZE 8
+#define ADDRESS_SIZE 8 /* the symbol file is 64-bit ELF on every CPU */
 
 enum abbreviation {
 	END_OF_CHILDREN,
@@ -110,7 +110,8 @@ static void put_path(struct text *out, const struct index *index, uint32_t metho
 static void put_line_header(struct unit *unit)
 {
 	/*
-	 * Instruction length, operations, is_stmt, line base and range, then the standard opcodes.
+	 * The unit of addresses (a byte, which suits any CPU), operations per instruction, is_stmt,
+	 * line base and range, then the number of opcodes and the operands of each.
 	 */
 	static const char fixed[] = { 1, 1, 1, 0, 1, 13, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1 };
 	struct text *out = &unit->sections->line;
@@ -169,8 +170,10 @@ static void put_row(struct unit *unit, struct line_state *state, struct line_sta
 	put_uleb(out, row.file);
 	put(out, DW_LNS_advance_line, 1);
 	put_sleb(out, (int64_t)row.line - state->line);
-	/* Or a debugger would look for the prologue of a C function, and might set its breakpoint
-	 * on a path that not every call takes. */
+	/*
+	 * Without this mark a debugger looks for the prologue of a C function, and may set its
+	 * breakpoint on a path that not every call takes.
+	 */
 	if (is_entry)
 		put(out, DW_LNS_set_prologue_end, 1);
 	put(out, DW_LNS_copy, 1);

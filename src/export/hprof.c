@@ -1,6 +1,8 @@
 /* The order of a dump's parts, and its threads and roots. */
-#include "export/hprof_writer.h"
+#include "export/hprof.h"
 
+#include "export/hprof_classes.h"
+#include "export/hprof_objects.h"
 #include "heap/reach.h"
 #include "index/resolve.h"
 #include "query/names.h"
@@ -8,7 +10,7 @@
 #define LINE_UNKNOWN (-1)
 #define LINE_NATIVE (-3)
 
-/* Ids of frames are odd too, with a bit that no string's has. */
+/* A frame's id is odd, unlike an object's, and has this bit, unlike a string's. */
 #define FRAME_IDS (UINT64_C(1) << 63)
 
 static uint64_t frame_id(uint64_t number)
@@ -34,7 +36,7 @@ static void write_frame(struct hprof_writer *writer, uint64_t number)
 	add_be(out, (uint32_t)(frame->traits & FRAME_NATIVE_METHOD ? LINE_NATIVE : line ?: LINE_UNKNOWN), 4);
 }
 
-/* A root names its frame by the Java frames above it, and a deep stack has many roots. */
+/* A root names its frame by the count of Java frames above it. Counting per root is too slow. */
 static void number_java_frames(struct hprof_writer *writer)
 {
 	const struct index *index = writer->graph->index;
@@ -59,12 +61,12 @@ static uint32_t thread_serial(uint32_t stack)
 	return stack + 1;
 }
 
-static uint32_t trace_serial(uint32_t stack)
+static uint32_t stack_trace_serial(uint32_t stack)
 {
-	return stack + NO_TRACE + 1;
+	return stack + EMPTY_STACK_TRACE + 1;
 }
 
-static void write_trace(struct hprof_writer *writer, uint32_t id)
+static void write_stack_trace(struct hprof_writer *writer, uint32_t id)
 {
 	const struct index *index = writer->graph->index;
 	const struct stack_record *stack = index_stack(index, id);
@@ -74,8 +76,8 @@ static void write_trace(struct hprof_writer *writer, uint32_t id)
 	for (uint64_t number = stack->first_frame; number < end; number++)
 		if (index_frame(index, number)->method != NO_ID)
 			write_frame(writer, number);
-	begin_record(out, HPROF_TRACE, 12 + count * ID_SIZE);
-	add_be(out, trace_serial(id), 4);
+	begin_record(out, HPROF_STACK_TRACE, 12 + count * ID_SIZE);
+	add_be(out, stack_trace_serial(id), 4);
 	add_be(out, thread_serial(id), 4);
 	add_be(out, count, 4);
 	for (uint64_t number = stack->first_frame; number < end; number++)
@@ -84,7 +86,7 @@ static void write_trace(struct hprof_writer *writer, uint32_t id)
 	output_flush(writer->output);
 }
 
-/* Viewers look a frame's thread up, so a frame of one without its object counts as unknown. */
+/* Viewers look up a root's Thread object, so a root whose thread has none is written as unknown. */
 static void dump_root(struct hprof_writer *writer, const struct root *root,
 		      const struct id_map *threads)
 {
@@ -107,7 +109,8 @@ static void dump_root(struct hprof_writer *writer, const struct root *root,
 	if (tag == HPROF_ROOT_JNI_GLOBAL)
 		add_be(out, 0, ID_SIZE);
 	if (tag == HPROF_ROOT_THREAD)
-		add_be(out, (uint64_t)thread_serial(root->stack) << 32 | trace_serial(root->stack),
+		add_be(out,
+		       (uint64_t)thread_serial(root->stack) << 32 | stack_trace_serial(root->stack),
 		       8);
 	if (tag == HPROF_ROOT_JAVA_FRAME || tag == HPROF_ROOT_JNI_LOCAL) {
 		const struct stack_record *stack = index_stack(index, root->stack);
@@ -158,33 +161,31 @@ static struct error *root_the_rest(struct hprof_writer *writer, struct reach *re
  * No field leads from a loader to its hidden classes. A root for one pins the loader in a viewer,
  * so only a class that has static references gets one, and not every lambda's.
  */
-static bool may_need_root(struct graph_reader *reader, uint32_t id)
+static bool may_need_root(const struct graph *graph, uint32_t id)
 {
-	const struct graph *graph = reader->graph;
 	return graph->classes.items[id].statics.count &&
-	       strchr(class_name(graph->index, id), '/') && loader_of(reader, id);
+	       strchr(class_name(graph->index, id), '/') && graph->classes.items[id].loader;
 }
 
 /* Roots what a viewer would drop although it is, or may be, alive. */
 static struct error *dump_extra_roots(struct hprof_writer *writer, const struct roots *roots)
 {
 	AUTO(reach_free) struct reach reach = { 0 };
-	bool needs_trace = writer->unfollowed || roots->missing;
+	bool needs_search = writer->unfollowed || roots->missing;
 	for (uint32_t id = 0; id < writer->graph->classes.count; id++)
-		needs_trace |= may_need_root(&writer->reader, id);
-	if (!needs_trace)
+		needs_search |= may_need_root(writer->graph, id);
+	if (!needs_search)
 		return NULL;
 	struct error *err =
 		reach_begin(&reach, writer->graph, FINAL) ?: reach_from_roots(&reach, roots);
 	VECTOR_FOR_EACH(id, &reach.by_loader)
-		if (may_need_root(&writer->reader, *id))
+		if (may_need_root(writer->graph, *id))
 			dump_root(writer,
 				  &(struct root){ writer->graph->classes.items[*id].mirror,
 						  ROOT_CLASS, NO_ID, NO_ID, false },
 				  NULL);
-	/* Dead objects may refer to anything in a healthy heap, so theirs are no loss. */
-	writer->losses.references =
-		writer->graph->vm->references_in_flux ? writer->unfollowed : reach.lost;
+	/* Even in a healthy heap, dead objects may refer to anything, so only live ones count. */
+	writer->losses.references = writer->graph->format.in_flux ? writer->unfollowed : reach.lost;
 	return !err && (roots->missing || writer->losses.references) ? root_the_rest(writer, &reach)
 								     : err;
 }
@@ -205,12 +206,12 @@ struct error *write_hprof(struct output *output, const struct graph *graph,
 	add_be(out, ID_SIZE, 4);
 	add_be(out, options->time, 8);
 	declare_classes(&writer);
-	begin_record(out, HPROF_TRACE, 12);
-	add_be(out, NO_TRACE, 4);
+	begin_record(out, HPROF_STACK_TRACE, 12);
+	add_be(out, EMPTY_STACK_TRACE, 4);
 	add_be(out, 0, 8);
 	VECTOR_FOR_EACH(root, roots)
 		if (root->kind == ROOT_THREAD)
-			write_trace(&writer, root->stack);
+			write_stack_trace(&writer, root->stack);
 
 	struct error *err = writer.classes.failed ? error_out_of_memory() : NULL;
 	if (!err) {
@@ -222,6 +223,9 @@ struct error *write_hprof(struct output *output, const struct graph *graph,
 		begin_record(out, HPROF_END, 0);
 	}
 	*losses = writer.losses;
+	for (size_t id = 0; id < index_count(graph->index, SECTION_STACKS); id++)
+		losses->cut_stacks += index_stack(graph->index, id)->object &&
+				      index_stack(graph->index, id)->cut_reason;
 	out->failed |= writer.strings.failed;
 	VECTOR_FOR_EACH(class, &writer.classes)
 		vector_free(&class->fields);

@@ -1,6 +1,6 @@
-#include "export/hprof_writer.h"
+#include "export/hprof_classes.h"
 
-#include "heap/fields.h"
+#include "heap/references.h"
 #include "model/java_types.h"
 
 #define MAX_FIELDS UINT16_MAX
@@ -11,20 +11,6 @@ static uint8_t type_code(const char *type_name)
 	const uint8_t first_primitive = 4;
 	const char *found = strchr(descriptors, type_descriptor(type_name));
 	return found ? first_primitive + (found - descriptors) : HPROF_OBJECT_TYPE;
-}
-
-uint64_t string_id_for(struct hprof_writer *writer, const char *text)
-{
-	struct text *out = &writer->output->text;
-	size_t length = strlen(text);
-	/* Odd, and so never the id of an object. */
-	uint64_t id = hash_bytes(text, length) >> 1 | 1;
-	if (id_map_visit(&writer->strings, id)) {
-		begin_record(out, HPROF_UTF8, ID_SIZE + length);
-		add_be(out, id, ID_SIZE);
-		text_bytes(out, text, length);
-	}
-	return id;
 }
 
 /* "java.lang.String[][]" becomes "[[Ljava/lang/String;". */
@@ -46,7 +32,7 @@ static uint64_t internal_name_id(struct hprof_writer *writer, const char *name)
 	return string_id_for(writer, text_string(&internal));
 }
 
-/* What the VM adds to a class is left out, unless it keeps an object alive. */
+/* A field that the VM injects into a class is left out, unless it is a reference. */
 static bool is_dumped(const struct field_record *field, unsigned wanted_static)
 {
 	return (field->traits & FIELD_STATIC) == wanted_static &&
@@ -90,7 +76,7 @@ void declare_classes(struct hprof_writer *writer)
 		begin_record(out, HPROF_LOAD_CLASS, 2 * (4 + ID_SIZE));
 		add_be(out, id + 1, 4);
 		add_be(out, writer->classes.items[id].id, ID_SIZE);
-		add_be(out, NO_TRACE, 4);
+		add_be(out, EMPTY_STACK_TRACE, 4);
 		add_be(out, name, ID_SIZE);
 	}
 }
@@ -120,24 +106,26 @@ static void add_hidden_static(struct hprof_writer *writer, struct field_list *li
 	add_be(&list->bytes, value, ID_SIZE);
 }
 
-static void add_mirror_references(struct hprof_writer *writer, struct field_list *list, uint32_t id)
+struct mirror_scan {
+	struct hprof_writer *writer;
+	struct field_list *list;
+};
+
+/* The loader is left out, since the record of a class has a place for it. */
+static void add_mirror_reference(void *context, const struct reference *reference)
 {
-	const struct graph *graph = writer->graph;
-	struct heap_item mirror, constants;
-	if (!graph_object(&writer->reader, graph->classes.items[id].mirror, &mirror))
-		return;
-	const struct class_record *class = index_class(graph->index, shape_class(mirror.shape));
-	for (uint32_t i = 0; i < class->field_count; i++) {
-		const struct field_record *field =
-			index_field(graph->index, class->first_field + i);
-		const char *name = index_string(graph->index, field->name);
-		if ((field->traits & (FIELD_STATIC | FIELD_REFERENCE)) == FIELD_REFERENCE &&
-		    strcmp(name, "classLoader") != 0)
-			add_hidden_static(writer, list, name,
-					  id_in_slot(writer, mirror.range.start + field->offset));
+	const struct mirror_scan *scan = context;
+	struct hprof_writer *writer = scan->writer;
+	const struct index *index = writer->graph->index;
+	struct heap_item constants;
+	if (reference->kind == REFERENCE_FIELD) {
+		const char *name = index_string(index, index_field(index, reference->field)->name);
+		if (strcmp(name, "classLoader") != 0)
+			add_hidden_static(writer, scan->list, name,
+					  object_id(writer, reference->value.target));
+	} else if (graph_object(&writer->reader, reference->value.target, &constants)) {
+		add_hidden_static(writer, scan->list, "resolved_references", constants.range.start);
 	}
-	if (graph_object(&writer->reader, graph->classes.items[id].constants, &constants))
-		add_hidden_static(writer, list, "resolved_references", constants.range.start);
 }
 
 static void list_fields(struct hprof_writer *writer, uint32_t id, struct field_list *statics,
@@ -159,11 +147,14 @@ static void list_fields(struct hprof_writer *writer, uint32_t id, struct field_l
 		add_be(&statics->bytes,
 		       !size                     ? id_in_slot(writer, mirror + field->offset)
 		       : writer->options->redact ? 0
-						 : memory_unsigned(writer->graph->vm->memory,
+						 : memory_unsigned(writer->graph->memory,
 								   mirror + field->offset, size),
 		       size ?: ID_SIZE);
 	}
-	add_mirror_references(writer, statics, id);
+	struct heap_item object;
+	if (graph_object(&writer->reader, mirror, &object))
+		visit_references(&writer->reader, &object, REFERENCE_FIELD | REFERENCE_CONSTANTS,
+				 add_mirror_reference, &(struct mirror_scan){ writer, statics });
 }
 
 static void add_list(struct text *out, struct field_list *list)
@@ -187,12 +178,11 @@ void dump_classes(struct hprof_writer *writer)
 		list_fields(writer, id, &statics, &instance);
 		add_be(out, HPROF_CLASS, 1);
 		add_be(out, writer->classes.items[id].id, ID_SIZE);
-		add_be(out, NO_TRACE, 4);
+		add_be(out, EMPTY_STACK_TRACE, 4);
 		add_be(out, class->super < id ? writer->classes.items[class->super].id : 0,
 		       ID_SIZE);
-		add_be(out, loader_of(&writer->reader, id), ID_SIZE);
-		/* Its signers and protection domain are among the hidden statics; two ids are
-		 * reserved. */
+		add_be(out, writer->graph->classes.items[id].loader, ID_SIZE);
+		/* Signers and protection domain, which are hidden statics, and two reserved ids. */
 		VECTOR_APPEND(out, NULL, 4 * (size_t)ID_SIZE);
 		add_be(out, writer->classes.items[id].values_size, 4);
 		add_be(out, 0, 2); /* constants */

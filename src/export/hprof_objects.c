@@ -1,39 +1,9 @@
-#include "export/hprof_writer.h"
+#include "export/hprof_objects.h"
 
 #include "base/parallel.h"
 
-/* More than nearly any chunk fills, so that its worker need not wait before it is done. */
-#define SEGMENT_SIZE MIB
-
 #define INSTANCE_HEADER_SIZE (1 + ID_SIZE + 4 + ID_SIZE + 4)
 #define ARRAY_HEADER_SIZE (1 + ID_SIZE + 4 + 4)
-
-uint64_t id_in_slot(struct hprof_writer *writer, uint64_t slot)
-{
-	struct reference reference = { .slot = slot };
-	struct heap_item target;
-	if (!graph_read_slot(&writer->reader, &reference))
-		return 0;
-	if (LIKELY(graph_object(&writer->reader, reference.target, &target)))
-		return target.range.start;
-	writer->unfollowed++;
-	return 0;
-}
-
-static void write_segment(struct hprof_writer *writer, uint64_t length)
-{
-	if (writer->turns)
-		await_turn(writer->turns, writer->chunk);
-	begin_record(&writer->output->text, HPROF_SEGMENT, length);
-	output_flush(writer->output);
-	output_write(writer->output, &writer->segment);
-}
-
-void flush_segment(struct hprof_writer *writer, bool all)
-{
-	if (writer->segment.count > (all ? 0 : SEGMENT_SIZE) || writer->segment.failed)
-		write_segment(writer, writer->segment.count);
-}
 
 static inline uint64_t load_value(const uint8_t *bytes, unsigned size)
 {
@@ -51,7 +21,7 @@ static const uint8_t *bytes_at(struct hprof_writer *writer, uint64_t address, ui
 	if (LIKELY(bytes))
 		return bytes;
 	*copy = malloc(size);
-	return *copy && memory_read(writer->graph->vm->memory, address, *copy, size) ? *copy : NULL;
+	return *copy && memory_read(writer->graph->memory, address, *copy, size) ? *copy : NULL;
 }
 
 static void dump_instance(struct hprof_writer *writer, const struct heap_item *object,
@@ -66,7 +36,7 @@ static void dump_instance(struct hprof_writer *writer, const struct heap_item *o
 	if (LIKELY(out)) {
 		uint64_t kept_bits = writer->options->redact ? 0 : UINT64_MAX;
 		out = put_be(put_be(out, HPROF_INSTANCE, 1), address, ID_SIZE);
-		out = put_be(put_be(put_be(out, NO_TRACE, 4), class->id, ID_SIZE),
+		out = put_be(put_be(put_be(out, EMPTY_STACK_TRACE, 4), class->id, ID_SIZE),
 			     class->values_size, 4);
 		VECTOR_FOR_EACH(field, &class->fields) {
 			bool fits = field->offset + (uint64_t)field->size <= size;
@@ -115,7 +85,7 @@ static bool is_readable(struct hprof_writer *writer, struct range range)
 	if (LIKELY(graph_bytes(&writer->reader, range.start, range.end - range.start)))
 		return true;
 	for (struct span span; range.start < range.end; range.start += span.size)
-		if (!(span = memory_view(writer->graph->vm->memory, range.start)).bytes)
+		if (!(span = memory_view(writer->graph->memory, range.start)).bytes)
 			return false;
 	return true;
 }
@@ -142,7 +112,7 @@ static void dump_array(struct hprof_writer *writer, const struct heap_item *arra
 	}
 	add_be(&writer->segment, has_references ? HPROF_OBJECT_ARRAY : HPROF_PRIMITIVE_ARRAY, 1);
 	add_be(&writer->segment, array->range.start, ID_SIZE);
-	add_be(&writer->segment, (uint64_t)NO_TRACE << 32 | length, 8);
+	add_be(&writer->segment, (uint64_t)EMPTY_STACK_TRACE << 32 | length, 8);
 	add_be(&writer->segment, has_references ? class->id : class->element_type,
 	       has_references ? ID_SIZE : 1);
 	if (LIKELY(!is_long)) {

@@ -3,19 +3,23 @@
 #define JCOREADDR_EXPORT_HPROF_WRITER_H
 
 #include "base/turnstile.h"
-#include "export/hprof.h"
+#include "emit/output.h"
+#include "export/hprof_options.h"
+#include "heap/graph.h"
 
 #define ID_SIZE 8
-#define RECORD_HEADER_SIZE 9
 
-/* The stack trace that every class and object is said to have been allocated at; it is empty. */
-#define NO_TRACE 1
+/* Nearly every chunk needs less, so its worker need not wait for its turn until it is done. */
+#define SEGMENT_SIZE MIB
+
+/* The stack trace that every class and object is said to have been allocated at. */
+#define EMPTY_STACK_TRACE 1
 
 enum hprof_record {
 	HPROF_UTF8 = 0x01,
 	HPROF_LOAD_CLASS = 0x02,
 	HPROF_FRAME = 0x04,
-	HPROF_TRACE = 0x05,
+	HPROF_STACK_TRACE = 0x05,
 	HPROF_SEGMENT = 0x1c,
 	HPROF_END = 0x2c,
 };
@@ -61,7 +65,7 @@ struct hprof_writer {
 	struct id_map strings;               /* as keys: ids that have been written */
 	VECTOR(uint32_t) java_frames_before; /* by frame of the index, and one more */
 	struct text segment;                 /* the items that wait for their record */
-	uint64_t unfollowed;                 /* references, of dead objects too */
+	uint64_t unfollowed; /* references that lead to no object, dead objects' too */
 
 	/* A worker has a copy of the writer, and writes only when it is its chunk's turn. */
 	struct turnstile *turns;
@@ -89,20 +93,27 @@ static inline void begin_record(struct text *text, enum hprof_record tag, uint32
 	add_be(text, length, 4);
 }
 
-/* hprof_objects.c */
-
-/* The id of what a slot refers to; 0 for null, and where that cannot be told. */
-uint64_t id_in_slot(struct hprof_writer *writer, uint64_t slot);
-
-/* Writes the waiting items if there are many, or with `all` if there are any. */
-void flush_segment(struct hprof_writer *writer, bool all);
-
-void dump_objects(struct hprof_writer *writer);
-
-/* hprof_classes.c. An id for a string; its record is written when it is first asked for. */
+/* The id of a string. Its record is written when the id is first asked for. */
 uint64_t string_id_for(struct hprof_writer *writer, const char *text);
 
-void declare_classes(struct hprof_writer *writer);
-void dump_classes(struct hprof_writer *writer);
+/* The id of the object that a reference leads to; 0, and counted, if there is none. */
+uint64_t object_id(struct hprof_writer *writer, uint64_t target);
+
+/* The same for the reference in a slot, and 0 for null. */
+static inline uint64_t id_in_slot(struct hprof_writer *writer, uint64_t slot)
+{
+	struct slot_value value;
+	return graph_read_slot(&writer->reader, slot, &value) ? object_id(writer, value.target) : 0;
+}
+
+/* Begins a segment of this length with the waiting items. */
+void write_segment(struct hprof_writer *writer, uint64_t length);
+
+/* Writes the waiting items if there are many, or with `all` if there are any. */
+static inline void flush_segment(struct hprof_writer *writer, bool all)
+{
+	if (writer->segment.count > (all ? 0 : SEGMENT_SIZE) || writer->segment.failed)
+		write_segment(writer, writer->segment.count);
+}
 
 #endif

@@ -6,7 +6,11 @@ libjcoreaddr_a_SOURCES += \
 	src/export/hprof.c \
 	src/export/hprof.h \
 	src/export/hprof_classes.c \
+	src/export/hprof_classes.h \
 	src/export/hprof_objects.c \
+	src/export/hprof_objects.h \
+	src/export/hprof_options.h \
+	src/export/hprof_writer.c \
 	src/export/hprof_writer.h \
 	src/export/inline_tree.c \
 	src/export/inline_tree.h \

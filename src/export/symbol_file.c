@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include "arch/arch.h"
 #include "export/dwarf.h"
 #include "view/frames.h"
 
@@ -25,7 +26,7 @@ struct symbol_file {
 	struct dwarf_sections dwarf;
 };
 
-/* Named with its compilation, which tells the versions of a method apart. */
+/* A method's symbol names its compilation too, which tells the versions of the method apart. */
 static void add_symbol(struct symbol_file *file, const struct index *index,
 		       const struct code_piece *piece)
 {
@@ -53,7 +54,7 @@ static void add_code(struct symbol_file *file, const struct index *index, uint32
 	text_char(&file->strings, '\0');
 	dwarf_begin_sections(&file->dwarf);
 	VECTOR_FOR_EACH(piece, &map) {
-		/* A breakpoint there would damage whatever takes its place. */
+		/* A breakpoint in freed code would damage whatever takes its place. */
 		if (piece->answer.freed)
 			continue;
 		file->code =
@@ -99,11 +100,11 @@ static void describe_sections(struct symbol_file *file, struct text *const *cont
 
 void write_symbol_file(struct output *output)
 {
-	static const Elf64_Ehdr header = {
+	const Elf64_Ehdr header = {
 		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB,
 			     EV_CURRENT },
 		.e_type = ET_EXEC,
-		.e_machine = EM_X86_64,
+		.e_machine = arch_of_records()->elf_machine,
 		.e_version = EV_CURRENT,
 		.e_shoff = sizeof(Elf64_Ehdr),
 		.e_ehsize = sizeof(Elf64_Ehdr),

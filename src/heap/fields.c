@@ -1,17 +1,13 @@
 #include "heap/fields.h"
 
-/* A superclass has a lower id. */
-#define FOR_EACH_ANCESTOR(id, index, first)                                                        \
-	for (uint32_t id = (first), below = NO_ID; (id) < below;                                   \
-	     below = (id), (id) = index_class(index, id)->super)
+#include "query/chains.h"
 
 const struct field_record *field_named(const struct graph *graph, const struct heap_item *object,
 				       const char *name)
 {
 	const struct index *index = graph->index;
 	const struct field_record *found = NULL;
-	FOR_EACH_ANCESTOR(id, index, shape_class(object->shape))
-	{
+	FOR_EACH_ANCESTOR(id, index, shape_class(object->shape)) {
 		const struct class_record *class = index_class(index, id);
 		for (uint32_t i = 0; i < class->field_count; i++) {
 			const struct field_record *field =
@@ -28,9 +24,8 @@ bool follow_field(struct graph_reader *reader, const struct heap_item *object, c
 		  struct heap_item *target)
 {
 	const struct field_record *field = field_named(reader->graph, object, name);
-	struct reference reference = { .slot = object->range.start + (field ? field->offset : 0) };
-	return field && field->traits & FIELD_REFERENCE && graph_read_slot(reader, &reference) &&
-	       graph_object(reader, reference.target, target);
+	return field && field->traits & FIELD_REFERENCE &&
+	       graph_follow_slot(reader, object->range.start + field->offset, target);
 }
 
 bool is_instance_of(const struct graph *graph, const struct heap_item *object,
@@ -38,7 +33,7 @@ bool is_instance_of(const struct graph *graph, const struct heap_item *object,
 {
 	const struct index *index = graph->index;
 	FOR_EACH_ANCESTOR(id, index, shape_class(object->shape))
-	if (!strcmp(index_string(index, index_class(index, id)->name), class_name))
-		return true;
+		if (!strcmp(index_string(index, index_class(index, id)->name), class_name))
+			return true;
 	return false;
 }

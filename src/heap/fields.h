@@ -1,10 +1,10 @@
-/* Single fields and elements of objects, by name or number. */
+/* Single fields of objects, by name. */
 #ifndef JCOREADDR_HEAP_FIELDS_H
 #define JCOREADDR_HEAP_FIELDS_H
 
 #include "heap/graph.h"
 
-/* The instance field of that name nearest to Object, which no subclass can hide; or NULL. */
+/* NULL if there is none. A superclass's field wins, so that a subclass cannot hide it. */
 const struct field_record *field_named(const struct graph *graph, const struct heap_item *object,
 				       const char *name);
 
@@ -14,11 +14,5 @@ bool follow_field(struct graph_reader *reader, const struct heap_item *object, c
 
 bool is_instance_of(const struct graph *graph, const struct heap_item *object,
 		    const char *class_name);
-
-static inline uint64_t array_length(const struct class_record *class, const struct heap_item *array)
-{
-	return (array->range.end - array->range.start - shape_detail(array->shape) - class->size) /
-	       class->element_size;
-}
 
 #endif

@@ -1,8 +1,6 @@
 #include "heap/graph.h"
 
-#include "hotspot/gc/collector.h"
-#include "hotspot/gc/values.h"
-#include "hotspot/stack/roots.h"
+#include "index/resolve.h"
 #include "model/java_types.h"
 
 #define MAX_SPANS (UINT64_C(1) << 20)
@@ -14,7 +12,7 @@ static enum strength strength_of(const char *class_name, const char *field)
 	return is_special ? WEAK : STRONG;
 }
 
-/* The referent is the first of Reference's fields. */
+/* A subclass of Reference decides the strength of the referent, which is its first field. */
 static void soften_referent(struct class_references *class, const char *name)
 {
 	if (class->instance.count && !strcmp(name, "java.lang.ref.SoftReference"))
@@ -23,38 +21,74 @@ static void soften_referent(struct class_references *class, const char *name)
 		class->instance.items->strength = FINAL;
 }
 
-static bool describe_class(struct graph *graph, const struct index *index, uint32_t id)
+static bool describe_class(struct graph *graph, uint32_t id)
 {
+	const struct index *index = graph->index;
 	const struct class_record *class = index_class(index, id);
 	struct class_references *own = &graph->classes.items[id];
+	own->super = class->super;
 	if (class->kind == CLASS_ARRAY && !primitive_size(index_string(index, class->element_type)))
 		own->elements_offset = class->size;
 	if (class->super < id)
 		VECTOR_FOR_EACH(inherited, &graph->classes.items[class->super].instance)
 			VECTOR_PUSH(&own->instance, *inherited);
-	for (uint64_t i = 0; i < class->field_count; i++) {
+	for (uint32_t i = 0; i < class->field_count; i++) {
 		const struct field_record *field = index_field(index, class->first_field + i);
 		if (!(field->traits & FIELD_REFERENCE))
 			continue;
-		enum strength strength = strength_of(index_string(index, class->name),
-						     index_string(index, field->name));
+		const struct reference_field entry = {
+			.offset = field->offset,
+			.strength = strength_of(index_string(index, class->name),
+						index_string(index, field->name)),
+			.id = class->first_field + i,
+			.declared_in = id,
+		};
 		if (field->traits & FIELD_STATIC)
-			VECTOR_PUSH(&own->statics, { field->offset, strength });
+			VECTOR_PUSH(&own->statics, entry);
 		else
-			VECTOR_PUSH(&own->instance, { field->offset, strength });
+			VECTOR_PUSH(&own->instance, entry);
 	}
 	soften_referent(own, index_string(index, class->name));
 	struct graph_reader reader = { .graph = graph };
 	struct heap_item mirror;
-	if (graph_find(&reader, mirror_of_klass(graph->vm, class->address), &mirror) &&
+	struct class_objects objects = target_class_objects(graph->target, class);
+	if (graph_find(&reader, objects.mirror, &mirror) &&
 	    shape_kind(mirror.shape) == ITEM_MIRROR && shape_detail(mirror.shape) == id + 1)
 		own->mirror = mirror.range.start;
-	if (!class->element_size)
-		own->constants = resolved_references(graph->vm, class->address);
+	own->constants = objects.constants;
 	return !own->instance.failed && !own->statics.failed;
 }
 
-/* Spares most lookups a search. A heap with vast holes, as ZGC's may be, does without. */
+/* A class names its loader in a field of its mirror. */
+static bool find_loader(struct graph_reader *reader, uint64_t address, struct heap_item *loader)
+{
+	const struct index *index = reader->graph->index;
+	struct heap_item mirror;
+	if (!graph_object(reader, address, &mirror))
+		return false;
+	VECTOR_FOR_EACH(field, &reader->graph->classes.items[shape_class(mirror.shape)].instance)
+		if (!strcmp(index_string(index, index_field(index, field->id)->name),
+			    "classLoader"))
+			return graph_follow_slot(reader, address + field->offset, loader);
+	return false;
+}
+
+static void link_loaders(struct graph *graph)
+{
+	struct graph_reader reader = { .graph = graph };
+	for (uint32_t id = graph->classes.count; id--;) {
+		struct class_references *class = &graph->classes.items[id];
+		struct heap_item loader;
+		if (!find_loader(&reader, class->mirror, &loader))
+			continue;
+		class->loader = loader.range.start;
+		class->next_of_loader = id_map_get(&graph->first_of_loader, class->loader);
+		id_map_put(&graph->first_of_loader, class->loader, id);
+		graph->classes.items[shape_class(loader.shape)].is_loader = true;
+	}
+}
+
+/* The table spares most lookups a search. A heap with vast holes, as ZGC's may be, gets none. */
 static void index_spans(struct graph *graph)
 {
 	size_t count = graph->chunks.count;
@@ -69,12 +103,14 @@ static void index_spans(struct graph *graph)
 	}
 }
 
-struct error *graph_open(struct graph *graph, const struct vm *vm, const struct index *index)
+struct error *graph_open(struct graph *graph, const struct target *target)
 {
-	if (!vm || !vm->collector)
+	if (!target_reference_format(target, &graph->format))
 		return error_new(ERROR_LACKING, "its heap cannot be read");
-	graph->vm = vm;
-	graph->index = index;
+	const struct index *index = graph->index = target_index(target);
+	graph->target = target;
+	graph->memory = target_memory(target);
+	graph->vm = *index_vm(index);
 	const struct epoch_record *heap = index_epoch(index, LAST_EPOCH);
 	for (uint64_t i = 0; i < heap->chunk_count; i++) {
 		struct chunk chunk;
@@ -85,17 +121,19 @@ struct error *graph_open(struct graph *graph, const struct vm *vm, const struct 
 		return error_new(ERROR_LACKING, "its heap cannot be read");
 	index_spans(graph);
 	VECTOR_FOR_EACH(chunk, &graph->chunks) {
-		struct span span = memory_view(vm->memory, chunk->range.start);
+		struct span span = memory_view(graph->memory, chunk->range.start);
 		if (!VECTOR_PUSH(&graph->chunk_bytes,
 				 span.size < chunk->range.end - chunk->range.start ? NULL
 										   : span.bytes))
 			return error_out_of_memory();
 	}
 	for (uint32_t id = 0; id < index_count(index, SECTION_CLASSES); id++)
-		if (!VECTOR_APPEND(&graph->classes, NULL, 1) || !describe_class(graph, index, id))
+		if (!VECTOR_APPEND(&graph->classes, NULL, 1) || !describe_class(graph, id))
 			return error_out_of_memory();
-	return graph->chunks.failed || graph->chunk_by_span.failed ? error_out_of_memory()
-								   : index_check(index);
+	link_loaders(graph);
+	bool failed = graph->chunks.failed || graph->chunk_by_span.failed ||
+		      graph->first_of_loader.failed;
+	return failed ? error_out_of_memory() : index_check(index);
 }
 
 void graph_free(struct graph *graph)
@@ -108,6 +146,7 @@ void graph_free(struct graph *graph)
 	vector_free(&graph->chunks);
 	vector_free(&graph->chunk_bytes);
 	vector_free(&graph->chunk_by_span);
+	id_map_free(&graph->first_of_loader);
 }
 
 size_t search_chunks(const struct graph *graph, uint64_t address)
@@ -127,13 +166,16 @@ bool graph_object(struct graph_reader *reader, uint64_t target, struct heap_item
 		if (!graph_find(reader, target, object) || object->range.start != target)
 			return false;
 	}
-	return shape_is_object(object->shape) && !reader->graph->vm->references_in_flux;
+	return shape_is_object(object->shape) && !reader->graph->format.in_flux;
 }
 
-uint64_t main_view_of(const struct graph *graph, uint64_t address)
+bool graph_object_around(const struct graph *graph, uint64_t address, struct heap_item *object)
 {
-	const struct vm *vm = graph->vm;
-	return vm->collector->main_view ? vm->collector->main_view(vm, address) : address;
+	struct graph_reader reader = { .graph = graph };
+	struct answer answer;
+	resolve(graph->index, address, LAST_EPOCH, &answer);
+	address = answer.forwarded_to ?: target_main_view(graph->target, address);
+	return graph_find(&reader, address, object) && shape_is_object(object->shape);
 }
 
 bool move_window(struct graph_reader *reader, struct range wanted)
@@ -147,7 +189,7 @@ bool move_window(struct graph_reader *reader, struct range wanted)
 		reader->window_bytes = graph->chunk_bytes.items[i];
 		return true;
 	}
-	struct span span = memory_view(graph->vm->memory, wanted.start);
+	struct span span = memory_view(graph->memory, wanted.start);
 	if (!span.bytes || span.size < wanted.end - wanted.start)
 		return false;
 	reader->window = (struct range){ wanted.start, wanted.start + span.size };
@@ -155,58 +197,8 @@ bool move_window(struct graph_reader *reader, struct range wanted)
 	return true;
 }
 
-bool graph_load(struct graph_reader *reader, uint64_t address, unsigned size, uint64_t *value)
+bool graph_follow_slot(struct graph_reader *reader, uint64_t slot, struct heap_item *object)
 {
-	const uint8_t *bytes = graph_bytes(reader, address, size);
-	if (bytes)
-		*value = size == sizeof(uint32_t) ? load_u32(bytes) : load_u64(bytes);
-	return bytes;
-}
-
-bool graph_read_slot(struct graph_reader *reader, struct reference *reference)
-{
-	const struct vm *vm = reader->graph->vm;
-	const struct vm_record *facts = &vm->model->vm;
-	uint64_t bits;
-	if (!graph_load(reader, reference->slot, vm->oop_size, &bits) ||
-	    is_null_reference(vm, bits))
-		return false;
-	reference->stored = facts->oop_base + (bits << facts->oop_shift);
-	reference->target = vm->collector->current_object
-				    ? vm->collector->current_object(vm, reference->stored)
-				    : reference->stored;
-	return true;
-}
-
-struct object_scan {
-	struct graph_reader *reader;
-	struct range object;
-	reference_visitor *visit;
-	void *context;
-};
-
-static void scan_slot(const struct object_scan *scan, uint64_t offset, enum strength strength)
-{
-	struct reference reference = { .slot = scan->object.start + offset, .strength = strength };
-	if (reference.slot < scan->object.end && graph_read_slot(scan->reader, &reference))
-		scan->visit(scan->context, &reference);
-}
-
-void graph_references(struct graph_reader *reader, const struct heap_item *object,
-		      reference_visitor *visit, void *context)
-{
-	const struct graph *graph = reader->graph;
-	const struct object_scan scan = { reader, object->range, visit, context };
-	const struct class_references *class = &graph->classes.items[shape_class(object->shape)];
-	uint32_t detail = shape_detail(object->shape);
-	VECTOR_FOR_EACH(field, &class->instance)
-		scan_slot(&scan, field->offset, field->strength);
-	if (mirrored_class(graph, object) != NO_ID)
-		VECTOR_FOR_EACH(field, &graph->classes.items[detail - 1].statics)
-			scan_slot(&scan, field->offset, field->strength);
-	if (!class->elements_offset)
-		return;
-	uint64_t end = object->range.end - object->range.start - detail;
-	for (uint64_t offset = class->elements_offset; offset < end; offset += graph->vm->oop_size)
-		scan_slot(&scan, offset, STRONG);
+	struct slot_value value;
+	return graph_read_slot(reader, slot, &value) && graph_object(reader, value.target, object);
 }

@@ -5,8 +5,8 @@
 #ifndef JCOREADDR_HEAP_GRAPH_H
 #define JCOREADDR_HEAP_GRAPH_H
 
-#include "hotspot/vm/vm.h"
-#include "index/index.h"
+#include "model/oops.h"
+#include "target/objects.h"
 
 enum strength {
 	STRONG,
@@ -18,28 +18,42 @@ enum strength {
 struct reference_field {
 	uint32_t offset;
 	enum strength strength;
+	uint32_t id;          /* in the index */
+	uint32_t declared_in; /* a class */
 };
 
 struct class_references {
 	VECTOR(struct reference_field) instance; /* inherited ones too */
 	VECTOR(struct reference_field) statics;
-	uint64_t mirror;          /* 0 unless the heap has it as such */
+	uint64_t mirror;          /* its java.lang.Class; 0 unless the heap walk found it there */
 	uint64_t constants;       /* the strings and call sites that it has resolved, or 0 */
+	uint64_t loader;          /* the object; 0 for the boot loader */
+	uint32_t next_of_loader;  /* another class with the same loader, or NO_ID */
+	uint32_t super;           /* or NO_ID */
 	uint32_t elements_offset; /* 0 unless an array of references */
+	bool is_loader;           /* an instance of it has defined a class */
 };
 
 struct graph {
-	const struct vm *vm;
+	const struct target *target;
 	const struct index *index;
+	const struct memory *memory;
+	struct vm_record vm;
+	struct reference_format format;
 	VECTOR(struct chunk) chunks; /* ascending */
-	VECTOR(const uint8_t *)
-	chunk_bytes;                    /* NULL for one that the core lacks, or has in pieces */
-	VECTOR(uint32_t) chunk_by_span; /* the first that ends after each span of the heap starts */
+
+	/* By chunk; NULL for a chunk that the core lacks, or has in pieces. */
+	VECTOR(const uint8_t *) chunk_bytes;
+
+	/* For each CHUNK_SPAN bytes of the heap, the first chunk that ends after their start. */
+	VECTOR(uint32_t) chunk_by_span;
+
 	VECTOR(struct class_references) classes;
+	struct id_map first_of_loader; /* a class, by the address of its loader */
 };
 
 /* Fills a zeroed graph, which is to be freed even after an error. */
-struct error *graph_open(struct graph *graph, const struct vm *vm, const struct index *index);
+struct error *graph_open(struct graph *graph, const struct target *target);
 void graph_free(struct graph *graph);
 
 /* Remembers the run of memory and the chunk that it saw last. Set `graph` and zero the rest. */
@@ -81,8 +95,8 @@ static inline bool graph_find(struct graph_reader *reader, uint64_t address, str
  */
 bool graph_object(struct graph_reader *reader, uint64_t target, struct heap_item *object);
 
-/* The same place in the range that the index knows, for a heap that is mapped several times. */
-uint64_t main_view_of(const struct graph *graph, uint64_t address);
+/* The object that an address from a user lies in, or has been copied to. */
+bool graph_object_around(const struct graph *graph, uint64_t address, struct heap_item *object);
 
 /* The class that an object is the mirror of, or NO_ID. */
 static inline uint32_t mirrored_class(const struct graph *graph, const struct heap_item *object)
@@ -93,7 +107,7 @@ static inline uint32_t mirrored_class(const struct graph *graph, const struct he
 
 bool move_window(struct graph_reader *reader, struct range wanted);
 
-/* NULL if the core lacks some of them, or they are not in one piece. */
+/* NULL if the core lacks some of the bytes, or does not have them in one piece. */
 static inline const uint8_t *graph_bytes(struct graph_reader *reader, uint64_t address,
 					 uint64_t size)
 {
@@ -104,22 +118,38 @@ static inline const uint8_t *graph_bytes(struct graph_reader *reader, uint64_t a
 }
 
 /* Reads 4 or 8 aligned bytes. False if the core lacks them. */
-bool graph_load(struct graph_reader *reader, uint64_t address, unsigned size, uint64_t *value);
+static inline bool graph_load(struct graph_reader *reader, uint64_t address, unsigned size,
+			      uint64_t *value)
+{
+	const uint8_t *bytes = graph_bytes(reader, address, size);
+	if (bytes)
+		*value = size == sizeof(uint32_t) ? load_u32(bytes) : load_u64(bytes);
+	return bytes;
+}
 
-struct reference {
-	uint64_t slot;
+/* What a field or an element refers to. */
+struct slot_value {
 	uint64_t stored; /* decompressed */
 	uint64_t target; /* after the collector's forwarding; 0 if it names no place */
-	enum strength strength;
 };
 
-/* Reads `reference->slot`. False if it is null or missing. */
-bool graph_read_slot(struct graph_reader *reader, struct reference *reference);
+/* False if the slot holds null, or the core lacks it. */
+ALWAYS_INLINE bool graph_read_slot(struct graph_reader *reader, uint64_t slot,
+				   struct slot_value *value)
+{
+	const struct graph *graph = reader->graph;
+	uint64_t bits;
+	if (!graph_load(reader, slot, graph->format.size, &bits) ||
+	    !(bits >> graph->format.colour_bits))
+		return false;
+	value->stored = decode_oop(&graph->vm, bits);
+	value->target = graph->format.may_be_outdated
+				? target_current_address(graph->target, value->stored)
+				: value->stored;
+	return true;
+}
 
-typedef void reference_visitor(void *context, const struct reference *reference);
-
-/* Visits an object's fields, statics and elements, but for those that are null or missing. */
-void graph_references(struct graph_reader *reader, const struct heap_item *object,
-		      reference_visitor *visit, void *context);
+/* The object that a slot leads to. False if there is none. */
+bool graph_follow_slot(struct graph_reader *reader, uint64_t slot, struct heap_item *object);
 
 #endif

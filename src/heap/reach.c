@@ -1,7 +1,6 @@
 #include "heap/reach.h"
 
-#include "hotspot/gc/values.h"
-#include "hotspot/stack/thread_facts.h"
+#include "heap/references.h"
 
 struct error *reach_begin(struct reach *reach, const struct graph *graph, enum strength weakest)
 {
@@ -30,7 +29,7 @@ void reach_free(struct reach *reach)
 	free(reach->kept_classes);
 }
 
-/* Its own references cannot be read, but `verify` asks whether a damaged object is alive. */
+/* A damaged object is a gap. It leads nowhere, but `verify` asks whether it was reached. */
 static void mark_gap(struct reach *reach, uint64_t address)
 {
 	struct heap_item item;
@@ -71,7 +70,7 @@ static void mark_batch(struct reach *reach)
 {
 	const struct graph *graph = reach->reader.graph;
 	size_t count = reach->batch_size;
-	/* A list has one reference at a time, and nothing to fetch beside it. */
+	/* Prefetching only costs time in a linked list, where a batch holds one reference. */
 	for (size_t i = 0; count > 2 && i < count; i++) {
 		uint64_t target = reach->batch[i].target;
 		chunk_prefetch_shape(&graph->chunks.items[graph_chunk_of(graph, target)], target);
@@ -91,37 +90,26 @@ static void add_to_batch(struct reach *reach, uint64_t target)
 		mark_batch(reach);
 }
 
-static void follow(void *context, const struct reference *reference)
+ALWAYS_INLINE void follow(void *context, const struct reference *reference)
 {
 	struct reach *reach = context;
+	/* Every object refers to its class, and looking the mirror up each time would be slow. */
+	if (reference->kind & (REFERENCE_CLASS | REFERENCE_SUPERCLASS)) {
+		if (LIKELY(reach->kept_classes[reference->class_id]))
+			return;
+		reach->kept_classes[reference->class_id] = true;
+	}
 	if (reference->strength <= reach->weakest)
-		add_to_batch(reach, reference->target);
+		add_to_batch(reach, reference->value.target);
 }
 
-static void keep_class(struct reach *reach, uint32_t id)
-{
-	const struct graph *graph = reach->reader.graph;
-	if (LIKELY(id >= graph->classes.count || reach->kept_classes[id]))
-		return;
-	reach->kept_classes[id] = true;
-	if (graph->classes.items[id].mirror)
-		add_to_batch(reach, graph->classes.items[id].mirror);
-}
-
+/* The references from loaders to classes wait for add_classes_of_live_loaders(). */
 static void visit(struct reach *reach, const struct reached *reached)
 {
-	const struct graph *graph = reach->reader.graph;
 	const struct heap_item object = { { reached->object, reached->object + reached->size },
 					  reached->shape,
 					  0 };
-	graph_references(&reach->reader, &object, follow, reach);
-	keep_class(reach, shape_class(object.shape));
-	uint32_t mirrored = mirrored_class(graph, &object);
-	if (UNLIKELY(mirrored != NO_ID)) {
-		keep_class(reach, index_class(graph->index, mirrored)->super);
-		if (graph->classes.items[mirrored].constants)
-			add_to_batch(reach, graph->classes.items[mirrored].constants);
-	}
+	visit_references(&reach->reader, &object, ~REFERENCE_DEFINED_CLASS, follow, reach);
 }
 
 static void visit_some(struct reach *reach)
@@ -176,13 +164,16 @@ struct error *reach_spread(struct reach *reach)
 	return has_failed(reach) ? error_out_of_memory() : NULL;
 }
 
-/* A loader lists its ordinary classes itself, but not those of arrays and lambdas. */
+/*
+ * A loader's fields lead to its ordinary classes, but not to those of arrays and lambdas. These are
+ * added last, so that `by_loader` lists only the classes to which nothing else leads.
+ */
 static void add_classes_of_live_loaders(struct reach *reach)
 {
 	const struct graph *graph = reach->reader.graph;
 	for (uint32_t id = 0; id < graph->classes.count; id++)
 		if (!reach_holds(reach, graph->classes.items[id].mirror) &&
-		    reach_holds(reach, loader_of(&reach->reader, id)) &&
+		    reach_holds(reach, graph->classes.items[id].loader) &&
 		    VECTOR_PUSH(&reach->by_loader, id))
 			reach_add(reach, graph->classes.items[id].mirror);
 }
@@ -212,18 +203,17 @@ struct error *reach_from_exact_roots(struct reach *reach, const struct roots *ro
 	return spread_from(reach, roots, false);
 }
 
+static void add_start(void *reach, uint64_t address)
+{
+	reach_add(reach, address);
+}
+
 struct error *reach_surely_alive(struct reach *reach, const struct graph *graph)
 {
-	const struct vm *vm = graph->vm;
 	struct error *err = reach_begin(reach, graph, STRONG);
 	if (err)
 		return err;
-	VECTOR_FOR_EACH(class, &vm->model->classes)
-		reach_add(reach, mirror_of_klass(vm, class->address));
-	VECTOR_FOR_EACH(thread, &vm->threads)
-		reach_add(reach, thread->address ? thread_object(vm, thread->address,
-								 vm->entries.thread_object)
-						 : 0);
+	target_visit_classes_and_threads(graph->target, add_start, reach);
 	return reach_spread(reach);
 }
 

@@ -23,7 +23,7 @@ struct trail {
 
 struct reach {
 	struct graph_reader reader;
-	enum strength weakest;        /* that is followed */
+	enum strength weakest;        /* of the references that are followed */
 	VECTOR(uint64_t) first_items; /* by chunk: the number of items before it */
 	uint8_t *marks;               /* a bit per item */
 	uint8_t *kept_classes;        /* a byte per class */
@@ -47,7 +47,7 @@ struct reach {
 	bool found_goal;
 };
 
-/* Starts a zeroed one, which is to be freed even after an error. Set `trail` and `goal` first. */
+/* Starts a zeroed reach, to be freed even after an error. Set `trail` and `goal` first. */
 struct error *reach_begin(struct reach *reach, const struct graph *graph, enum strength weakest);
 void reach_free(struct reach *reach);
 
@@ -59,7 +59,7 @@ struct error *reach_spread(struct reach *reach);
 /* Adds the roots and spreads, and so too from the classes of every loader that is reached. */
 struct error *reach_from_roots(struct reach *reach, const struct roots *roots);
 
-/* The same without the roots that were found word by word. reach_from_roots() may follow. */
+/* The same without the approximate roots. reach_from_roots() may follow. */
 struct error *reach_from_exact_roots(struct reach *reach, const struct roots *roots);
 
 /*
@@ -68,7 +68,7 @@ struct error *reach_from_exact_roots(struct reach *reach, const struct roots *ro
  */
 struct error *reach_surely_alive(struct reach *reach, const struct graph *graph);
 
-/* For an item of the graph's i-th chunk. */
+/* Whether an item of the graph's i-th chunk was reached. */
 static inline bool reach_has_item(const struct reach *reach, size_t i, const struct heap_item *item)
 {
 	uint64_t number = reach->first_items.items[i] + item->number;

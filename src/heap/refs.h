@@ -2,21 +2,49 @@
 #ifndef JCOREADDR_HEAP_REFS_H
 #define JCOREADDR_HEAP_REFS_H
 
-#include "emit/output.h"
+#include "heap/references.h"
 #include "heap/roots.h"
 
-/* The roots that name it, then the objects that do, dead ones too. Gives how many. */
-uint64_t write_referrers(struct output *output, const struct graph *graph,
-			 const struct roots *roots, const struct heap_item *object);
-
-struct path_outcome {
-	bool found;
-	uint64_t lost; /* references that lead nowhere, and may hide a chain or a stronger one */
+/* One reference to an object, from a root or from another object. */
+struct link {
+	const struct root *root; /* if set, `from` and `reference` are zero */
+	struct heap_item from;
+	struct reference reference;
+	struct heap_item to;
 };
 
-/* A shortest chain of the strongest references that lead to it, root first; nothing if none do. */
-struct error *write_path(struct output *output, const struct graph *graph,
-			 const struct roots *roots, const struct heap_item *object,
-			 struct path_outcome *outcome);
+/* Gives false to end the search. */
+typedef bool link_visitor(void *context, const struct link *link);
+
+/*
+ * Visits the roots that name an object, then the objects that do, dead ones too. The instances of a
+ * class do not count as referrers of its mirror. Gives the number of links.
+ */
+uint64_t visit_referrers(const struct graph *graph, const struct roots *roots,
+			 const struct heap_item *object, link_visitor *visit, void *context);
+
+struct root_path {
+	const struct root *root;  /* NULL if no root leads to the object */
+	VECTOR(uint64_t) objects; /* from the object back to the one that the root names */
+	uint64_t lost; /* references that lead nowhere, and may hide a path or a stronger one */
+};
+
+/*
+ * Finds a shortest path among those of the strongest references. Fills a zeroed path, whose
+ * `objects` are to be freed even after an error.
+ */
+struct error *root_path_find(struct root_path *path, const struct graph *graph,
+			     const struct roots *roots, const struct heap_item *object);
+
+static inline void root_path_free(struct root_path *path)
+{
+	vector_free(&path->objects);
+}
+
+/* The link into one of a path's objects. Step 0 is the one from the root. */
+struct link root_path_link(struct graph_reader *reader, const struct root_path *path, size_t step);
+
+/* The Java method in whose frame a root of a thread lies, or NO_ID. */
+uint32_t method_of_root(const struct index *index, const struct root *root);
 
 #endif

@@ -1,9 +1,6 @@
 #include "heap/verify.h"
 
 #include "heap/verify_heap.h"
-#include "hotspot/gc/collector.h"
-#include "hotspot/gc/read_map.h"
-#include "hotspot/heap/moves.h"
 #include "index/resolve.h"
 
 static void read_notes(struct verification *result, const struct index *index)
@@ -12,7 +9,7 @@ static void read_notes(struct verification *result, const struct index *index)
 		const struct note_record *note = index_note(index, i);
 		bool partial = note->severity == NOTE_PARTIAL;
 		result->partial |= partial && note->parts & (PART_HEAP | PART_CODE);
-		/* Damage to the heap or to code concerns only that part. */
+		/* A note of damage concerns one part. A note about both means missing memory. */
 		result->lacks_memory |=
 			partial && note->parts & PART_HEAP && note->parts & PART_CODE;
 	}
@@ -28,17 +25,17 @@ static const char *entry_fault(const struct code_record *code)
 }
 
 /* A blob's name is in libjvm's read-only data, which a core may omit. */
-static bool name_is_missing(const struct vm *vm, const struct index *index, uint64_t blob)
+static bool name_is_missing(const struct target *target, uint64_t name)
 {
-	uint64_t name = vm_get(vm, blob, vm->entries.blob_name);
 	struct answer answer;
-	resolve(index, name, LAST_EPOCH, &answer);
-	return answer.module && !memory_readable(vm->memory, name);
+	resolve(target_index(target), name, LAST_EPOCH, &answer);
+	return answer.module && !memory_readable(target_memory(target), name);
 }
 
-/* `busy`: a thread is in the VM, where it may be writing a blob. */
-static void verify_code(struct verification *result, const struct index *index, bool busy)
+static void verify_code(const struct target *target, const struct health *health,
+			struct verification *result)
 {
+	const struct index *index = target_index(target);
 	for (size_t i = 0; i < index_count(index, SECTION_REGIONS); i++) {
 		const struct region_record *region = index_region(index, i);
 		const char *reason = NULL;
@@ -49,10 +46,11 @@ static void verify_code(struct verification *result, const struct index *index, 
 		result->blobs += region->type == REGION_COMPILED || region->type == REGION_BLOB;
 		if (!reason)
 			continue;
-		if (result->lacks_memory || !memory_readable(result->vm->memory, region->start) ||
-		    name_is_missing(result->vm, index, region->start))
+		if (result->lacks_memory ||
+		    !memory_readable(target_memory(target), region->start) ||
+		    name_is_missing(target, health_blob_name(health, region->start)))
 			result->missing_bytes += region->end - region->start;
-		else if (busy)
+		else if (health->allocating)
 			result->busy_bytes += region->end - region->start;
 		else
 			VECTOR_PUSH(&result->findings, { .extent = { region->start, region->end },
@@ -71,49 +69,29 @@ static int compare_findings(const void *left, const void *right)
 	return order ? order : COMPARE(a->place, b->place);
 }
 
-/* Open buffers for copies prove a young collection. Other pauses may be compacting. */
-static bool whole_heap_in_flux(struct vm *vm, struct heap_map *map)
-{
-	VECTOR_FOR_EACH(space, &map->spaces)
-		if (space->traits & SPACE_LINKED_MARKS)
-			return true;
-	if (!vm_has(vm, VM_IN_COLLECTION))
-		return false;
-	enum capability collector = vm->collector->capability;
-	if (collector == CAP_G1 || collector == CAP_PARALLEL)
-		find_moves(vm, map);
-	return !map->copying;
-}
+static const char *const skipped_checks[] = {
+	[HEAP_EVACUATING] =
+		"the collector was moving objects, so only those that classes and threads "
+		"reach were checked, and their references only for leaving the heap",
+	[HEAP_EMPTYING_EDEN] = "a young collection was under way, so only eden was checked, and "
+			       "its references only for leaving the heap",
+	[HEAP_IN_FLUX] = "a collector's pause was rewriting headers and references, so "
+			 "the heap was not checked",
+	[HEAP_UNREAD] = "the heap could not be read, so it was not checked",
+	[HEAP_WITHOUT_VM] = "the JVM could not be read, so nothing was checked",
+};
 
-struct error *verify(struct vm *vm, const struct index *index, unsigned jobs,
-		     struct verification *result)
+struct error *verify(const struct target *target, unsigned jobs, struct verification *result)
 {
-	AUTO(heap_map_free) struct heap_map map = { 0 };
-	struct error *err = NULL;
-	result->vm = vm;
-	read_notes(result, index);
-	if (!vm) {
-		result->skipped = "the JVM could not be read, so nothing was checked";
-		return NULL;
-	}
-	bool has_heap = index_epoch(index, LAST_EPOCH)->space_count;
-	/* The walk has read the same map, so this adds nothing to the index's tables. */
-	if (has_heap)
-		heap_map_read(&map, vm);
-	if (!has_heap)
-		result->skipped = "the heap could not be read, so it was not checked";
-	else if (whole_heap_in_flux(vm, &map))
-		result->skipped = "a collector's pause was rewriting headers and references, so "
-				  "the heap was not checked";
-	else
-		err = verify_heap(result, index, &map, jobs);
-	verify_code(result, index, map.allocating);
+	AUTO(health_free) struct health health = { 0 };
+	struct error *err = health_read(target, &health);
+	read_notes(result, target_index(target));
+	result->skipped = skipped_checks[health.condition];
+	if (err || health.condition == HEAP_WITHOUT_VM)
+		return err;
+	if (health.condition < HEAP_IN_FLUX)
+		err = verify_heap(target, &health, jobs, result);
+	verify_code(target, &health, result);
 	VECTOR_SORT(&result->findings, compare_findings);
-	bool failed = result->findings.failed || vm->model->failed || vm->class_ids.failed;
-	return !err && failed ? error_out_of_memory() : err;
-}
-
-void verification_free(struct verification *result)
-{
-	vector_free(&result->findings);
+	return !err && result->findings.failed ? error_out_of_memory() : err;
 }

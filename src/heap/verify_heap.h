@@ -2,11 +2,11 @@
 #ifndef JCOREADDR_HEAP_VERIFY_HEAP_H
 #define JCOREADDR_HEAP_VERIFY_HEAP_H
 
-#include "heap/verify.h"
-#include "hotspot/gc/heap_map.h"
+#include "heap/findings.h"
+#include "target/health.h"
 
-/* Adds findings in no order. If the VM is in a pause, that is one that empties eden by copying. */
-struct error *verify_heap(struct verification *result, const struct index *index,
-			  const struct heap_map *map, unsigned jobs);
+/* Adds findings in no order. The heap's condition comes before HEAP_IN_FLUX. */
+struct error *verify_heap(const struct target *target, const struct health *health, unsigned jobs,
+			  struct verification *result);
 
 #endif

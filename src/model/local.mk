@@ -7,6 +7,7 @@ model_sources = \
 	src/model/java_string.h \
 	src/model/java_types.c \
 	src/model/java_types.h \
+	src/model/mark_word.h \
 	src/model/masking.c \
 	src/model/masking.h \
 	src/model/model.c \
@@ -15,6 +16,7 @@ model_sources = \
 	src/model/process_map.h \
 	src/model/records.h \
 	src/model/registers.h \
+	src/model/roots.h \
 	src/model/secret_forms.c \
 	src/model/secret_forms.h \
 	src/model/sweep.c \

@@ -4,6 +4,8 @@ libjcoreaddr_a_SOURCES += \
 	src/target/from_log.c \
 	src/target/from_log.h \
 	src/target/handle.h \
+	src/target/health.c \
+	src/target/health.h \
 	src/target/input.c \
 	src/target/input.h \
 	src/target/join_time.c \
@@ -14,6 +16,8 @@ libjcoreaddr_a_SOURCES += \
 	src/target/log_symbols.h \
 	src/target/migrate.c \
 	src/target/migrate.h \
+	src/target/objects.c \
+	src/target/objects.h \
 	src/target/options.h \
 	src/target/saved_image.c \
 	src/target/saved_image.h \

@@ -3,26 +3,9 @@
 #define JCOREADDR_HOTSPOT_STACK_ROOTS_H
 
 #include "hotspot/vm/vm.h"
+#include "model/roots.h"
 
-/* Of several for one object, the first tells a user most. */
-enum root_kind {
-	ROOT_CLASS, /* of the boot loader */
-	ROOT_FRAME,
-	ROOT_JNI_GLOBAL,
-	ROOT_JNI_LOCAL,
-	ROOT_MONITOR,
-	ROOT_THREAD,
-	ROOT_VM,
-};
-
-struct root {
-	uint64_t object; /* as stored, but decompressed */
-	enum root_kind kind;
-	uint32_t stack;   /* or NO_ID */
-	uint32_t frame;   /* within that stack, or NO_ID */
-	bool approximate; /* a word that was found by a search, and may be stale */
-};
-
+/* The `object` of each root is as it is stored, but decompressed. */
 struct root_visitor {
 	void (*visit)(void *context, struct root root);
 	void *context;

@@ -1,6 +1,9 @@
 libjcoreaddr_a_SOURCES += \
-	src/view/heap/readable.c \
-	src/view/heap/readable.h \
+	src/view/heap/inspection.c \
+	src/view/heap/inspection.h \
+	src/view/heap/refs.c \
+	src/view/heap/refs.h \
 	src/view/heap/values.c \
 	src/view/heap/values.h \
-	src/view/heap/verify_write.c
+	src/view/heap/verification.c \
+	src/view/heap/verification.h

@@ -1,19 +1,20 @@
-/* The values of an object, as `inspect` shows them. */
+/* Single values as Java would print them. The text is safe for a terminal. */
 #ifndef JCOREADDR_VIEW_HEAP_VALUES_H
 #define JCOREADDR_VIEW_HEAP_VALUES_H
 
-#include "emit/output.h"
-#include "heap/graph.h"
+#include "emit/emit.h"
+#include "heap/values.h"
 
-#define MAX_INSPECT_DEPTH 32
+/* These two take any value but an object. In JSON a char, NaN or infinity is a string. */
+void value_text(struct text *text, const struct value *value);
+void emit_value(struct emitter *out, const char *key, const struct value *value);
 
-struct inspection {
-	unsigned depth; /* levels of referenced objects that are opened too */
-	uint64_t limit; /* on the elements of an array */
-};
+/* "java.lang.String @0xfd673b50 "main"" */
+void object_text(struct text *text, const struct index *index, const struct heap_item *object,
+		 struct meaning *meaning);
 
-/* In text or JSON. Gives the number of values that could not be read. */
-uint64_t write_object(struct output *output, const struct graph *graph,
-		      const struct heap_item *object, struct inspection inspection);
+/* The same as members of the open JSON object. */
+void emit_object_summary(struct emitter *out, const struct index *index,
+			 const struct heap_item *object, struct meaning *meaning);
 
 #endif

@@ -1,0 +1,33 @@
+#include "export/hprof_writer.h"
+
+uint64_t string_id_for(struct hprof_writer *writer, const char *text)
+{
+	struct text *out = &writer->output->text;
+	size_t length = strlen(text);
+	/* The id is odd, so it is never that of an object. */
+	uint64_t id = hash_bytes(text, length) >> 1 | 1;
+	if (id_map_visit(&writer->strings, id)) {
+		begin_record(out, HPROF_UTF8, ID_SIZE + length);
+		add_be(out, id, ID_SIZE);
+		text_bytes(out, text, length);
+	}
+	return id;
+}
+
+uint64_t object_id(struct hprof_writer *writer, uint64_t target)
+{
+	struct heap_item object;
+	if (LIKELY(graph_object(&writer->reader, target, &object)))
+		return object.range.start;
+	writer->unfollowed++;
+	return 0;
+}
+
+void write_segment(struct hprof_writer *writer, uint64_t length)
+{
+	if (writer->turns)
+		await_turn(writer->turns, writer->chunk);
+	begin_record(&writer->output->text, HPROF_SEGMENT, length);
+	output_flush(writer->output);
+	output_write(writer->output, &writer->segment);
+}

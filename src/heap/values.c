@@ -1,0 +1,117 @@
+#include "heap/values.h"
+
+#include "heap/fields.h"
+#include "model/java_string.h"
+#include "model/java_types.h"
+#include "query/names.h"
+
+static struct value read_reference_value(struct graph_reader *reader, uint64_t slot)
+{
+	struct value value = { .kind = VALUE_OBJECT };
+	struct slot_value stored;
+	if (!graph_bytes(reader, slot, 1))
+		value.kind = VALUE_MISSING;
+	else if (!graph_read_slot(reader, slot, &stored))
+		value.kind = VALUE_NULL;
+	else if (!graph_object(reader, stored.target, &value.object))
+		value.kind = VALUE_DANGLING;
+	return value;
+}
+
+struct value read_value(struct graph_reader *reader, uint64_t address, const char *type)
+{
+	unsigned size = primitive_size(type), unused_bits = 64 - 8 * size;
+	union {
+		uint64_t bits;
+		float single;
+		double real;
+	} raw = { 0 };
+	if (!size)
+		return read_reference_value(reader, address);
+	if (!memory_read(reader->graph->memory, address, &raw, size))
+		return (struct value){ .kind = VALUE_MISSING };
+	switch (type_descriptor(type)) {
+	case 'Z':
+		return (struct value){ VALUE_BOOLEAN, .integer = raw.bits != 0 };
+	case 'C':
+		return (struct value){ VALUE_CHAR, .integer = (int64_t)raw.bits };
+	case 'F':
+		return (struct value){ VALUE_FLOAT, .real = raw.single };
+	case 'D':
+		return (struct value){ VALUE_DOUBLE, .real = raw.real };
+	default:
+		return (struct value){ VALUE_INTEGER,
+				       .integer =
+					       (int64_t)(raw.bits << unused_bits) >> unused_bits };
+	}
+}
+
+static bool read_characters(struct graph_reader *reader, const struct heap_item *string,
+			    uint64_t most, struct meaning *meaning)
+{
+	const struct graph *graph = reader->graph;
+	const struct field_record *coder = field_named(graph, string, "coder");
+	struct heap_item array;
+	if (!follow_field(reader, string, "value", &array))
+		return false;
+	const struct class_record *class = index_class(graph->index, shape_class(array.shape));
+	uint64_t first = array.range.start + class->size;
+	uint64_t size = class->element_size ? array_length(class, &array) * class->element_size : 0;
+	struct string_characters characters =
+		string_characters(graph->memory, (struct range){ first, first + size },
+				  coder ? string->range.start + coder->offset : 0);
+	if (!append_characters(&meaning->characters, graph->memory, characters, most))
+		return false;
+	meaning->is_cut = characters.count > most;
+	return true;
+}
+
+static bool is_box(const char *name)
+{
+	static const char package[] = "java.lang.";
+	static const char *const boxes[] = { "Boolean", "Byte", "Character", "Short",
+					     "Integer", "Long", "Float",     "Double" };
+	for (size_t i = 0; i < COUNT_OF(boxes) && !strncmp(name, package, strlen(package)); i++)
+		if (!strcmp(name + strlen(package), boxes[i]))
+			return true;
+	return false;
+}
+
+static bool read_name(struct graph_reader *reader, const struct heap_item *object, uint64_t most,
+		      struct meaning *meaning)
+{
+	const struct graph *graph = reader->graph;
+	struct heap_item name;
+	if (mirrored_class(graph, object) != NO_ID) {
+		text_add(&meaning->characters,
+			 class_name(graph->index, mirrored_class(graph, object)));
+		return true;
+	}
+	/* The mirror of a primitive type has a name only once the program has asked for it. */
+	return (is_instance_of(graph, object, "java.lang.Enum") ||
+		shape_kind(object->shape) == ITEM_MIRROR) &&
+	       follow_field(reader, object, "name", &name) &&
+	       read_characters(reader, &name, most, meaning);
+}
+
+struct meaning read_meaning(struct graph_reader *reader, const struct heap_item *object,
+			    uint64_t most)
+{
+	const struct index *index = reader->graph->index;
+	const char *name = class_name(index, shape_class(object->shape));
+	const struct field_record *field =
+		is_box(name) ? field_named(reader->graph, object, "value") : NULL;
+	struct meaning meaning = { 0 };
+	if (!strcmp(name, "java.lang.String")) {
+		meaning.kind = read_characters(reader, object, most, &meaning)
+				       ? MEANING_STRING
+				       : MEANING_LOST_STRING;
+	} else if (field) {
+		meaning.boxed = read_value(reader, object->range.start + field->offset,
+					   index_string(index, field->type));
+		meaning.kind = meaning.boxed.kind >= VALUE_BOOLEAN ? MEANING_BOX : MEANING_NONE;
+	} else if (read_name(reader, object, most, &meaning)) {
+		meaning.kind = MEANING_NAME;
+	}
+	return meaning;
+}

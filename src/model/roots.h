@@ -1,0 +1,27 @@
+/* A root: a reference to an object from outside the heap. */
+#ifndef JCOREADDR_MODEL_ROOTS_H
+#define JCOREADDR_MODEL_ROOTS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Where several roots name one object, the kind that is listed first tells a user most. */
+enum root_kind {
+	ROOT_CLASS, /* of the boot loader */
+	ROOT_FRAME,
+	ROOT_JNI_GLOBAL,
+	ROOT_JNI_LOCAL,
+	ROOT_MONITOR,
+	ROOT_THREAD,
+	ROOT_VM,
+};
+
+struct root {
+	uint64_t object;
+	enum root_kind kind;
+	uint32_t stack;   /* or NO_ID */
+	uint32_t frame;   /* within that stack, or NO_ID */
+	bool approximate; /* a word that was found by a search, and may be stale */
+};
+
+#endif
