@@ -124,7 +124,7 @@ char *crash_signature(const struct crash_log *log)
 		return NULL;
 	const struct log_frame *top = log_top_frame(log), *telling = first_telling_frame(log);
 	if (log->kind == CRASH_OUT_OF_MEMORY) {
-		/* Which allocation is the one to fail is chance. */
+		/* The frames are left out, because any allocation may be the one that fails. */
 		fputs(has_any(log->message.text, "Cannot create") ? "out of threads"
 		      : log->in_start_up                          ? "out of memory at start-up"
 								  : "out of memory",

@@ -16,7 +16,7 @@ const struct log_frame *first_telling_frame(const struct crash_log *log);
 /* May be NULL. */
 const struct log_frame *first_java_frame(const struct crash_log *log);
 
-/* It holds no address, id or size. The caller frees it; NULL if out of memory. */
+/* A signature holds no address, id or size. The caller frees it; NULL if out of memory. */
 char *crash_signature(const struct crash_log *log);
 
 #endif

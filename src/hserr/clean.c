@@ -1,3 +1,5 @@
+/* Undoes what copying, pasting and collecting did to the text of a log. */
+#include "arch/arch.h"
 #include "hserr/parts.h"
 
 #define MAX_PREFIX 200
@@ -26,7 +28,7 @@ static const char *const landmarks[] = {
 };
 #define HEADER_LANDMARKS 7
 
-/* The replacement is no longer than what it replaces. */
+/* Works in place, so `to` must not be longer than `from`. */
 static void replace_all(char *text, const char *from, const char *to)
 {
 	char *out = strstr(text, from);
@@ -53,7 +55,8 @@ static void undo_escapes(char *text)
 		replace_all(text, "&quot;", "\"");
 		replace_all(text, "&amp;", "&");
 	}
-	/* Not in every log, since a backslash is also part of a Windows path. */
+	/* Markdown's escapes are undone only on clear signs, since Windows paths have backslashes.
+	 */
 	bool escaped =
 		strstr(text, "\\_thread\\_") || strstr(text, "\\[0x") || strstr(text, "\\]\n");
 	for (size_t i = 0; escaped && i < COUNT_OF(markdown); i++)
@@ -110,7 +113,7 @@ static struct prefix prefix_before(const char *start, const char *landmark)
 	return prefix;
 }
 
-/* A header's first line often shares its line with other text, so a later one is a better model. */
+/* Other text often precedes a header's first line, so a later line shows the prefix better. */
 static struct prefix find_prefix(const char *text, const char *landmark)
 {
 	const char *later = memmem(landmark, strnlen(landmark, HEADER_REACH), "Java VM: ", 9);
@@ -128,7 +131,7 @@ static void restore_line_breaks(char *landmark)
 		*next = '\n';
 }
 
-/* Words and numbers may differ from the prefix's, and so may the length of a gap. */
+/* Skips a prefix of the same shape: its words, its numbers and the width of its gaps may differ. */
 static char *past_prefix(char *line, const char *prefix)
 {
 	char *next = line;
@@ -166,7 +169,7 @@ static void unquote_json(char *text)
 	*out = '\0';
 }
 
-/* Other threads print this without waiting for the end of a line. */
+/* Other threads print "[thread N also had an error]", even in the middle of a line. */
 static void remove_interjections(char *line)
 {
 	static const char ending[] = " also had an error]";
@@ -217,7 +220,7 @@ static bool has_open_bracket(const char *line)
 	return depth > 0;
 }
 
-/* The VM pads an address to the width of a pointer, and an offset follows a plus. */
+/* Finds an address at the end that lacks digits. The VM pads addresses, but no offset after a +. */
 static char *cut_address(char *line, size_t full_width)
 {
 	char *end = line + strlen(line), *digits = end;
@@ -228,8 +231,8 @@ static char *cut_address(char *line, size_t full_width)
 }
 
 /*
- * A last line without a newline is whole, unless its form shows that the end of the file cut it. A
- * number that is cut would pass for a whole one.
+ * Drops the part of a last line that the end of the file has visibly cut, because a number that has
+ * lost digits would pass for a whole one. A line that only lacks its newline is kept.
  */
 static void drop_cut_end(char *line, size_t address_width)
 {
@@ -268,12 +271,12 @@ struct error *clean_log(struct crash_log *log, size_t size, bool thread_only)
 	const char *first = line_start(text, landmark);
 	restore_line_breaks(text + (landmark - text));
 	struct prefix prefix = find_prefix(text, landmark);
-	bool is_32_bit =
-		strstr(text, "Client VM") || strstr(text, "-x86 ") || strstr(text, "-x86)");
+	bool is_32_bit = strstr(text, "Client VM") || has_mark_of_32_bits(text);
 	size_t address_width = is_32_bit ? 8 : 16;
 	bool has_interjections = strstr(text, " also had an error]");
 	/*
-	 * A log that has lost its head begins anywhere; the VM may print a remark before a header.
+	 * Lines before a header are not the log's, except for the VM's remark on a stack overflow.
+	 * Without a header, any line may be the log's.
 	 */
 	bool has_header = !starts_with_any(landmark, "S U M|T H R|Native fr|P R O|vm_info");
 	for (char *line = text, *end; *line; line = end) {

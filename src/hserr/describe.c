@@ -109,7 +109,7 @@ static void note_frame(struct furthest_frames *furthest, const struct log_frame 
 		furthest->items[place] = frame;
 }
 
-/* A frame shows its code from the entry to the pc. `known` has compile ids as keys. */
+/* A frame proves that its method's code runs from the entry to the pc. `known` has compile ids. */
 static void add_code_of_frames(const struct crash_log *log, struct model *model,
 			       const struct id_map *known)
 {
@@ -186,7 +186,7 @@ static int compare_symbols(const void *left, const void *right)
 	return COMPARE(a->offset, b->offset) ?: COMPARE(a->size, b->size);
 }
 
-/* A frame shows its function from the start to the pc. */
+/* A frame proves that its function reaches at least from the symbol to the pc. */
 static void add_symbol(struct model *model, const struct log_frame *frame, const char *path)
 {
 	if (frame->module && frame->symbol && frame->symbol_offset <= frame->module_offset &&

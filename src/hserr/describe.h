@@ -8,7 +8,7 @@
 /* The VM, its heap, code and threads. */
 void describe_log(const struct crash_log *log, struct model *model);
 
-/* Then the mappings. Files that the model has as modules already are left as they are. */
+/* Adds the mappings, after all else. A file that is already a module of the model is left alone. */
 void describe_log_mappings(const struct crash_log *log, struct model *model);
 
 /* 0 if the log does not tell. */

@@ -1,9 +1,6 @@
 /* The lines of a stack, in the forms that they have had since JDK 6. */
 #include "hserr/parts.h"
 
-#define TIER_C1 1
-#define TIER_C2 4
-
 static const char *find_last(const char *text, const char *part)
 {
 	const char *last = NULL;
@@ -54,13 +51,6 @@ static const char *read_compilation_words(const char *text, struct log_frame *fr
 	const char *range = take_number(after(text, ") @"), 16, &frame->pc);
 	take_number(skip(range, "["), 16, &frame->code_start);
 	return has_compiler ? after_word(text) : text;
-}
-
-const char *frame_compiler(const struct log_frame *frame)
-{
-	if (frame->by_jvmci)
-		return "JVMCI";
-	return !frame->tier ? NULL : frame->tier == TIER_C1 ? "C1" : "C2";
 }
 
 /* a.B.f()V+49 java.base@17 */

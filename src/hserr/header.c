@@ -1,3 +1,4 @@
+/* The lines of a log that start with #, and what the rest of the log adds to them. */
 #include "hserr/parts.h"
 
 /* False if the line belongs to the log of another process. */
@@ -26,7 +27,7 @@ static void read_location(struct crash_log *log, const char *text, line_number l
 static void read_signal(struct crash_log *log, const char *text, line_number line)
 {
 	uint64_t pc = number_at(after(text, "at pc="));
-	/* In a container, each run has the same pid. */
+	/* In a container each run has the same pid, so another pc also shows another log. */
 	log->has_other_log |= log->signal && log->header_line && pc != log->pc;
 	if (log->has_other_log || !read_process(log, text, line))
 		return;
@@ -42,26 +43,12 @@ static void read_signal(struct crash_log *log, const char *text, line_number lin
 	log->pc = pc;
 }
 
-/* The text in the last parentheses before `end`, which hold none themselves. */
+/* The text in the last pair of parentheses before `end`. The pair must not hold another. */
 static const char *last_in_parentheses(struct crash_log *log, const char *text, const char *end)
 {
 	const char *close = text && end ? memrchr(text, ')', end - text) : NULL;
 	const char *open = close ? memrchr(text, '(', close - text) : NULL;
 	return open ? log_copy(log, open + 1, close) : NULL;
-}
-
-static void set_version(struct crash_log *log, const char *version)
-{
-	if (!version || !isdigit((uint8_t)*version))
-		return;
-	/* Up to JDK 8 the header leaves out the "1." */
-	char whole[128] = "1.";
-	if (*version >= '5' && *version <= '8' && version[1] == '.') {
-		strncat(whole, version, sizeof(whole) - sizeof("1."));
-		version = log_copy_until(log, whole, "");
-	}
-	log->version = version;
-	log->feature = number_at(skip(version, "1.") ?: version);
 }
 
 static void read_runtime(struct crash_log *log, const char *text, line_number line)
@@ -70,11 +57,11 @@ static void read_runtime(struct crash_log *log, const char *text, line_number li
 	log->version_line = line;
 	log->in_start_up = build && *build == ')';
 	if (log->in_start_up)
-		set_version(log, last_in_parentheses(log, text, find(text, "build")));
+		log_set_version(log, last_in_parentheses(log, text, find(text, "build")));
 	else if (find(build, ")"))
-		set_version(log, log_copy_until(log, build, ")"));
+		log_set_version(log, log_copy_until(log, build, ")"));
 	else if (!strchr(text, '('))
-		set_version(log, text);
+		log_set_version(log, text);
 }
 
 static void read_platform(struct crash_log *log, const char *text)
@@ -98,7 +85,7 @@ static void read_platform(struct crash_log *log, const char *text)
 	}
 }
 
-/* The parenthesis after the VM's name, which need not end in " VM" and may hold some itself. */
+/* Finds the "(" after the VM's name. The name may have parentheses, and need not end in " VM". */
 static const char *vm_details(const char *text)
 {
 	const char *end = find(text, " mode") ?: find(text, ") for ");
@@ -129,13 +116,13 @@ static void read_vm(struct crash_log *log, const char *text, line_number line)
 	for (size_t i = 0; i < COUNT_OF(collectors); i++)
 		log->gc = find(details, collectors[i][0]) ? collectors[i][1] : log->gc;
 	/*
-	 * From JDK 9, with a comma after it, the VM has the version of its JDK, and says so even
-	 * before that has started. So had the first updates of JDK 6.
+	 * A crash during start-up has no JRE version, but the VM's own version may serve. It equals
+	 * the JDK's from JDK 9, where a comma follows it, and in early JDK 6, where it starts "1.".
 	 */
 	const char *version = after(details, "debug ") ?: skip(details, "(");
 	const char *end = version ? strpbrk(version, ", ") : NULL;
 	if (end && (!log->version || log->in_start_up) && (*end == ',' || skip(version, "1.")))
-		set_version(log, log_copy(log, version, end));
+		log_set_version(log, log_copy(log, version, end));
 }
 
 static void read_allocation(struct crash_log *log, const char *text, line_number line)
@@ -180,8 +167,8 @@ void complete_header(struct crash_log *log)
 {
 	const char *info = log->facts[FACT_VM_INFO].text;
 	if (!log->version || log->in_start_up || log->feature < 8)
-		set_version(log,
-			    last_in_parentheses(log, find(info, " JRE"), find(info, ", built on")));
+		log_set_version(log, last_in_parentheses(log, find(info, " JRE"),
+							 find(info, ", built on")));
 	if (!log->vm_name)
 		set_vm_name(log, info);
 	read_platform(log, find(info, " for "));

@@ -1,205 +1,87 @@
-/*
- * Hands each line to the reader of its section. Pastes lose blank lines and gain foreign ones, so
- * only a heading ends a section, and each reader ignores what does not have the form of its lines.
- */
-#include "hserr/parts.h"
+#include "hserr/log.h"
 
-struct parser {
-	struct crash_log *log;
-	line_reader *section; /* NULL in one that is not read */
-	const char *events;   /* the name of the section, if it lists events */
-	bool past_header;
-	bool in_other_thread;
-};
+#include "hserr/words.h"
 
-/* The reader gets the rest of the heading's line too. */
-static const struct {
-	const char *heading;
-	line_reader *read;
-	bool is_one_line;
-} sections[] = {
-	{ "Current thread", read_current_thread, true },
-	{ "Stack:", read_stack_bounds, true },
-	{ "siginfo:", read_siginfo, true },
-	{ "Current CompileTask:", read_compile_task, false },
-	{ "Native frames:", read_native_frame, false },
-	{ "Java frames:", read_java_frame, false },
-	{ "Registers:", read_registers, false },
-	{ "Register to memory mapping:", read_registers, false },
-	{ "Top of Stack:", read_stack_words, false },
-	{ "Instructions:", read_instructions, false },
-	{ "Java Threads:", read_listed_thread, false },
-	{ "Other Threads:", read_listed_thread, false },
-	{ "Heap Regions:", read_heap_region, false },
-	{ "Heap:", read_heap_line, false },
-	{ "Dynamic libraries:", read_mapping, false },
-	{ "[Global flags]", read_flag, false },
-	{ "Environment Variables:", read_variable, false },
-};
+/* Stands for two libraries of one name, since a frame that gives the name may be in either. */
+#define SEVERAL_LIBRARIES (NO_ID - 1)
 
-static bool read_fact(struct crash_log *log, const char *text, line_number line)
-{
-	static const char *const labels[FACT_COUNT] = {
-#define LABEL_FACT(name, key, label) label,
-		LOG_FACTS(LABEL_FACT)
-#undef LABEL_FACT
-	};
-	const char *elapsed =
-		starts_with_any(text, "time:|elapsed") ? after(text, "elapsed time:") : NULL;
-	if (find(elapsed, " seconds"))
-		log->elapsed = (struct log_text){ line, log_copy_until(log, elapsed, " ") };
-	if (skip(text, "time:"))
-		log->facts[FACT_TIME] = (struct log_text){ line, skip(text, "time:") };
-	for (size_t i = 0; i < FACT_COUNT; i++) {
-		const char *value = *text == *labels[i] ? skip(text, labels[i]) : NULL;
-		if (!value)
-			continue;
-		value = skip(value, "(soft/hard):") ?: skip(value, ":") ?: value;
-		if (i == FACT_SYSTEM && !*value)
-			value = skip_blanks(log_line(log, line + 1));
-		/* The collector's own log has a line with that label too. */
-		if (*value && (i != FACT_MEMORY || find(value, "physical")))
-			log->facts[i] = (struct log_text){ line, value };
-		return true;
-	}
-	return false;
-}
-
-static void enter(struct parser *parser, line_reader *section, const char *events)
-{
-	parser->section = section;
-	parser->events = events;
-	parser->past_header = true;
-}
-
-static bool read_heading(struct parser *parser, const char *text, line_number line)
-{
-	struct crash_log *log = parser->log;
-	for (size_t i = 0; i < COUNT_OF(sections); i++) {
-		const char *rest =
-			*text == *sections[i].heading ? skip(text, sections[i].heading) : NULL;
-		if (!rest)
-			continue;
-		bool is_foreign = parser->in_other_thread && sections[i].read == read_java_frame;
-		enter(parser, sections[i].is_one_line || is_foreign ? NULL : sections[i].read,
-		      NULL);
-		if (!is_foreign)
-			sections[i].read(log, rest, line);
-		return true;
-	}
-	size_t length = strlen(text);
-	const char *count = find(text, " events):") ? find(text, " (") : NULL;
-	/* The collector prints the Java frames of the thread whose stack it was scanning. */
-	parser->in_other_thread |= skip(text, "JavaThread 0x") && find(text, "was being processed");
-	if (count && count - text <= MAX_REPEATED_NAME)
-		enter(parser, skip(text, "Compilation") ? read_compilation : NULL,
-		      log_copy(log, text, count));
-	else if (strcmp(text, "Heap") == 0 && !parser->events)
-		enter(parser, read_heap_line, NULL);
-	else if (starts_with_any(
-			 text,
-			 "-----|Card table|Polling page|Stack slot to|Process Memory|[MachCode]") ||
-		 (isalpha((uint8_t)*text) && text[length - 1] == ':' && parser->past_header &&
-		  !strpbrk(text, "=[") && parser->section != read_heap_line &&
-		  parser->section != read_registers))
-		enter(parser, NULL, NULL);
-	else
-		return false;
-	return true;
-}
-
-static void read_line(struct parser *parser, const char *text, line_number line)
-{
-	struct crash_log *log = parser->log;
-	const char *error =
-		strchr(text, '[') ? find(text, "[error occurred during error rep") : NULL;
-	if (error) {
-		VECTOR_PUSH(&log->reporting_errors, { line, error });
-		text = log_copy(log, text, error) ?: "";
-	}
-	if (!*text)
-		return;
-	if (skip(text, "An irrecoverable stack overflow") ||
-	    skip(text, "An unrecoverable stack overflow"))
-		log->stack_overflow_line = line;
-	if (*text == '#') {
-		read_header_line(log, skip(text, "#"), line);
-		return;
-	}
-	if (parser->events && skip(text, "Event:"))
-		VECTOR_PUSH(&log->events, { parser->events, skip(text, "Event:") });
-	else if (!isdigit((uint8_t)*text) && *text != '|') {
-		read_area(log, text, line);
-		if (read_fact(log, text, line) || read_heading(parser, text, line))
-			return;
-	}
-	if (parser->section)
-		parser->section(log, text, line);
-	else if (!parser->past_header) /* Markdown turns a # into a title */
-		read_header_line(log, text, line);
-}
+#define LOG_VECTORS(X)                                                                             \
+	X(lines)                                                                                   \
+	X(copies) X(native_frames) X(java_frames) X(registers) X(threads) X(mappings) X(spaces)    \
+		X(code_heaps) X(tables) X(compilations) X(events) X(flags) X(environment)          \
+			X(reporting_errors) X(quotes)
 
 bool log_has_failed(const struct crash_log *log)
 {
-	return log->lines.failed || log->copies.failed || log->native_frames.failed ||
-	       log->java_frames.failed || log->registers.failed || log->threads.failed ||
-	       log->mappings.failed || log->libraries.failed || log->spaces.failed ||
-	       log->code_heaps.failed || log->tables.failed || log->compilations.failed ||
-	       log->events.failed || log->flags.failed || log->environment.failed ||
-	       log->reporting_errors.failed || log->quotes.failed;
+	bool failed = log->libraries.failed;
+#define CHECK_VECTOR(name) failed |= log->name.failed;
+	LOG_VECTORS(CHECK_VECTOR)
+#undef CHECK_VECTOR
+	return failed;
 }
 
-/* What follows a whole log, or the start of another, is not part of it. */
-static void read_lines(struct crash_log *log)
+void log_free(struct crash_log *log)
 {
-	struct parser parser = { .log = log };
-	size_t count = 0;
-	while (count < log->lines.count && !log->is_complete && !log->has_other_log) {
-		const char *text = skip_blanks(log->lines.items[count++]);
-		read_line(&parser, text, count);
-		log->is_complete = log->facts[FACT_VM_INFO].text &&
-				   (strcmp(text, "END.") == 0 || skip(text, "elapsed time:"));
-	}
-	for (size_t i = count; i < log->lines.count; i++) {
-		uint32_t pid = number_at(after(log->lines.items[i], ", pid="));
-		log->has_other_log |= pid && pid != log->pid;
-	}
-	log->lines.count = count;
+	VECTOR_FOR_EACH(copy, &log->copies)
+		free(*copy);
+#define FREE_VECTOR(name) vector_free(&log->name);
+	LOG_VECTORS(FREE_VECTOR)
+#undef FREE_VECTOR
+	id_map_free(&log->libraries);
+	free(log->buffer);
+	*log = (struct crash_log){ 0 };
 }
 
-static void read_signs(struct crash_log *log)
+const char *log_copy(struct crash_log *log, const char *start, const char *end)
 {
-	const char *header = log_line(log, log->header_line), *thread = log->thread.name;
-	const char *options = log->facts[FACT_JVM_ARGS].text ?: log->facts[FACT_COMMAND_LINE].text;
-	log->signs =
-		(find(log->message.text, "OutOfMemory encountered") ? SIGN_JAVA_OUT_OF_MEMORY : 0) |
-		(find(header, "sent by kill") ? SIGN_SENT_BY_KILL : 0) |
-		(find(header, "0xc0000374") ? SIGN_CORRUPT_WINDOWS_HEAP : 0) |
-		(has_any(options, "-agentpath:|-agentlib:|-javaagent:") ? SIGN_HAS_AGENT : 0) |
-		(find(thread, "CompilerThre") ? SIGN_COMPILER_THREAD : 0) |
-		(starts_with_any(thread, "GC Thread|G1 |ZWorker|Shenandoah") ? SIGN_COLLECTOR_THREAD
-									     : 0);
+	while (start && end > start && end[-1] == ' ')
+		end--;
+	if (!start || end <= start)
+		return NULL;
+	return log_adopt(log, strndup(start, end - start));
 }
 
-struct error *log_parse(struct crash_log *log, char *buffer, size_t size, unsigned options)
+const char *log_adopt(struct crash_log *log, char *copy)
 {
-	log->buffer = buffer;
-	struct error *err = clean_log(log, size, options & LOG_THREAD_ONLY);
-	if (err)
-		return err;
-	read_lines(log);
-	complete_header(log);
-	read_signs(log);
-	if (!(options & LOG_THREAD_ONLY))
-		choose_quotes(log);
-	if (log_has_failed(log))
-		return error_out_of_memory();
-	if (!log->kind && !log->version && !log->thread.line && !log_top_frame(log)->type &&
-	    !log->threads.count && !log->mappings.count)
-		return error_new(ERROR_WRONG_INPUT,
-				 "it is no hs_err log, or too little of one: it does not say what "
-				 "happened, where, or in which JVM");
+	if (copy && VECTOR_PUSH(&log->copies, copy))
+		return copy;
+	log->copies.failed = true;
+	free(copy);
 	return NULL;
+}
+
+void log_set_version(struct crash_log *log, const char *version)
+{
+	if (!version || !isdigit((uint8_t)*version))
+		return;
+	/* Up to JDK 8, the header leaves out the "1." */
+	char whole[128] = "1.";
+	if (*version >= '5' && *version <= '8' && version[1] == '.') {
+		strncat(whole, version, sizeof(whole) - sizeof("1."));
+		version = log_copy_until(log, whole, "");
+	}
+	log->version = version;
+	log->feature = number_at(skip(version, "1.") ?: version);
+}
+
+int compare_log_lines(const void *left, const void *right)
+{
+	const struct log_text *a = left, *b = right;
+	return COMPARE(a->line, b->line);
+}
+
+struct log_text *find_quote(const struct crash_log *log, line_number line)
+{
+	const struct log_text key = { .line = line };
+	return log->quotes.count ? bsearch(&key, log->quotes.items, log->quotes.count, sizeof(key),
+					   compare_log_lines)
+				 : NULL;
+}
+
+const char *log_quote(const struct crash_log *log, line_number line)
+{
+	const struct log_text *quote = find_quote(log, line);
+	return quote ? quote->text : NULL;
 }
 
 const struct log_frame *log_top_frame(const struct crash_log *log)
@@ -210,19 +92,37 @@ const struct log_frame *log_top_frame(const struct crash_log *log)
 		       : &log->frame;
 }
 
-void log_free(struct crash_log *log)
+const char *frame_compiler(const struct log_frame *frame)
 {
-	VECTOR_FOR_EACH(copy, &log->copies)
-		free(*copy);
-	void *const vectors[] = { &log->lines,       &log->copies,       &log->native_frames,
-				  &log->java_frames, &log->registers,    &log->threads,
-				  &log->mappings,    &log->spaces,       &log->code_heaps,
-				  &log->tables,      &log->compilations, &log->events,
-				  &log->flags,       &log->environment,  &log->reporting_errors,
-				  &log->quotes };
-	for (size_t i = 0; i < COUNT_OF(vectors); i++)
-		vector_free(vectors[i]);
-	id_map_free(&log->libraries);
-	free(log->buffer);
-	*log = (struct crash_log){ 0 };
+	if (frame->by_jvmci)
+		return "JVMCI";
+	return !frame->tier ? NULL : frame->tier == TIER_C1 ? "C1" : "C2";
+}
+
+/* The key ignores case, because Windows writes a library's name in either. */
+static uint64_t library_key(const char *name)
+{
+	const char *deleted = strstr(name, " (deleted)");
+	uint64_t key = 0;
+	for (; *name && name != deleted; name++)
+		key = hash_u64(key + tolower((uint8_t)*name));
+	return key;
+}
+
+void note_library(struct crash_log *log, uint32_t id)
+{
+	const struct log_mapping *mapping = &log->mappings.items[id];
+	if (!mapping->path || mapping->offset)
+		return;
+	uint64_t key = library_key(file_name_of(mapping->path));
+	if (id_map_get(&log->libraries, key) == NO_ID)
+		id_map_put(&log->libraries, key, id);
+	else if (!mapping->permissions)
+		id_map_put(&log->libraries, key, SEVERAL_LIBRARIES);
+}
+
+uint64_t module_base(const struct crash_log *log, const char *name)
+{
+	uint32_t id = id_map_get(&log->libraries, library_key(name));
+	return id < log->mappings.count ? log->mappings.items[id].range.start : 0;
 }

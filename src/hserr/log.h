@@ -1,21 +1,22 @@
 /*
- * An hs_err log, parsed. Strings belong to the log, are the file's bytes, and are NULL where the
- * log does not tell; numbers are then 0. Lines count from 1, as in the file.
+ * The record of a crash: an hs_err log as it was parsed, or the same facts as a core gives them.
+ * Strings are the source's bytes, and are NULL where the source does not tell; numbers are then 0.
+ * Lines count from 1, as in the file.
  */
 #ifndef JCOREADDR_HSERR_LOG_H
 #define JCOREADDR_HSERR_LOG_H
 
 #include "base/cleanup.h"
-#include "base/error.h"
 #include "base/id_map.h"
 #include "base/numbers.h"
 #include "base/vector.h"
-#include "model/masking.h"
 
 #define MAX_LOG_SIZE (256 * MIB)
 #define MAX_LOG_LINES (4 << 20)
 #define LOGGED_INSTRUCTION_SIZE 16
 #define LOGGED_STACK_WORDS 16
+#define TIER_C1 1
+#define TIER_C2 4
 
 typedef uint32_t line_number;
 
@@ -26,7 +27,7 @@ enum crash_kind {
 	CRASH_OUT_OF_MEMORY,
 };
 
-/* What the rules need to know of texts that may be masked. */
+/* What the rules need to know about texts that masking may change, noted before it does. */
 enum log_sign {
 	SIGN_JAVA_OUT_OF_MEMORY = 1 << 0,
 	SIGN_SENT_BY_KILL = 1 << 1,
@@ -43,6 +44,7 @@ struct log_frame {
 	uint64_t module_offset;
 	const char *symbol; /* or a stub's name */
 	uint64_t symbol_offset;
+	bool symbol_is_added; /* later, from a library at hand */
 	const char *file;
 	uint32_t file_line;
 	const char *class_name;
@@ -50,7 +52,7 @@ struct log_frame {
 	const char *descriptor;
 	uint32_t bci; /* of type j */
 	uint32_t compile_id;
-	uint8_t tier; /* 1 stands for any of C1's */
+	uint8_t tier; /* TIER_C1 stands for any of C1's three tiers */
 	bool osr;
 	bool by_jvmci; /* Graal, in the place of C2 */
 	uint64_t pc;
@@ -72,14 +74,14 @@ struct log_thread {
 	struct range stack;
 };
 
-/* A name that is used again for many lines is no longer than this in any real log. */
+/* The limit of a name that the output repeats for many lines. No real log has a longer one. */
 #define MAX_REPEATED_NAME 200
 
 struct log_mapping {
 	line_number line;
 	struct range range; /* macOS gives no end */
 	uint64_t offset;
-	const char *permissions; /* Linux alone lists more than libraries, and has these */
+	const char *permissions; /* on Linux only; other systems list just the libraries */
 	const char *path;
 };
 
@@ -124,7 +126,7 @@ struct log_event {
 	const char *text;
 };
 
-/* Lines whose text after their label is all that there is to them. */
+/* Lines that are kept as the plain text after their label: name, key in JSON, label. */
 #define LOG_FACTS(X)                                                                               \
 	X(COMMAND_LINE, "command_line", "Command Line:")                                           \
 	X(JVM_ARGS, "jvm_args", "jvm_args:")                                                       \
@@ -227,26 +229,45 @@ struct crash_log {
 	VECTOR(struct log_text) quotes; /* ascending: the lines that a rule may cite */
 };
 
-enum log_option {
-	LOG_THREAD_ONLY = 1 << 0, /* stops before the process's part, which no signature needs */
-};
-
 #define AUTO_LOG AUTO(log_free) struct crash_log
 
-/*
- * Fills a zeroed log, which is to be freed even after an error. It takes over the buffer, which is
- * from malloc() and has room for one more byte.
- */
-struct error *log_parse(struct crash_log *log, char *buffer, size_t size, unsigned options);
 void log_free(struct crash_log *log);
 
 /* Whether an allocation has failed. */
 bool log_has_failed(const struct crash_log *log);
 
-/* To be called before any record is shown or stored. The masker learns the log's secrets. */
-struct error *mask_log(struct crash_log *log, struct masker *masker);
+/* Copies a string for the log to own, less its trailing blanks. NULL for NULL or an empty copy. */
+const char *log_copy(struct crash_log *log, const char *start, const char *end);
 
-/* NULL for a line that was not kept. */
+/* The same as log_copy(), up to the first of some characters or the end of the text. */
+static inline const char *log_copy_until(struct crash_log *log, const char *text, const char *stops)
+{
+	return text ? log_copy(log, text, text + strcspn(text, stops)) : NULL;
+}
+
+/* Makes the log the owner of a string from malloc(). NULL if either allocation has failed. */
+const char *log_adopt(struct crash_log *log, char *copy);
+
+/* Sets `version` and `feature`, unless the text is NULL or no version. */
+void log_set_version(struct crash_log *log, const char *version);
+
+/* The JVM's options, from whichever of the two lines that list them the log has. */
+static inline struct log_text log_options(const struct crash_log *log)
+{
+	return log->facts[log->facts[FACT_JVM_ARGS].text ? FACT_JVM_ARGS : FACT_COMMAND_LINE];
+}
+
+/* "" for a line that is not there, as in a record that was not parsed from text. */
+static inline const char *log_line(const struct crash_log *log, line_number line)
+{
+	return line && line <= log->lines.count ? log->lines.items[line - 1] : "";
+}
+
+/* The order of `quotes`. */
+int compare_log_lines(const void *left, const void *right);
+
+/* Both give NULL for a line that was not kept. */
+struct log_text *find_quote(const struct crash_log *log, line_number line);
 const char *log_quote(const struct crash_log *log, line_number line);
 
 /* The top frame: the problematic one, or else the first of the stack; its type may be 0. */
@@ -255,8 +276,8 @@ const struct log_frame *log_top_frame(const struct crash_log *log);
 /* "C1", "C2", "JVMCI" or NULL. */
 const char *frame_compiler(const struct log_frame *frame);
 
-/* What follows the last slash or backslash. Takes NULL. */
-const char *file_name_of(const char *path);
+/* Lets module_base() find the mapping with this id, if a library starts with that mapping. */
+void note_library(struct crash_log *log, uint32_t id);
 
 /* Where a library of this file name is loaded; 0 if there is none, or more than one. */
 uint64_t module_base(const struct crash_log *log, const char *name);
@@ -270,9 +291,14 @@ static inline bool log_is_fault(const struct crash_log *log)
 
 static inline bool log_is_32_bit(const struct crash_log *log)
 {
-	/* GraalVM has left the width out of its name. */
+	/* Some releases of GraalVM leave "64-Bit" out of their name, so the CPU counts too. */
 	return log->vm_name && !strstr(log->vm_name, "64-Bit") &&
 	       !(log->arch && strstr(log->arch, "64"));
+}
+
+static inline size_t log_word_size(const struct crash_log *log)
+{
+	return log_is_32_bit(log) ? sizeof(uint32_t) : sizeof(uint64_t);
 }
 
 #endif

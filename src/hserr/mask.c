@@ -1,7 +1,7 @@
-/* Masks the records of a parsed log. The rules have taken their signs from them before. */
+/* Masks the secrets in a parsed log. What the rules need of them is in its `signs` by then. */
 #include <stdio.h>
 
-#include "hserr/parts.h"
+#include "hserr/parse.h"
 
 /* A record's text, and the copy of it that is being masked. */
 struct edit {
@@ -17,7 +17,7 @@ static struct edit begin_edit(struct crash_log *log, const char **text, line_num
 	return (struct edit){ text, copy, line };
 }
 
-/* The line that the text is part of may be quoted as evidence, so that changes with it. */
+/* The text's line may be quoted as evidence, so the quote is masked along with the text. */
 static void end_edit(struct crash_log *log, struct edit edit)
 {
 	if (!edit.copy || !strcmp(edit.copy, *edit.text)) {
@@ -50,7 +50,7 @@ static struct edit edit_fact(struct crash_log *log, enum log_fact fact)
 	return begin_edit(log, &log->facts[fact].text, log->facts[fact].line);
 }
 
-/* Only the line java_command shows where the options in this one end. */
+/* A command line is options, then a command. Only `command` shows where the options end. */
 static void mask_command_line(struct masker *masker, char *line, const char *command)
 {
 	size_t length = strlen(line), tail = command ? strlen(command) : 0;
@@ -105,7 +105,7 @@ struct error *mask_log(struct crash_log *log, struct masker *masker)
 	mask_free_text(log, masker, &log->thread.name, log->thread.line);
 	VECTOR_FOR_EACH(thread, &log->threads)
 		mask_free_text(log, masker, &thread->name, thread->line);
-	/* The VM words a failed allocation alone. */
+	/* The message of a failed allocation is the VM's own text, and holds no secret. */
 	if (log->kind != CRASH_OUT_OF_MEMORY)
 		mask_free_text(log, masker, &log->message.text, log->message.line);
 	VECTOR_FOR_EACH(event, &log->events)

@@ -2,24 +2,17 @@
 #ifndef JCOREADDR_HSERR_PARTS_H
 #define JCOREADDR_HSERR_PARTS_H
 
+#include "base/error.h"
+#include "hserr/log.h"
 #include "hserr/words.h"
 
-/* Splits the buffer into lines, and undoes what copying and pasting did to them. */
+/* clean.c. Splits the buffer into lines, and undoes what copying and pasting did to them. */
 struct error *clean_log(struct crash_log *log, size_t size, bool thread_only);
 
-static inline const char *log_line(const struct crash_log *log, line_number line)
-{
-	return line && line <= log->lines.count ? log->lines.items[line - 1] : "";
-}
-
-/* quotes.c */
-void choose_quotes(struct crash_log *log);
-struct log_text *find_quote(const struct crash_log *log, line_number line);
-
-/* A line without its indentation. It outlives the parse. */
+/* The text is a line without its indentation, and lives as long as the log. */
 typedef void line_reader(struct crash_log *log, const char *text, line_number line);
 
-/* header.c: the lines that start with #, and what the rest of the log adds to them. */
+/* header.c */
 line_reader read_header_line;
 void complete_header(struct crash_log *log);
 
@@ -34,9 +27,6 @@ line_reader read_current_thread, read_listed_thread, read_stack_bounds, read_sig
 /* process.c */
 line_reader read_heap_line, read_heap_region, read_compilation, read_mapping, read_flag,
 	read_variable;
-
-/* Lets module_base() find the mapping, if a library starts with it. */
-void note_library(struct crash_log *log, uint32_t id);
 
 /* For the lines of the process's part that are under no heading. */
 line_reader read_area;

@@ -1,10 +1,7 @@
 /* The part of a log that is about the process: its heap, code, mappings and settings. */
 #include "hserr/parts.h"
 
-/* Of two libraries with one name, a frame may be in either. */
-#define SEVERAL_LIBRARIES (NO_ID - 1)
-
-/* The VM keeps a few hundred events at most, unless told otherwise. */
+/* How far back an event's compilation is sought. By default the VM keeps a few hundred events. */
 #define EVENT_SEARCH_DEPTH 1024
 
 static void widen_heap(struct crash_log *log, uint64_t start, uint64_t end)
@@ -147,44 +144,16 @@ void read_compilation(struct crash_log *log, const char *text, line_number line)
 		}
 	} else if (colons) {
 		const char *name = rest + strspn(rest, "%s!bn ");
-		/* That has also skipped the start of a name such as sun.misc.Unsafe. */
+		/* Skipping the flags may have taken letters of a name, as of sun.misc.Unsafe. */
 		while (name > rest && name[-1] != ' ')
 			name--;
 		bool has_tier = isdigit((uint8_t)*name);
-		uint8_t only_tier = find(log->vm_name, "Client") ? 1 : 4;
+		uint8_t only_tier = find(log->vm_name, "Client") ? TIER_C1 : TIER_C2;
 		VECTOR_PUSH(&log->compilations,
 			    { id, has_tier ? number_at(name) : only_tier, *rest == '%',
 			      log_copy(log, has_tier ? after_word(name) : name, colons),
 			      .method = log_copy_until(log, colons + 2, " ") });
 	}
-}
-
-/* Windows names a library in either case. */
-static uint64_t library_key(const char *name)
-{
-	const char *deleted = strstr(name, " (deleted)");
-	uint64_t key = 0;
-	for (; *name && name != deleted; name++)
-		key = hash_u64(key + tolower((uint8_t)*name));
-	return key;
-}
-
-void note_library(struct crash_log *log, uint32_t id)
-{
-	const struct log_mapping *mapping = &log->mappings.items[id];
-	if (!mapping->path || mapping->offset)
-		return;
-	uint64_t key = library_key(file_name_of(mapping->path));
-	if (id_map_get(&log->libraries, key) == NO_ID)
-		id_map_put(&log->libraries, key, id);
-	else if (!mapping->permissions)
-		id_map_put(&log->libraries, key, SEVERAL_LIBRARIES);
-}
-
-uint64_t module_base(const struct crash_log *log, const char *name)
-{
-	uint32_t id = id_map_get(&log->libraries, library_key(name));
-	return id < log->mappings.count ? log->mappings.items[id].range.start : 0;
 }
 
 /* Linux: "7f00-7f10 r-xp 0000 08:01 5 /a.so". Windows: "0x10 - 0x20 C:\a.dll". macOS: "0x10 /a" */
@@ -206,7 +175,7 @@ void read_mapping(struct crash_log *log, const char *text, line_number line)
 	    (!has_end || mapping.range.start < mapping.range.end) &&
 	    VECTOR_PUSH(&log->mappings, mapping))
 		note_library(log, log->mappings.count - 1);
-	/* The kernel lists the first thread's stack after all that a JVM maps. */
+	/* The first thread's stack lies above all that a JVM maps, so it shows a whole list. */
 	log->lists_all_mappings |= mapping.permissions && skip(mapping.path, "[stack]");
 }
 

@@ -11,7 +11,7 @@
 /* Guard pages lie at the end of a stack, and one large frame can reach beyond them. */
 #define GUARD_REACH (64 * KIB)
 
-/* An offset in a library, which the loader left without its base. */
+/* A pc below this is likely an offset in a library, to which the loader did not add the base. */
 #define UNRELOCATED_LIMIT (64 * MIB)
 
 struct finding {
@@ -20,7 +20,7 @@ struct finding {
 	struct cause cause;
 };
 
-/* Always true, so that a rule is one condition. */
+/* Adds a line to the evidence. Always gives true, so that a rule can be one chain of conditions. */
 static bool cite(struct finding *finding, line_number line)
 {
 	struct cause *cause = &finding->cause;
@@ -69,7 +69,7 @@ static uint64_t size_at(const char *text)
 	return number * (starts_with_any(unit, "k") ? KIB : starts_with_any(unit, "m") ? MIB : 1);
 }
 
-/* Windows commits against its page file, whatever RAM is free. */
+/* On Windows the free part of the page file limits allocations, whatever RAM is free. */
 static bool has_memory_to_spare(const struct crash_log *log)
 {
 	const char *memory = log->facts[FACT_MEMORY].text,
@@ -89,7 +89,7 @@ static bool deliberate_out_of_memory(struct finding *f)
 static bool signal_sent(struct finding *f)
 {
 	const struct crash_log *log = f->log;
-	/* abort() raises its signal too, but for a reason that the other rules look for. */
+	/* abort() also sends a signal, but the later rules look for the reason of an abort. */
 	if (find(log->signal, "SIGABRT") && !find(log->signal_code, "SI_USER"))
 		return false;
 	return log_is_fault(log) &&
@@ -184,10 +184,10 @@ static bool mapped_file_changed(struct finding *f)
 static bool profiler_or_agent(struct finding *f)
 {
 	const struct crash_log *log = f->log;
-	const char *options = log->facts[FACT_JVM_ARGS].text ?: log->facts[FACT_COMMAND_LINE].text;
+	struct log_text options = log_options(log);
 	const struct log_frame *telling = first_telling_frame(log);
 	bool is_agent = telling && is_foreign_frame(telling) &&
-			find(after(options, "-agentpath:"), telling->module) &&
+			find(after(options.text, "-agentpath:"), telling->module) &&
 			cite(f, telling->line);
 	bool has_agent = log->signs & SIGN_HAS_AGENT;
 	bool fits = is_agent ||
@@ -201,9 +201,7 @@ static bool profiler_or_agent(struct finding *f)
 				     "Jvmti|jvmti_|libjdwp|jdwp.dll|libinstrument|instrument.dll|"
 				     "VM_RedefineClasses",
 				     TOP_FRAMES));
-	return log->kind != CRASH_OUT_OF_MEMORY && fits &&
-	       (!has_agent ||
-		cite(f, log->facts[FACT_JVM_ARGS].line ?: log->facts[FACT_COMMAND_LINE].line));
+	return log->kind != CRASH_OUT_OF_MEMORY && fits && (!has_agent || cite(f, options.line));
 }
 
 static bool graphics_driver(struct finding *f)
@@ -271,7 +269,8 @@ static bool native_heap_corruption(struct finding *f)
 		if (is_allocator(frame->symbol))
 			return cite(f, frame->line);
 	}
-	/* abort() faults only after it has raised its signal in vain, as it does for malloc(). */
+	/* malloc() calls abort() on a corrupt heap, and abort() faults if its signal has no effect.
+	 */
 	return is_allocator(f->top->symbol) ||
 	       (skip(f->top->symbol, "abort") && find(log->signal, "SEGV")) ||
 	       log->signs & SIGN_CORRUPT_WINDOWS_HEAP;

@@ -1,7 +1,5 @@
 #include "hserr/stored.h"
 
-#include "hserr/parts.h"
-
 enum member_form {
 	FORM_NUMBER,
 	FORM_TEXT,
@@ -145,7 +143,7 @@ static bool is_text(const struct member *member)
 	return member->form == FORM_TEXT || member->form == FORM_REQUIRED_TEXT;
 }
 
-/* A member that is 0 or NULL is left out, but for the first, so that every item has a record. */
+/* Members that are 0 or NULL are left out, except the first, so that every item has a record. */
 static void store_item(struct model *model, uint16_t group, uint32_t number, const char *item)
 {
 	for (size_t id = 0; id < groups[group].member_count; id++) {
@@ -176,7 +174,7 @@ void store_log(const struct crash_log *log, struct model *model)
 			   "the file goes on with the log of another process, which is not read");
 }
 
-/* Whether the number is that of an item, or of the next one of a list, which is then added. */
+/* Whether the group has an item of this number. A list grows if the number is its next. */
 static bool has_item(struct crash_log *log, const struct group *group, uint32_t number)
 {
 	if (group->fixed_count)

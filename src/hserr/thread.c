@@ -1,8 +1,9 @@
 /* The part of a log that is about the crashed thread. */
+#include "arch/arch.h"
 #include "hserr/parts.h"
 
 #define MAX_FRAMES 4096
-#define MAX_REGISTERS 128
+#define MAX_LOGGED_REGISTERS 128
 
 static struct range range_at(const char *text)
 {
@@ -87,7 +88,8 @@ void read_siginfo(struct crash_log *log, const char *text, line_number line)
 		address = after(text, " address");
 	}
 	/*
-	 * The field then holds 0, or the sender of the signal. Old JDKs have no name for SI_KERNEL.
+	 * With a code such as SI_USER or SI_KERNEL, si_addr is no address: it holds 0 or the sender
+	 * of the signal. Old JDKs print SI_KERNEL only as its number, 128.
 	 */
 	if (!skip(log->signal_code, "SI_") && !find(text, "si_code=128"))
 		log->has_fault_address = take_number(address, 16, &log->fault_address);
@@ -101,11 +103,11 @@ static bool is_listed(const struct crash_log *log, const char *name)
 	return false;
 }
 
-/* "RAX=0x1, R8 =0x2", " x0=0x1  x1=0x2", "r0  = 0x1" or "R0=0x5 is an unknown value" */
+/* "A=0x1, B =0x2", " a=0x1  b=0x2", "a  = 0x1" or "A=0x5 is an unknown value" */
 void read_registers(struct crash_log *log, const char *text, line_number line)
 {
 	(void)line;
-	while (text && log->registers.count < MAX_REGISTERS) {
+	while (text && log->registers.count < MAX_LOGGED_REGISTERS) {
 		struct log_register found = { 0 };
 		size_t length = 0;
 		for (; isalnum((uint8_t)text[length]) && length + 1 < sizeof(found.name); length++)
@@ -118,7 +120,10 @@ void read_registers(struct crash_log *log, const char *text, line_number line)
 	}
 }
 
-/* Of a line "0x10:   48 8b 07", adds the bytes that continue `wanted`. Units are little-endian. */
+/*
+ * Reads a line of a hex dump, such as "0x10:   48 8b 07". `bytes` holds the memory from the address
+ * `wanted` on, and gains what the line has of the bytes that come next. Words are little-endian.
+ */
 static void read_dump(const char *text, uint64_t wanted, uint8_t *bytes, size_t capacity,
 		      size_t *size)
 {
@@ -128,7 +133,7 @@ static void read_dump(const char *text, uint64_t wanted, uint8_t *bytes, size_t 
 	size_t digits = text ? strcspn(text, " ") : 0;
 	if (digits != 2 && digits != 8 && digits != 16)
 		return;
-	/* A column of characters may follow, at a greater distance. */
+	/* A column of characters may follow the numbers, after a wider gap. */
 	while (strspn(text, "0123456789abcdef") == digits &&
 	       (text[digits] == ' ' || !text[digits])) {
 		const char *next = take_number(text, 16, &value);
@@ -144,7 +149,7 @@ static void read_dump(const char *text, uint64_t wanted, uint8_t *bytes, size_t 
 static bool has_null_pc(const struct crash_log *log)
 {
 	VECTOR_FOR_EACH(logged, &log->registers)
-		if (starts_with_any(logged->name, "RIP|EIP|pc") && !logged->value)
+		if (is_logged_pc(logged->name) && !logged->value)
 			return true;
 	return false;
 }
@@ -163,7 +168,7 @@ void read_stack_words(struct crash_log *log, const char *text, line_number line)
 {
 	(void)line;
 	log->sp = number_at(skip(text, "(sp=")) ?: log->sp;
-	size_t width = log_is_32_bit(log) ? sizeof(uint32_t) : sizeof(uint64_t), size = 0;
+	size_t width = log_word_size(log), size = 0;
 	uint8_t bytes[sizeof(log->stack_words)];
 	read_dump(text, log->sp + log->stack_word_count * width, bytes,
 		  (LOGGED_STACK_WORDS - log->stack_word_count) * width, &size);
@@ -171,7 +176,8 @@ void read_stack_words(struct crash_log *log, const char *text, line_number line)
 		memcpy(&log->stack_words[log->stack_word_count++], bytes + at, width);
 }
 
-/* A heading starts the list anew: the VM tries again if it fails while it prints one. */
+/* A heading starts the list anew, because a VM that fails while printing a stack prints it again.
+ */
 static void add_frame(struct crash_log *log, struct log_frames *frames, const char *text,
 		      line_number line)
 {

@@ -20,24 +20,6 @@ bool starts_with_any(const char *text, const char *parts)
 	return false;
 }
 
-const char *log_copy(struct crash_log *log, const char *start, const char *end)
-{
-	while (start && end > start && end[-1] == ' ')
-		end--;
-	if (!start || end <= start)
-		return NULL;
-	return log_adopt(log, strndup(start, end - start));
-}
-
-const char *log_adopt(struct crash_log *log, char *copy)
-{
-	if (copy && VECTOR_PUSH(&log->copies, copy))
-		return copy;
-	log->copies.failed = true;
-	free(copy);
-	return NULL;
-}
-
 const char *file_name_of(const char *path)
 {
 	for (const char *next = path; next && *next; next++)

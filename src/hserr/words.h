@@ -1,10 +1,12 @@
-/* Steps through a line. Each takes NULL and then fails, so steps can be chained. */
+/* Steps through a line. A step gives NULL if it fails or is given NULL, so steps can be chained. */
 #ifndef JCOREADDR_HSERR_WORDS_H
 #define JCOREADDR_HSERR_WORDS_H
 
 #include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "hserr/log.h"
+#include "base/numbers.h"
 
 static inline const char *skip_blanks(const char *text)
 {
@@ -13,7 +15,8 @@ static inline const char *skip_blanks(const char *text)
 	return text;
 }
 
-/* What follows a prefix and the blanks after it, or NULL. A blank in it stands for any number. */
+/* What follows a prefix and the blanks after it. A blank in the prefix matches any run of blanks.
+ */
 static inline const char *skip(const char *text, const char *prefix)
 {
 	for (; text && *prefix; prefix++)
@@ -70,19 +73,10 @@ static inline size_t take_addresses(const char *text, uint64_t *values, size_t m
 /* Whether any of the parts, which a | separates, is in the text. */
 bool has_any(const char *text, const char *parts);
 
-/* Whether the text starts with any of them, in either case. */
+/* Whether the text starts with any of such parts, ignoring case. */
 bool starts_with_any(const char *text, const char *parts);
 
-/* A string of the log's, without blanks at its end. NULL if either is, or if it would be empty. */
-const char *log_copy(struct crash_log *log, const char *start, const char *end);
-
-/* Makes a string from malloc() one of the log's. NULL if it is, or on failure. */
-const char *log_adopt(struct crash_log *log, char *copy);
-
-/* The same as log_copy(), up to the first of some characters or the end of the text. */
-static inline const char *log_copy_until(struct crash_log *log, const char *text, const char *stops)
-{
-	return text ? log_copy(log, text, text + strcspn(text, stops)) : NULL;
-}
+/* What follows the last slash or backslash. Takes NULL. */
+const char *file_name_of(const char *path);
 
 #endif

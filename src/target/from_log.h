@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_TARGET_FROM_LOG_H
 #define JCOREADDR_TARGET_FROM_LOG_H
 
-#include "hserr/log.h"
+#include "hserr/parse.h"
 #include "index/index.h"
 #include "target/input.h"
 #include "target/options.h"

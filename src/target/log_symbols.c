@@ -2,6 +2,7 @@
 
 #include "core/core.h"
 #include "hserr/describe.h"
+#include "hserr/words.h"
 
 #define LIBJVM "libjvm.so"
 

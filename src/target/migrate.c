@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "hserr/parse.h"
 #include "hserr/stored.h"
 
 /*

@@ -4,6 +4,7 @@
 
 #include "hserr/blame.h"
 #include "hserr/describe.h"
+#include "hserr/parse.h"
 #include "hserr/stored.h"
 #include "hserr/words.h"
 #include "query/names.h"

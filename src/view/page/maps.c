@@ -1,5 +1,5 @@
 /* The data of the page's pictures of memory. */
-#include "hserr/log.h"
+#include "hserr/words.h"
 #include "query/names.h"
 #include "view/label.h"
 #include "view/page/data.h"

@@ -1,25 +1,20 @@
-/* Keeps the lines that a rule may cite. No other line of a log is shown or stored. */
-#include "hserr/parts.h"
+#include "hserr/evidence.h"
+
 #include "hserr/rules.h"
+#include "hserr/words.h"
 
-static int compare_lines(const void *left, const void *right)
+void note_signs(struct crash_log *log)
 {
-	const struct log_text *a = left, *b = right;
-	return COMPARE(a->line, b->line);
-}
-
-struct log_text *find_quote(const struct crash_log *log, line_number line)
-{
-	const struct log_text key = { .line = line };
-	return log->quotes.count ? bsearch(&key, log->quotes.items, log->quotes.count, sizeof(key),
-					   compare_lines)
-				 : NULL;
-}
-
-const char *log_quote(const struct crash_log *log, line_number line)
-{
-	const struct log_text *quote = find_quote(log, line);
-	return quote ? quote->text : NULL;
+	const char *header = log_line(log, log->header_line), *thread = log->thread.name;
+	const char *options = log_options(log).text;
+	log->signs =
+		(find(log->message.text, "OutOfMemory encountered") ? SIGN_JAVA_OUT_OF_MEMORY : 0) |
+		(find(header, "sent by kill") ? SIGN_SENT_BY_KILL : 0) |
+		(find(header, "0xc0000374") ? SIGN_CORRUPT_WINDOWS_HEAP : 0) |
+		(has_any(options, "-agentpath:|-agentlib:|-javaagent:") ? SIGN_HAS_AGENT : 0) |
+		(find(thread, "CompilerThre") ? SIGN_COMPILER_THREAD : 0) |
+		(starts_with_any(thread, "GC Thread|G1 |ZWorker|Shenandoah") ? SIGN_COLLECTOR_THREAD
+									     : 0);
 }
 
 static void quote(struct crash_log *log, line_number line)
@@ -49,7 +44,7 @@ void choose_quotes(struct crash_log *log)
 		for (size_t i = 0; i < causes[count].evidence_count; i++)
 			quote(log, causes[count].evidence[i]);
 
-	VECTOR_SORT(&log->quotes, compare_lines);
+	VECTOR_SORT(&log->quotes, compare_log_lines);
 	size_t kept = 0;
 	VECTOR_FOR_EACH(quoted, &log->quotes)
 		if (!kept || quoted->line != log->quotes.items[kept - 1].line)
