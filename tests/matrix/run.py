@@ -5,7 +5,8 @@
     JOBS    tests at a time (default: 2)
 
 The TAP and results.json go to matrix-results in the build folder. A filtered run replaces only its
-own results there. docs/support.md is rewritten once every test has a result.
+own results there. Once every test has a result, the tables in docs/support.md and
+tests/matrix/README.md are rewritten.
 """
 
 import json
@@ -88,8 +89,8 @@ def main() -> int:
             store.write_text(json.dumps(known), "utf-8")
 
     if all(key(*test) in known for test in tests):
-        tables.rewrite(TESTS.parent / "docs" / "support.md", [known[key(*test)] for test in tests])
-        print("rewrote docs/support.md")
+        for page in tables.rewrite(TESTS.parent, [known[key(*test)] for test in tests]):
+            print(f"rewrote {page.relative_to(TESTS.parent)}")
 
     statuses = [result.status for result in fresh.values()]
     print(", ".join(f"{statuses.count(each)} {each}" for each in ("passed", "failed", "skipped")))

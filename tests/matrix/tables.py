@@ -1,4 +1,4 @@
-"""Turns the results of the matrix into the tables of docs/support.md."""
+"""Turns the results of the matrix into the tables of docs/support.md and tests/matrix/README.md."""
 
 import re
 from collections import Counter, defaultdict
@@ -34,7 +34,18 @@ def table(title: str, rows: dict[str, Row], with_counts: bool) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def rewrite(page: Path, results: list[Result]) -> None:
+def replace_table(page: Path, name: str, new_table: str) -> Path:
+    text, count = re.subn(rf"(<!-- generated: {name} -->\n).*?(?=<!-- end -->)",
+                          lambda match: f"{match[1]}\n{new_table}\n", page.read_text("utf-8"),
+                          flags=re.DOTALL)
+    if count != 1:
+        raise ValueError(f"{page} must have one place for the table of {name}, and has {count}")
+    page.write_text(text, "utf-8")
+    return page
+
+
+def rewrite(top: Path, results: list[Result]) -> list[Path]:
+    """Writes each table into its page under the top source folder, and gives those pages."""
     collectors: dict[str, Row] = defaultdict(lambda: defaultdict(list))
     situations: dict[str, Row] = defaultdict(lambda: defaultdict(list))
     for result in results:
@@ -42,9 +53,7 @@ def rewrite(page: Path, results: list[Result]) -> None:
             row = situations[case.situation] if case.situation else collectors[case.collector]
             row[case.release].append((case.collector, result))
 
-    tables = {"collectors": table("Collector", collectors, False),
-              "situations": table("Situation", situations, True)}
-    text = re.sub(r"(<!-- generated: (\w+) -->\n).*?(?=<!-- end -->)",
-                  lambda match: f"{match[1]}\n{tables[match[2]]}\n", page.read_text("utf-8"),
-                  flags=re.DOTALL)
-    page.write_text(text, "utf-8")
+    return [replace_table(top / "docs/support.md", "collectors",
+                          table("Collector", collectors, False)),
+            replace_table(top / "tests/matrix/README.md", "situations",
+                          table("Situation", situations, True))]
