@@ -211,3 +211,27 @@ void emit_json(struct emitter *out, const char *key, struct text *json)
 		text_csv(out->text, text_string(json));
 	out->text->failed |= json->failed;
 }
+
+struct emitter emit_part(struct text *text, enum format format, struct columns columns)
+{
+	return (struct emitter){ .text = text, .json = format == FORMAT_JSON, .columns = columns };
+}
+
+void emit_part_end(struct emitter *out)
+{
+	if (out->json)
+		start_member(out, NULL);
+	else
+		for (; out->column < out->columns.count; out->column++)
+			text_char(out->text, ',');
+}
+
+void emit_finished_part(struct emitter *out, const char *part, struct columns columns)
+{
+	if (!*part)
+		return;
+	emit_key(out, out->json ? NULL : columns.names[0]);
+	text_add(out->text, part);
+	out->needs_comma = false;
+	out->column += columns.count;
+}

@@ -90,6 +90,16 @@ void emit_true_if_set(struct emitter *out, const char *key, bool value);
 void emit_json(struct emitter *out, const char *key, struct text *json);
 
 /*
+ * A part is a run of values that many rows share, and is written only once. It fills some adjacent
+ * columns, which are not a row's last, and ends with the separator before the next value.
+ */
+struct emitter emit_part(struct text *text, enum format format, struct columns columns);
+void emit_part_end(struct emitter *out);
+
+/* Adds such a part to a row, which must then get another value. */
+void emit_finished_part(struct emitter *out, const char *part, struct columns columns);
+
+/*
  * Moves to a key, for a value that the caller appends to `out->text` itself: a bare word such as
  * null, or a cell that it seals with text_seal_csv(). Gives the offset at which the value starts.
  */
