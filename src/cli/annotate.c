@@ -2,14 +2,14 @@
 
 #include "cli/trace_command.h"
 
-static struct error *annotate(const struct session *session, const struct trace_job *job,
+static struct error *annotate(struct session *session, const struct trace_job *job,
 			      struct trace_counts *counts, void *context)
 {
 	(void)context;
 	/* Progress would be mixed into the lines on the same terminal. */
 	struct trace_job quiet = *job;
 	quiet.progress = isatty(session->output.fd) ? NULL : job->progress;
-	return annotate_trace(&quiet, counts);
+	return annotate_trace(&quiet, &session->output, counts);
 }
 
 static struct error *run(struct session *session)

@@ -13,6 +13,8 @@ libcommands_a_SOURCES = \
 	src/cli/info.c \
 	src/cli/inspect.c \
 	src/cli/layout.c \
+	src/cli/lines.c \
+	src/cli/lines.h \
 	src/cli/lookup.c \
 	src/cli/messages.c \
 	src/cli/messages.h \

@@ -1,8 +1,8 @@
 #include <ctype.h>
 
 #include "base/hex.h"
+#include "cli/lines.h"
 #include "cli/session.h"
-#include "trace/lines.h"
 #include "view/label.h"
 #include "view/lookup.h"
 
@@ -43,12 +43,12 @@ static void answer(struct session *session, uint64_t value)
 	lookup_write(&session->output, &label, session_instructions(session));
 }
 
-static struct error *answer_line(const struct line *line, void *context)
+static struct error *answer_line(struct scan line, void *context)
 {
 	struct session *session = context;
-	for (const char *next = line->start; next < line->end && *next != '#';) {
+	for (const char *next = line.next; next < line.end && *next != '#';) {
 		const char *word = next;
-		while (next < line->end && !isspace((uint8_t)*next))
+		while (next < line.end && !isspace((uint8_t)*next))
 			next++;
 		if (next == word) {
 			next++;

@@ -1,4 +1,4 @@
-#include "trace/profile.h"
+#include "view/trace/profile.h"
 
 #include "cli/trace_command.h"
 
@@ -19,13 +19,17 @@ static struct error *check(const struct request *request)
 	return choose_keys(request, &keys) ?: check_trace_request(request);
 }
 
-static struct error *profile(const struct session *session, const struct trace_job *job,
+static struct error *profile(struct session *session, const struct trace_job *job,
 			     struct trace_counts *counts, void *context)
 {
 	(void)context;
 	unsigned keys = 0;
+	struct profile *totals = NULL;
 	struct error *err =
-		choose_keys(&session->request, &keys) ?: profile_trace(job, keys, counts);
+		choose_keys(&session->request, &keys) ?: profile_trace(job, keys, &totals, counts);
+	if (!err)
+		profile_write(&session->output, totals, SIZE_MAX);
+	profile_free(totals);
 	if (!err && (keys & (BY_THREAD | BY_CACHELINE)) && counts->accesses && !counts->with_thread)
 		session_warn(session, "%s names no threads%s", job->name,
 			     keys & BY_CACHELINE ? ", so false sharing cannot be seen" : "");

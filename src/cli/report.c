@@ -115,7 +115,7 @@ static struct error *write_files(const struct session *session, struct folder *f
 	return err;
 }
 
-static struct error *read_trace(const struct session *session, const struct trace_job *job,
+static struct error *read_trace(struct session *session, const struct trace_job *job,
 				struct trace_counts *counts, void *context)
 {
 	struct folder *folder = context;

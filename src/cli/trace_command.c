@@ -1,7 +1,6 @@
 #include "cli/trace_command.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 
 #include "cli/messages.h"
 
@@ -88,7 +87,8 @@ static struct error *prepare(struct session *session, struct trace_job *job)
 	if (err)
 		return err;
 	const struct index *index = session->index;
-	job->output = &session->output;
+	job->index = index;
+	job->epoch = session->output.epoch;
 	job->epoch_is_chosen = request->epoch != LAST_EPOCH;
 	job->jobs = request->target.jobs;
 	job->progress = request->target.progress;
@@ -96,55 +96,6 @@ static struct error *prepare(struct session *session, struct trace_job *job)
 	      add_names(index, switch_value(request, SWITCH_CLASS), &job->filter, add_class) ?:
 	      add_names(index, switch_value(request, SWITCH_METHOD), &job->filter, add_method);
 	return session_input_error(session, err);
-}
-
-static void comment(const struct trace_job *job, const struct trace_counts *counts,
-		    struct remarks *remarks)
-{
-	uint64_t addresses = counts->accesses + counts->with_pc,
-		 unmapped = counts->unmapped_data + counts->unmapped_pcs;
-	if (counts->damage)
-		remark(remarks, NOTE_PARTIAL, "%s: %s", job->name, error_message(counts->damage));
-	if (counts->foreign_lines)
-		remark(remarks, NOTE_WARNING,
-		       "%s: %" PRIu64 " of %" PRIu64
-		       " lines are torn or not part of the trace; the first is line %" PRIu64,
-		       job->name, counts->foreign_lines, counts->lines, counts->first_foreign_line);
-	if (!counts->accesses)
-		remark(remarks, NOTE_WARNING, "%s holds no %s", job->name,
-		       job->dialect.any_hex ? "0x number" : "access");
-	else if (!job->dialect.any_hex &&
-		 (is_mostly_unmapped(unmapped, addresses) ||
-		  (counts->accesses >= ENOUGH_TO_JUDGE_BY &&
-		   is_mostly_unmapped(counts->unmapped_data, counts->accesses))))
-		remark(remarks, NOTE_WARNING,
-		       "%s: %" PRIu64 " of its %" PRIu64
-		       " addresses are outside the process's address space; "
-		       "the trace is probably of another run",
-		       job->name, unmapped, addresses);
-	if (counts->missed_markers)
-		remark(remarks, NOTE_PARTIAL,
-		       "%s lacks some of the agent's markers; accesses just before the "
-		       "next one may be in a later epoch than is given",
-		       job->name);
-	if (counts->clock_error > TOLERATED_CLOCK_ERROR)
-		remark(remarks, NOTE_PARTIAL,
-		       "%s: its timestamps differ from the agent's, so accesses near a pause may "
-		       "be misplaced; record with `perf record -k CLOCK_MONOTONIC`",
-		       job->name);
-	if (counts->before_collection)
-		remark(remarks, NOTE_PARTIAL,
-		       "%" PRIu64
-		       " accesses to the heap are unknown: a collection lies between them "
-		       "and the core, which shows one instant; they need the agent's sidecar",
-		       counts->before_collection);
-	if (counts->maybe_before_collection)
-		remark(remarks, NOTE_WARNING,
-		       "%" PRIu64
-		       " accesses to the heap are approximate: the VM has collected, and "
-		       "the trace does not show that they came later; they need the agent's "
-		       "sidecar, or --epoch 0 if you know that they did",
-		       counts->maybe_before_collection);
 }
 
 static struct error *print_remarks(struct session *session, const struct remarks *remarks)
@@ -171,7 +122,7 @@ struct error *run_trace_with_remarks(struct session *session, trace_action *act,
 	struct error *err = prepare(session, &job) ?: act(session, &job, &counts, context);
 	clear_progress();
 	if (!err && output_flush(&session->output)) {
-		comment(&job, &counts, remarks);
+		find_remarks(&job, &counts, remarks);
 		err = print_remarks(session, remarks);
 	}
 	error_free(counts.damage);

@@ -4,7 +4,6 @@
 #define JCOREADDR_CLI_TRACE_COMMAND_H
 
 #include "cli/session.h"
-#include "trace/engine.h"
 #include "trace/remarks.h"
 
 #define TRACE_OPTIONS                                                                              \
@@ -13,7 +12,7 @@
 
 struct error *check_trace_request(const struct request *request);
 
-typedef struct error *trace_action(const struct session *session, const struct trace_job *job,
+typedef struct error *trace_action(struct session *session, const struct trace_job *job,
 				   struct trace_counts *counts, void *context);
 
 /* Opens the trace and then the session, and acts on them. */

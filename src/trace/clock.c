@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/search.h"
+
 #define NS_PER_SECOND UINT64_C(1000000000)
 
 /* perf's own clock, or a thread that is held up, may explain a difference up to this. */
@@ -84,18 +86,12 @@ bool clock_start_from(struct trace_clock *clock, const struct access *access)
 
 static uint32_t epoch_at_time(const struct trace_clock *clock, uint64_t time)
 {
-	uint32_t low = 0, high = clock->run.marked_epochs, next = clock->epoch + 1;
-	if (clock->epoch < high && start_time(clock, clock->epoch) <= time &&
-	    (next == high || time < start_time(clock, next)))
+	uint32_t count = clock->run.marked_epochs, next = clock->epoch + 1;
+	if (clock->epoch < count && start_time(clock, clock->epoch) <= time &&
+	    (next == count || time < start_time(clock, next)))
 		return clock->epoch;
-	while (high - low > 1) {
-		uint32_t middle = low + (high - low) / 2;
-		if (start_time(clock, middle) <= time)
-			low = middle;
-		else
-			high = middle;
-	}
-	return low;
+	size_t later = FIRST_INDEX_WHERE(epoch, count, start_time(clock, epoch) > time);
+	return later ? later - 1 : 0;
 }
 
 static void follow_time(struct trace_clock *clock, const struct access *access,

@@ -5,7 +5,8 @@
 #ifndef JCOREADDR_TRACE_CLOCK_H
 #define JCOREADDR_TRACE_CLOCK_H
 
-#include "trace/engine.h"
+#include "trace/block.h"
+#include "trace/job.h"
 
 enum clock_source {
 	CLOCK_FIXED, /* every access is in the one epoch */

@@ -1,6 +1,6 @@
-/* Chooses a trace's syntax: by its name, or by which one reads the most of the first lines. */
+#include "trace/dialect.h"
+
 #include "base/text.h"
-#include "trace/syntax.h"
 
 #define SAMPLE_MATCHES 200
 #define CONVINCING_MATCHES 8
@@ -44,13 +44,13 @@ struct error *dialect_set_format(struct dialect *dialect, const char *name)
 
 struct error *dialect_set_columns(struct dialect *dialect, const char *names)
 {
-	return layout_from_names(&dialect->layout, names) ?: dialect_set_format(dialect, "csv");
+	return columns_from_names(&dialect->columns, names) ?: dialect_set_format(dialect, "csv");
 }
 
 bool dialect_is_settled(const struct dialect *dialect)
 {
 	return dialect->any_hex || (dialect->syntax && (dialect->syntax->parse != parse_columns ||
-							dialect->layout.count));
+							dialect->columns.count));
 }
 
 struct votes {
@@ -81,11 +81,11 @@ static void count_line(struct votes *votes, const struct dialect *dialect, struc
 		struct access access = { 0 };
 		const struct syntax *syntax = &syntaxes[i];
 		if ((dialect->syntax && syntax != dialect->syntax) ||
-		    (syntax->parse == parse_columns && !dialect->layout.count) ||
+		    (syntax->parse == parse_columns && !dialect->columns.count) ||
 		    (syntax->parse == parse_list && !is_surely_hex(line)))
 			continue;
 		votes->matches[i] +=
-			syntax->parse(line, &dialect->layout, &access) >= LINE_INSTRUCTION;
+			syntax->parse(line, &dialect->columns, &access) >= LINE_INSTRUCTION;
 		if (weight(votes, i) > weight(votes, votes->leader) ||
 		    (weight(votes, i) == weight(votes, votes->leader) && i < votes->leader))
 			votes->leader = i;
@@ -108,9 +108,9 @@ void dialect_recognise(struct dialect *dialect, struct scan lines, bool must_dec
 	     (syntaxes[votes.leader].weak || votes.matches[votes.leader] < SAMPLE_MATCHES) &&
 	     scan_line(&lines, &line);) {
 		bool empty = line_is_empty(&line);
-		struct column_layout header;
-		if (!table_has_rows(&votes) && layout_from_header(&header, line))
-			trial.layout = header;
+		struct column_roles header;
+		if (!table_has_rows(&votes) && columns_from_header(&header, line))
+			trial.columns = header;
 		else if (!empty)
 			count_line(&votes, &trial, line);
 	}

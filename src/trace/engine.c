@@ -1,7 +1,6 @@
 #include "trace/engine.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 #include "base/parallel.h"
 #include "base/turnstile.h"
@@ -30,7 +29,7 @@ struct engine {
 	struct turnstile following;
 	struct bytecode_follower follower;
 
-	struct turnstile writing;
+	struct turnstile delivering;
 	struct trace_counts *counts;
 	struct error *refusal;
 
@@ -44,15 +43,6 @@ struct worker {
 	interpreted_events interpreted;
 	void *state;
 };
-
-static void read_next(struct worker *worker, struct dialect *dialect)
-{
-	struct engine *engine = worker->engine;
-	worker->block.size = engine->stopped ? 0 : read_block(&engine->reader, worker->buffer);
-	*dialect = engine->reader.dialect;
-	if (worker->block.size)
-		report_progress(engine->job, &engine->reader, "trace");
-}
 
 static void place(struct engine *engine, struct block *block, const struct block_summary *summary)
 {
@@ -83,10 +73,11 @@ static void add_counts(struct trace_counts *total, const struct trace_counts *bl
 }
 
 /* Takes over the refusal, which may be NULL. */
-static void write_block(struct worker *worker, const struct trace_counts *counts,
-			struct error *refusal)
+static void deliver_block(struct worker *worker, const struct trace_counts *counts,
+			  struct error *refusal)
 {
 	struct engine *engine = worker->engine;
+	const struct consumer *consumer = engine->consumer;
 	struct block *block = &worker->block;
 	if (engine->refusal)
 		error_free(refusal);
@@ -99,8 +90,9 @@ static void write_block(struct worker *worker, const struct trace_counts *counts
 	add_counts(engine->counts, counts);
 	if (block->events.failed || worker->interpreted.failed || site_table_failed(block->sites))
 		engine->out_of_memory = true;
-	if (engine->out_of_memory || !output_write(engine->job->output, &block->output) ||
-	    counts->ends_at_other_table)
+	if (engine->out_of_memory ||
+	    (consumer->deliver && !consumer->deliver(consumer->context, worker->state)) ||
+	    index_is_damaged(engine->job->index) || counts->ends_at_other_table)
 		engine->stopped = true;
 }
 
@@ -110,15 +102,15 @@ static bool process_block(struct worker *worker)
 	struct engine *engine = worker->engine;
 	struct block *block = &worker->block;
 	struct block_summary summary = { 0 };
-	struct dialect dialect;
 	uint64_t ticket = engine->tickets++;
 
 	await_turn(&engine->reading, ticket);
-	read_next(worker, &dialect);
+	block->size = engine->stopped ? 0 : read_block(&engine->reader, worker->buffer, "trace");
+	struct dialect dialect = engine->reader.dialect;
 	end_turn(&engine->reading);
 	if (!block->size)
 		return false;
-	block->epoch = engine->job->output->epoch;
+	block->epoch = engine->job->epoch;
 	parse_events(block, &dialect, &summary);
 
 	await_turn(&engine->placing, ticket);
@@ -135,11 +127,11 @@ static bool process_block(struct worker *worker)
 	follow_bytecodes(&engine->follower, block, &worker->interpreted);
 	end_turn(&engine->following);
 	finish_events(block, &worker->interpreted, &engine->job->filter);
-	engine->consumer->consume(worker->state, block);
+	engine->consumer->consume(engine->consumer->context, worker->state, block);
 
-	await_turn(&engine->writing, ticket);
-	write_block(worker, &summary.counts, refusal);
-	end_turn(&engine->writing);
+	await_turn(&engine->delivering, ticket);
+	deliver_block(worker, &summary.counts, refusal);
+	end_turn(&engine->delivering);
 	return true;
 }
 
@@ -150,10 +142,9 @@ static void work(void *context)
 	struct worker worker = { .engine = engine,
 				 .buffer = calloc(1, BLOCK_CAPACITY + TEXT_PADDING) };
 	worker.block.text = worker.buffer;
-	worker.block.sites = site_table_new(engine->job->output->index,
-					    engine->history.index ? &engine->history : NULL);
-	worker.state =
-		worker.buffer && worker.block.sites ? consumer->begin(consumer->context) : NULL;
+	worker.block.sites =
+		site_table_new(engine->job->index, engine->history.index ? &engine->history : NULL);
+	worker.state = worker.buffer && worker.block.sites ? calloc(1, consumer->state_size) : NULL;
 	while (worker.state && process_block(&worker))
 		;
 
@@ -163,8 +154,8 @@ static void work(void *context)
 	pthread_mutex_unlock(&engine->ending);
 	site_table_free(worker.block.sites);
 	vector_free(&worker.block.events);
-	vector_free(&worker.block.output);
 	vector_free(&worker.interpreted);
+	free(worker.state);
 	free(worker.buffer);
 }
 
@@ -202,9 +193,9 @@ static struct error *outcome(const struct engine *engine)
 
 static struct error *set_clock(struct engine *engine)
 {
-	struct survey survey = { engine->job, &engine->reader, .clock = &engine->clock };
+	struct survey survey = { &engine->reader, .clock = &engine->clock };
 	struct error *err = survey_trace(&survey);
-	uint32_t last = epoch_number(engine->job->output->index, LAST_EPOCH);
+	uint32_t last = epoch_number(engine->job->index, LAST_EPOCH);
 	if (err || engine->clock.source != CLOCK_FIXED || !last || !survey.has_accesses)
 		return err;
 	return error_new(ERROR_USAGE, "%s; choose one of the epochs 0 to %" PRIu32 " with --epoch",
@@ -218,8 +209,8 @@ static struct error *set_clock(struct engine *engine)
 
 static struct error *find_history(struct engine *engine)
 {
-	struct survey survey = { engine->job, &engine->reader, .history = &engine->history };
-	if (!history_begin(&engine->history, engine->job->output->index))
+	struct survey survey = { &engine->reader, .history = &engine->history };
+	if (!history_begin(&engine->history, engine->job->index))
 		return error_out_of_memory();
 	/* Free text has no order in time. */
 	bool may_tell = history_needs_trace(&engine->history) && !engine->job->dialect.any_hex;
@@ -231,7 +222,7 @@ static struct error *find_history(struct engine *engine)
 static struct error *prepare(struct engine *engine)
 {
 	const struct trace_job *job = engine->job;
-	const struct index *index = job->output->index;
+	const struct index *index = job->index;
 	if (!provenance_begin(&engine->provenance, index))
 		return error_out_of_memory();
 	if (job->epoch_is_chosen)
@@ -249,28 +240,22 @@ struct error *run_trace(const struct trace_job *job, const struct consumer *cons
 		.job = job,
 		.consumer = consumer,
 		.reading = TURNSTILE,
-		.reader = { .start = lseek(job->fd, 0, SEEK_CUR), .dialect = job->dialect },
-		.clock = clock_at(job->output->index, job->output->epoch),
+		.clock = clock_at(job->index, job->epoch),
 		.placing = TURNSTILE,
 		.following = TURNSTILE,
-		.writing = TURNSTILE,
+		.delivering = TURNSTILE,
 		.counts = counts,
 		.ending = PTHREAD_MUTEX_INITIALIZER,
 	};
-	struct stat status;
-	if (!fstat(job->fd, &status) && S_ISREG(status.st_mode))
-		engine.reader.file_size = status.st_size;
-	struct error *err = stream_open(job->fd, &engine.reader.stream) ?: prepare(&engine);
+	struct error *err = reader_open(&engine.reader, job) ?: prepare(&engine);
 	if (!err) {
-		output_flush(job->output);
+		if (consumer->start)
+			consumer->start(consumer->context);
 		parallel_run(job->jobs, work, &engine);
 		counts->damage = stream_take_failure(engine.reader.stream);
 		err = outcome(&engine);
 	}
-	stream_close(engine.reader.stream);
-	if (engine.reader.kept)
-		fclose(engine.reader.kept);
-	vector_free(&engine.reader.unfinished_line);
+	reader_close(&engine.reader);
 	error_free(engine.refusal);
 	history_free(&engine.history);
 	provenance_free(&engine.provenance);

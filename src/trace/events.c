@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "query/chains.h"
+
 #define PREFETCH_EVENTS ((size_t)8)
 
 /* Within this distance, the CPU fetches ahead by itself. */
@@ -71,7 +73,7 @@ void parse_events(struct block *block, const struct dialect *dialect, struct blo
 			return;
 		struct access *access = &event->access;
 		enum line_kind kind =
-			parse ? parse(content, &dialect->layout, access) : LINE_FOREIGN;
+			parse ? parse(content, &dialect->columns, access) : LINE_FOREIGN;
 		if (LIKELY(kind == LINE_ACCESS)) {
 			inherit_pc(access, summary->last_pc);
 			continue;
@@ -255,7 +257,7 @@ static bool code_passes(const struct index *index, const struct answer *code,
 		return is_member(methods, code->method);
 	if (code->code == NO_ID)
 		return false;
-	for (uint32_t scope = code->scope; scope != NO_ID; scope = caller_scope(index, scope))
+	FOR_EACH_SCOPE(scope, index, code->scope)
 		if (is_member(methods, index_scope(index, scope)->method))
 			return true;
 	return is_member(methods, index_code(index, code->code)->method);
@@ -299,27 +301,4 @@ void finish_events(struct block *block, const interpreted_events *interpreted,
 		block->events.items[kept++] = *event;
 	}
 	block->events.count = kept;
-}
-
-const char *actor_name(uint32_t actor)
-{
-	return actor ? answer_for_actor(0, actor).what : NULL;
-}
-
-void resolve_event_data(const struct block *block, const struct event *event, struct answer *answer)
-{
-	if (event->actor && range_contains(block->sites->heap, event->access.address))
-		*answer = answer_for_actor(event->access.address, event->actor);
-	else
-		resolve(block->sites->index, event->access.address, event->epoch, answer);
-	weaken_answer(answer, event->data_status);
-}
-
-void resolve_event_code(const struct block *block, const struct event *event, struct answer *answer)
-{
-	const struct answer *shared = &site_at(block, event->code)->answer;
-	resolve(block->sites->index, event->access.pc, event->epoch, answer);
-	weaken_answer(answer, event->code_status);
-	if (shared->kind == KIND_INTERPRETER && shared->method != NO_ID)
-		answer_interpreted(answer, shared->method, shared->bci);
 }

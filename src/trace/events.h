@@ -2,7 +2,8 @@
 #ifndef JCOREADDR_TRACE_EVENTS_H
 #define JCOREADDR_TRACE_EVENTS_H
 
-#include "trace/engine.h"
+#include "trace/block.h"
+#include "trace/job.h"
 
 /* What a block's lines leave for the blocks after it. */
 struct block_summary {

@@ -1,7 +1,5 @@
 #include "trace/heat.h"
 
-#include "trace/events.h"
-
 struct heat *heat_new(const struct index *index)
 {
 	struct heat *heat = calloc(1, sizeof(*heat));

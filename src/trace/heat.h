@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_TRACE_HEAT_H
 #define JCOREADDR_TRACE_HEAT_H
 
-#include "trace/engine.h"
+#include "trace/block.h"
 
 #define HEAT_COLUMNS 256
 #define HEAT_HEAP_ROWS 4096

@@ -1,11 +1,10 @@
 libjcoreaddr_a_SOURCES += \
-	src/view/trace/annotate.c \
-	src/view/trace/annotate.h \
-	src/trace/blocks.c \
-	src/trace/blocks.h \
+	src/trace/block.c \
+	src/trace/block.h \
 	src/trace/clock.c \
 	src/trace/clock.h \
 	src/trace/dialect.c \
+	src/trace/dialect.h \
 	src/trace/engine.c \
 	src/trace/engine.h \
 	src/trace/events.c \
@@ -14,51 +13,19 @@ libjcoreaddr_a_SOURCES += \
 	src/trace/heat.h \
 	src/trace/history.c \
 	src/trace/history.h \
-	src/trace/lines.c \
-	src/trace/lines.h \
+	src/trace/job.h \
 	src/trace/overview.c \
 	src/trace/overview.h \
 	src/trace/profile.c \
 	src/trace/profile.h \
-	src/trace/profile_counter.c \
-	src/trace/profile_counter.h \
+	src/trace/profile_keys.c \
+	src/trace/profile_keys.h \
 	src/trace/provenance.c \
 	src/trace/provenance.h \
+	src/trace/reader.c \
+	src/trace/reader.h \
 	src/trace/remarks.c \
 	src/trace/remarks.h \
-	src/trace/scan.h \
-	src/trace/sites.c \
-	src/trace/sites.h \
-	src/trace/spans.c \
-	src/trace/spans.h \
-	src/trace/survey.c \
-	src/trace/survey.h \
-	src/trace/syntax.h \
-	src/trace/syntax_columns.c \
-	src/trace/syntax_dynamorio.c \
-	src/trace/syntax_perf.c \
-	src/trace/syntax_pin.c \
-	src/trace/syntax_valgrind.c \
-	src/trace/tally.c \
-	src/trace/tally.h
-	src/base/hex.c \
-	src/base/hex.h \
-	src/trace/history.c \
-	src/trace/history.h \
-	src/trace/lines.c \
-	src/trace/lines.h \
-	src/trace/overview.c \
-	src/trace/overview.h \
-	src/trace/profile.c \
-	src/trace/profile.h \
-	src/view/trace/profile_cells.c \
-	src/view/trace/profile_cells.h \
-	src/trace/profile_counter.c \
-	src/trace/profile_counter.h \
-	src/view/trace/profile_output.c \
-	src/view/trace/profile_output.h \
-	src/trace/provenance.c \
-	src/trace/provenance.h \
 	src/trace/scan.h \
 	src/trace/sites.c \
 	src/trace/sites.h \

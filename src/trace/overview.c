@@ -1,31 +1,11 @@
 #include "trace/overview.h"
 
-#include "trace/profile_counter.h"
-#include "view/trace/profile_output.h"
-
-/* A site caches one key of its data and one of its code, and no two of these share either. */
-static const unsigned table_keys[OVERVIEW_TABLES] = { BY_FIELD, BY_LINE, BY_CACHELINE };
+#include "trace/engine.h"
 
 struct gathering {
-	struct profile profiles[OVERVIEW_TABLES];
-	struct heat *heat;
+	struct overview *overview;
 	pthread_mutex_t heat_lock;
 };
-
-struct gatherer {
-	struct gathering *gathering;
-	struct counter counters[OVERVIEW_TABLES];
-};
-
-static void *begin(void *context)
-{
-	struct gatherer *gatherer = calloc(1, sizeof(*gatherer));
-	for (size_t i = 0; gatherer && i < OVERVIEW_TABLES; i++) {
-		gatherer->gathering = context;
-		counter_begin(&gatherer->counters[i], &gatherer->gathering->profiles[i]);
-	}
-	return gatherer;
-}
 
 static bool touches_object(const struct block *block, const struct event *event)
 {
@@ -46,66 +26,72 @@ static bool is_write_of_a_thread(const struct block *block, const struct event *
 	       touches_object(block, event);
 }
 
-static void consume(void *state, struct block *block)
+static const struct {
+	unsigned keys;
+	bool (*passes)(const struct block *, const struct event *);
+} tables[OVERVIEW_TABLES] = {
+	[TOP_FIELDS] = { BY_FIELD, touches_object },
+	[TOP_LINES] = { BY_LINE, is_by_java_code },
+	[TOP_SHARED_LINES] = { BY_CACHELINE, is_write_of_a_thread },
+};
+
+/* A thread's state is a tally for each table. */
+static void consume(void *context, void *state, const struct block *block)
 {
-	struct gatherer *gatherer = state;
-	count_events(&gatherer->counters[TOP_FIELDS], block, touches_object);
-	count_events(&gatherer->counters[TOP_LINES], block, is_by_java_code);
-	count_events(&gatherer->counters[TOP_SHARED_LINES], block, is_write_of_a_thread);
-	pthread_mutex_lock(&gatherer->gathering->heat_lock);
-	heat_add(gatherer->gathering->heat, block);
-	pthread_mutex_unlock(&gatherer->gathering->heat_lock);
+	struct gathering *gathering = context;
+	struct tally *tallies = state;
+	for (size_t i = 0; i < OVERVIEW_TABLES; i++)
+		profile_count(gathering->overview->tables[i], &tallies[i], block, tables[i].passes);
+	pthread_mutex_lock(&gathering->heat_lock);
+	heat_add(gathering->overview->heat, block);
+	pthread_mutex_unlock(&gathering->heat_lock);
 }
 
 static bool end(void *context, void *state)
 {
-	(void)context;
-	struct gatherer *gatherer = state;
-	bool complete = true;
+	struct gathering *gathering = context;
+	struct tally *tallies = state;
 	for (size_t i = 0; i < OVERVIEW_TABLES; i++)
-		complete &= counter_end(&gatherer->counters[i]);
-	free(gatherer);
-	return complete;
+		tally_merge(&gathering->overview->tables[i]->tally, &tallies[i]);
+	return true;
 }
 
 static void keep_false_sharing(struct tally *tally)
 {
-	size_t kept = 0;
+	struct tally kept = { .rows.failed = tally->rows.failed || tally->by_hash.failed };
 	VECTOR_FOR_EACH(row, &tally->rows)
 		if (row_is_false_sharing(row))
-			tally->rows.items[kept++] = *row;
-	tally->rows.count = kept;
+			tally_add(&kept, row);
+	tally_free(tally);
+	*tally = kept;
 }
 
 struct error *overview_trace(const struct trace_job *job, struct overview *overview,
 			     struct trace_counts *counts)
 {
-	const struct index *index = job->output->index;
-	struct output records = { .format = FORMAT_JSON, .index = index, .fd = IN_MEMORY };
-	struct gathering gathering = { .heat = overview->heat = heat_new(index),
-				       .heat_lock = PTHREAD_MUTEX_INITIALIZER };
-	for (size_t i = 0; i < OVERVIEW_TABLES; i++)
-		gathering.profiles[i] = profile_for(&records, table_keys[i]);
-	const struct consumer consumer = { &gathering, begin, consume, end };
-	struct error *err =
-		gathering.heat ? run_trace(job, &consumer, counts) : error_out_of_memory();
-	keep_false_sharing(&gathering.profiles[TOP_SHARED_LINES].total);
+	overview->heat = heat_new(job->index);
 	for (size_t i = 0; i < OVERVIEW_TABLES; i++) {
-		overview->row_counts[i] = gathering.profiles[i].total.rows.count;
-		err = profile_finish(&gathering.profiles[i], &records, OVERVIEW_ROWS, err);
-		overview->tables[i] = records.text;
-		records.text = (struct text){ 0 };
+		overview->tables[i] = profile_new(job->index, tables[i].keys);
+		if (!overview->tables[i] || !overview->heat)
+			return error_out_of_memory();
 	}
+	struct gathering gathering = { overview, PTHREAD_MUTEX_INITIALIZER };
+	const struct consumer consumer = { &gathering, OVERVIEW_TABLES * sizeof(struct tally),
+					   .consume = consume, .end = end };
+	struct error *err = run_trace(job, &consumer, counts);
+	keep_false_sharing(&overview->tables[TOP_SHARED_LINES]->tally);
+	for (size_t i = 0; i < OVERVIEW_TABLES && !err; i++)
+		err = profile_failed(overview->tables[i]) ? error_out_of_memory() : NULL;
 	overview->accesses = counts->accesses;
 	overview->names_threads = counts->with_thread;
-	overview->columns = gathering.heat ? heat_finish(gathering.heat) : 0;
+	overview->columns = heat_finish(overview->heat);
 	return err;
 }
 
 void overview_free(struct overview *overview)
 {
 	for (size_t i = 0; i < OVERVIEW_TABLES; i++)
-		vector_free(&overview->tables[i]);
+		profile_free(overview->tables[i]);
 	free(overview->heat);
 	remarks_free(&overview->remarks);
 }

@@ -3,9 +3,8 @@
 #define JCOREADDR_TRACE_OVERVIEW_H
 
 #include "trace/heat.h"
+#include "trace/profile.h"
 #include "trace/remarks.h"
-
-#define OVERVIEW_ROWS 200
 
 enum overview_table {
 	TOP_FIELDS,
@@ -16,10 +15,9 @@ enum overview_table {
 
 struct overview {
 	uint64_t accesses;
-	struct text tables[OVERVIEW_TABLES]; /* the first records of a profile, as JSON Lines */
-	struct heat *heat;                   /* NULL without a trace */
-	size_t columns;
-	size_t row_counts[OVERVIEW_TABLES]; /* before the tables were cut */
+	struct profile *tables[OVERVIEW_TABLES];
+	struct heat *heat; /* NULL without a trace */
+	size_t columns;    /* of the heat that are in use */
 	bool names_threads;
 
 	/* The caller adds these. */

@@ -14,6 +14,14 @@
 
 #define KERNEL_START (UINT64_C(1) << 63)
 
+#define ENOUGH_TO_JUDGE_BY 100
+
+/* Stacks and code move from run to run, and they are most of any trace. */
+static bool is_mostly_unmapped(uint64_t unmapped, uint64_t total)
+{
+	return (total - unmapped) * 10 < total;
+}
+
 bool provenance_begin(struct provenance *provenance, const struct index *index)
 {
 	provenance->index = index;
@@ -125,4 +133,12 @@ struct error *provenance_refusal(const struct provenance *provenance, bool is_wh
 	/* Data may since have been unmapped, so code is the better witness. */
 	return provenance->pcs.tried ? refuse_unmapped(provenance->pcs, "pcs")
 				     : refuse_unmapped(provenance->data, "addresses");
+}
+
+bool counts_suggest_other_run(const struct trace_counts *counts)
+{
+	return is_mostly_unmapped(counts->unmapped_data + counts->unmapped_pcs,
+				  counts->accesses + counts->with_pc) ||
+	       (counts->accesses >= ENOUGH_TO_JUDGE_BY &&
+		is_mostly_unmapped(counts->unmapped_data, counts->accesses));
 }

@@ -5,7 +5,8 @@
 #ifndef JCOREADDR_TRACE_PROVENANCE_H
 #define JCOREADDR_TRACE_PROVENANCE_H
 
-#include "trace/engine.h"
+#include "trace/block.h"
+#include "trace/job.h"
 
 struct sample {
 	uint64_t tried;
@@ -35,5 +36,8 @@ void provenance_add(struct provenance *provenance, const struct block *block,
 
 /* NULL unless something shows another run. Some signs count only in the whole of a trace. */
 struct error *provenance_refusal(const struct provenance *provenance, bool is_whole);
+
+/* Whether so few of all the addresses were mapped that a trace which was accepted is in doubt. */
+bool counts_suggest_other_run(const struct trace_counts *counts);
 
 #endif

@@ -1,9 +1,8 @@
-/* Warnings that no index holds, because they are about a second input such as a trace. */
+/* Warnings about a trace. They are like an index's notes, but no index holds them. */
 #ifndef JCOREADDR_TRACE_REMARKS_H
 #define JCOREADDR_TRACE_REMARKS_H
 
-#include "base/text.h"
-#include "index/index.h"
+#include "trace/job.h"
 
 struct remark {
 	char *text; /* owned; not escaped */
@@ -14,8 +13,9 @@ struct remarks {
 	VECTOR(struct remark);
 };
 
-void remark(struct remarks *remarks, enum note_severity severity, const char *format, ...)
-	PRINTF_LIKE(3);
+/* Adds what the totals of a finished pass give reason to warn of. */
+void find_remarks(const struct trace_job *job, const struct trace_counts *counts,
+		  struct remarks *remarks);
 void remarks_free(struct remarks *remarks);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef JCOREADDR_TRACE_SCAN_H
 #define JCOREADDR_TRACE_SCAN_H
 
+#include <string.h>
 #include <strings.h>
 
 #include "base/hex.h"
@@ -28,6 +29,18 @@ static inline bool is_digit(char c)
 static inline size_t scan_length(struct scan scan)
 {
 	return scan.end - scan.next;
+}
+
+/* Splits off the next line, without its ending. False if the text is used up. */
+static inline bool scan_line(struct scan *text, struct scan *line)
+{
+	if (text->next == text->end)
+		return false;
+	const char *newline = memchr(text->next, '\n', scan_length(*text));
+	*line = (struct scan){ text->next, newline ? newline : text->end };
+	text->next = newline ? newline + 1 : text->end;
+	line->end -= line->end > line->next && line->end[-1] == '\r';
+	return true;
 }
 
 /* False if there were none. */

@@ -3,7 +3,6 @@
 #include "model/java_types.h"
 
 #define MAX_SITES 65536
-#define MAX_TEXT_SIZE (16 * MIB)
 
 /* In the part cache, this stands for every element of an array, and one more for its padding. */
 #define ANY_ELEMENT (UINT32_MAX - 1)
@@ -43,7 +42,6 @@ void site_table_free(struct site_table *table)
 	if (!table)
 		return;
 	vector_free(&table->sites);
-	vector_free(&table->texts);
 	vector_free(&table->element_offsets);
 	id_map_free(&table->by_identity);
 	id_map_free(&table->watched);
@@ -52,20 +50,26 @@ void site_table_free(struct site_table *table)
 
 bool site_table_failed(const struct site_table *table)
 {
-	return table->sites.failed || table->texts.failed || table->by_identity.failed;
+	return table->sites.failed || table->by_identity.failed;
 }
 
-void site_table_trim(struct site_table *table)
+void site_table_clear(struct site_table *table)
 {
-	if ((table->sites.count < MAX_SITES && table->texts.count < MAX_TEXT_SIZE) ||
-	    site_table_failed(table))
+	if (site_table_failed(table))
 		return;
-	table->sites.count = table->texts.count = 0;
+	table->generation++;
+	table->sites.count = 0;
 	id_map_clear(&table->by_identity);
 	memset(table->addresses, 0, sizeof(table->addresses));
 	memset(table->parts, 0, sizeof(table->parts));
 	table->gap = (struct cached_gap){ 0 };
 	add_fallback_site(table);
+}
+
+void site_table_trim(struct site_table *table)
+{
+	if (table->sites.count >= MAX_SITES)
+		site_table_clear(table);
 }
 
 static uint64_t pair(uint32_t high, uint32_t low)

@@ -6,7 +6,6 @@
 #ifndef JCOREADDR_TRACE_SITES_H
 #define JCOREADDR_TRACE_SITES_H
 
-#include "base/text.h"
 #include "index/resolve.h"
 #include "trace/history.h"
 
@@ -16,11 +15,8 @@
 #define CHUNK_CACHE_SIZE 8192
 
 struct site {
-	/* For the table's user, who finds them zeroed: two values and a piece of `texts`. */
-	uint32_t data_value;
-	uint32_t code_value;
-	uint32_t text_start;
-	uint32_t text_size;
+	uint32_t memos[2]; /* zeroed at first; the consumer keeps here what it derives from the site
+			    */
 
 	uint32_t part_offset;    /* objects: where the field or other part starts in the object */
 	uint32_t part_size;      /* of the field, or of one element */
@@ -36,7 +32,7 @@ struct site_table {
 	const struct index *index;
 	const struct history *history; /* NULL if every answer holds for the whole trace */
 	VECTOR(struct site) sites;
-	struct text texts;
+	uint64_t generation; /* rises whenever the sites are forgotten */
 	struct id_map by_identity;
 
 	struct cached_address {
@@ -76,7 +72,10 @@ struct site_table *site_table_new(const struct index *index, const struct histor
 void site_table_free(struct site_table *table);
 bool site_table_failed(const struct site_table *table);
 
-/* Forgets all sites if there are many, which bounds memory. Ids from before are then void. */
+/* Forgets all sites, so that ids from before are void. */
+void site_table_clear(struct site_table *table);
+
+/* Clears the table if it has many sites, which bounds memory. */
 void site_table_trim(struct site_table *table);
 
 uint32_t site_of_answer(struct site_table *table, const struct answer *answer);

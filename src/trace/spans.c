@@ -1,31 +1,21 @@
 #include "trace/spans.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
-#define ELEMENT_RANGE_SIZE 48
-
 /* Gives the address after the part, or after its run of elements. */
-static uint64_t name_part(const struct index *index, const struct answer *answer, uint64_t end,
-			  char elements[ELEMENT_RANGE_SIZE], const char **name)
+static uint64_t measure_part(const struct index *index, const struct answer *answer, uint64_t end,
+			     struct spanned_part *part)
 {
 	uint64_t object = answer->extent.start;
-	*name = answer->part == AT_PADDING ? NULL : answer_part_name(answer->part);
+	*part = (struct spanned_part){ .part = answer->part, .field = answer->field };
 	if (answer->field != NO_ID) {
 		const struct field_record *field = index_field(index, answer->field);
-		*name = index_string(index, field->name);
 		return object + field->offset + field->size;
 	}
 	if (answer->part == AT_ELEMENT) {
 		const struct class_record *class = index_class(index, answer->class_id);
-		uint64_t last = MIN((end - 1 - object - class->size) / MAX(class->element_size, 1),
-				    answer->length - 1);
-		if (last > answer->element)
-			snprintf(elements, ELEMENT_RANGE_SIZE, "[%" PRIu64 "..%" PRIu64 "]",
-				 answer->element, last);
-		else
-			snprintf(elements, ELEMENT_RANGE_SIZE, "[%" PRIu64 "]", last);
-		*name = elements;
+		part->first_element = answer->element;
+		part->last_element =
+			MIN((end - 1 - object - class->size) / MAX(class->element_size, 1),
+			    answer->length - 1);
 		return end;
 	}
 	if (answer->part == AT_HEADER)
@@ -35,24 +25,23 @@ static uint64_t name_part(const struct index *index, const struct answer *answer
 	return answer->part == AT_PADDING ? answer->address + 1 : end;
 }
 
-unsigned add_spanned_parts(struct text *text, const struct index *index, const struct event *event,
-			   const char *separator,
-			   void (*add_name)(struct text *text, const char *raw))
+void list_spanned_parts(const struct block *block, const struct event *event, spanned_parts *parts)
 {
-	unsigned count = 0;
+	const struct index *index = block->sites->index;
 	uint64_t end = event->access.address + event->access.size;
+	parts->count = 0;
 	for (uint64_t address = event->access.address; address < end;) {
 		struct answer answer;
-		char elements[ELEMENT_RANGE_SIZE];
-		const char *name;
+		struct spanned_part part;
 		resolve(index, address, event->epoch, &answer);
 		if (answer.kind != KIND_OBJECT || answer.extent.start != event->object)
 			break;
-		address = MAX(name_part(index, &answer, end, elements, &name), address + 1);
-		if (name) {
-			text_add(text, count++ ? separator : "");
-			add_name(text, name);
-		}
+		address = MAX(measure_part(index, &answer, end, &part), address + 1);
+		if (part.part != AT_PADDING && part.part != AT_NOTHING)
+			VECTOR_PUSH(parts, part);
 	}
-	return count;
+	/* A site names the first part, but neither a run of elements nor what follows padding. */
+	enum answer_part first = site_at(block, event->data)->answer.part;
+	if (parts->count == 1 && first != AT_ELEMENT && first != AT_PADDING)
+		parts->count = 0;
 }

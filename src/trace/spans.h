@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_TRACE_SPANS_H
 #define JCOREADDR_TRACE_SPANS_H
 
-#include "trace/engine.h"
+#include "trace/block.h"
 
 /* The element that an event's address lies in. */
 static inline uint64_t event_element(const struct event *event, const struct site *data)
@@ -11,6 +11,7 @@ static inline uint64_t event_element(const struct event *event, const struct sit
 	       __builtin_ctz(data->part_size);
 }
 
+/* A quick test: false means that list_spanned_parts() would find nothing. */
 static inline bool event_spans_parts(const struct event *event, const struct site *data)
 {
 	if (LIKELY(event->access.size <= 1) || data->answer.kind != KIND_OBJECT)
@@ -21,12 +22,20 @@ static inline bool event_spans_parts(const struct event *event, const struct sit
 	return offset + event->access.size > data->part_size;
 }
 
+/* A field, a run of elements, the header or the length of an array. */
+struct spanned_part {
+	enum answer_part part;
+	uint32_t field; /* or NO_ID */
+	uint64_t first_element;
+	uint64_t last_element;
+};
+
+typedef VECTOR(struct spanned_part) spanned_parts;
+
 /*
- * Appends the names of the parts of its object that an event covers, with `separator` between
- * them: "header", "x", "[3..6]". Padding is left out. Gives their number.
+ * Lists the parts of its object that an event covers, without padding. The list is empty if it
+ * would say no more than the event's site does.
  */
-unsigned add_spanned_parts(struct text *text, const struct index *index, const struct event *event,
-			   const char *separator,
-			   void (*add_name)(struct text *text, const char *raw));
+void list_spanned_parts(const struct block *block, const struct event *event, spanned_parts *parts);
 
 #endif

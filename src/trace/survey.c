@@ -33,13 +33,12 @@ static struct error *cannot_keep(void)
 
 static size_t read_next(struct pass *pass, char *buffer)
 {
-	struct survey *survey = pass->survey;
-	size_t size = pass->has_enough || pass->failure ? 0 : read_block(survey->reader, buffer);
+	size_t size = pass->has_enough || pass->failure
+			      ? 0
+			      : read_block(pass->survey->reader, buffer, "survey");
 	if (size && pass->kept &&
 	    !(fwrite(&size, sizeof(size), 1, pass->kept) && fwrite(buffer, size, 1, pass->kept)))
 		pass->failure = cannot_keep();
-	if (size)
-		report_progress(survey->job, survey->reader, "survey");
 	return size;
 }
 
@@ -112,17 +111,6 @@ static void work(void *context)
 	vector_free(&block.events);
 }
 
-static struct error *rewind_file(struct block_reader *reader, int fd)
-{
-	stream_close(reader->stream);
-	vector_free(&reader->unfinished_line);
-	*reader = (struct block_reader){ .start = reader->start,
-					 .file_size = reader->file_size,
-					 .dialect = reader->dialect };
-	return lseek(fd, reader->start, SEEK_SET) < 0 ? error_from_errno("cannot read it again")
-						      : stream_open(fd, &reader->stream);
-}
-
 struct error *survey_trace(struct survey *survey)
 {
 	struct block_reader *reader = survey->reader;
@@ -133,8 +121,8 @@ struct error *survey_trace(struct survey *survey)
 		if (!pass.kept)
 			return cannot_keep();
 	}
-	if (provenance_begin(&pass.provenance, survey->job->output->index))
-		parallel_run(survey->history ? survey->job->jobs : 1, work, &pass);
+	if (provenance_begin(&pass.provenance, reader->job->index))
+		parallel_run(survey->history ? reader->job->jobs : 1, work, &pass);
 	else
 		pass.out_of_memory = true;
 	reader->kept = pass.kept;
@@ -147,6 +135,6 @@ struct error *survey_trace(struct survey *survey)
 	if (err)
 		return err;
 	if (!pass.kept)
-		return rewind_file(reader, survey->job->fd);
+		return reader_rewind(reader);
 	return fseek(pass.kept, 0, SEEK_SET) ? cannot_keep() : NULL;
 }

@@ -5,12 +5,11 @@
 #ifndef JCOREADDR_TRACE_SURVEY_H
 #define JCOREADDR_TRACE_SURVEY_H
 
-#include "trace/blocks.h"
 #include "trace/clock.h"
 #include "trace/history.h"
+#include "trace/reader.h"
 
 struct survey {
-	const struct trace_job *job;
 	struct block_reader *reader;
 
 	/* One of the two is set. The clock stays fixed if the trace never tells the time. */

@@ -44,7 +44,7 @@ enum column_role {
 
 #define MAX_COLUMNS 64
 
-struct column_layout {
+struct column_roles {
 	uint8_t roles[MAX_COLUMNS]; /* enum column_role */
 	unsigned count;
 	unsigned prefixed_plus_one; /* the column before whose values a log has put its own words */
@@ -52,54 +52,17 @@ struct column_layout {
 };
 
 /* The access is zeroed. The line has no line ending, and is not blank. */
-typedef enum line_kind line_parser(struct scan line, const struct column_layout *layout,
+typedef enum line_kind line_parser(struct scan line, const struct column_roles *columns,
 				   struct access *access);
-
-struct syntax {
-	const char *name;
-	line_parser *parse;
-	bool weak; /* other text matches it by chance */
-};
-
-/* A zeroed dialect is one that is yet to be recognised. */
-struct dialect {
-	const struct syntax *syntax;
-	struct column_layout layout;
-	bool any_hex; /* the syntax is not used: every 0x number of a line is an access */
-};
 
 line_parser parse_pinatrace, parse_stamped, parse_data_accessed, parse_lackey, parse_memtrace,
 	parse_memtrace_x86, parse_drcachesim, parse_perf_script, parse_perf_mem, parse_list,
 	parse_columns;
 
-/* These two take what --trace-format and --columns give. */
-struct error *dialect_set_format(struct dialect *dialect, const char *name);
-struct error *dialect_set_columns(struct dialect *dialect, const char *names);
-
 /* False unless the line names columns, one of them the address. */
-bool layout_from_header(struct column_layout *layout, struct scan line);
+bool columns_from_header(struct column_roles *columns, struct scan line);
 
-struct error *layout_from_names(struct column_layout *layout, const char *names);
-
-bool dialect_is_settled(const struct dialect *dialect);
-
-/*
- * Settles the dialect if these lines suffice. A few lines of a weak syntax do not, unless
- * `must_decide` is set.
- */
-void dialect_recognise(struct dialect *dialect, struct scan lines, bool must_decide);
-
-/* Splits off the next line, without its ending. False if the text is used up. */
-static inline bool scan_line(struct scan *text, struct scan *line)
-{
-	if (text->next == text->end)
-		return false;
-	const char *newline = memchr(text->next, '\n', scan_length(*text));
-	*line = (struct scan){ text->next, newline ? newline : text->end };
-	text->next = newline ? newline + 1 : text->end;
-	line->end -= line->end > line->next && line->end[-1] == '\r';
-	return true;
-}
+struct error *columns_from_names(struct column_roles *columns, const char *names);
 
 /* Steps over a byte order mark, which files that were joined have on any line. */
 static inline bool line_is_empty(struct scan *line)

@@ -1,4 +1,4 @@
-/* Tables: CSV or TSV whose header names the columns, and the layouts that --columns describes. */
+/* Tables: CSV or TSV whose header names the columns, and the lines that --columns describes. */
 #include <ctype.h>
 
 #include "trace/syntax.h"
@@ -195,28 +195,28 @@ static bool take_prefixed_field(struct scan *line, char separator, enum column_r
 	return value.next == field.next ? role != ROLE_ADDRESS : take_value(role, value, access);
 }
 
-ALWAYS_INLINE bool take_field(struct scan *line, const struct column_layout *layout, unsigned i,
+ALWAYS_INLINE bool take_field(struct scan *line, const struct column_roles *columns, unsigned i,
 			      struct access *access)
 {
 	struct scan field;
-	if (UNLIKELY(i + 1 == layout->prefixed_plus_one))
-		return take_prefixed_field(line, layout->separator, layout->roles[i], access);
-	return take_plain_field(line, layout->separator, layout->roles[i], access) ||
-	       (scan_field(line, layout->separator, &field) &&
-		take_value(layout->roles[i], value_of(field), access));
+	if (UNLIKELY(i + 1 == columns->prefixed_plus_one))
+		return take_prefixed_field(line, columns->separator, columns->roles[i], access);
+	return take_plain_field(line, columns->separator, columns->roles[i], access) ||
+	       (scan_field(line, columns->separator, &field) &&
+		take_value(columns->roles[i], value_of(field), access));
 }
 
-enum line_kind parse_columns(struct scan line, const struct column_layout *layout,
+enum line_kind parse_columns(struct scan line, const struct column_roles *columns,
 			     struct access *access)
 {
 	struct scan rest = line;
-	for (unsigned i = 0; i < layout->count; i++) {
-		if (!take_field(&rest, layout, i, access)) {
-			struct column_layout header;
-			if (!layout_from_header(&header, line))
+	for (unsigned i = 0; i < columns->count; i++) {
+		if (!take_field(&rest, columns, i, access)) {
+			struct column_roles header;
+			if (!columns_from_header(&header, line))
 				return LINE_FOREIGN;
-			bool same = header.count == layout->count &&
-				    !memcmp(header.roles, layout->roles, header.count);
+			bool same = header.count == columns->count &&
+				    !memcmp(header.roles, columns->roles, header.count);
 			return same               ? LINE_NOTE
 			       : header.count > 1 ? LINE_OTHER_TABLE
 						  : LINE_FOREIGN;
@@ -226,12 +226,12 @@ enum line_kind parse_columns(struct scan line, const struct column_layout *layou
 }
 
 /* Of two columns with one role, the first is used, unless only its name is vague. */
-static bool add_column(struct column_layout *layout, struct column_name name, unsigned *vague_roles)
+static bool add_column(struct column_roles *columns, struct column_name name, unsigned *vague_roles)
 {
-	if (layout->count == MAX_COLUMNS)
+	if (columns->count == MAX_COLUMNS)
 		return false;
 	int role = MAX(name.role, ROLE_SKIP);
-	uint8_t *rival = memchr(layout->roles, role, layout->count);
+	uint8_t *rival = memchr(columns->roles, role, columns->count);
 	if (rival && (name.vague || !(*vague_roles >> role & 1))) {
 		role = ROLE_SKIP;
 	} else {
@@ -239,22 +239,22 @@ static bool add_column(struct column_layout *layout, struct column_name name, un
 			*rival = ROLE_SKIP;
 		*vague_roles = (*vague_roles & ~(1U << role)) | name.vague << role;
 	}
-	layout->roles[layout->count++] = role;
+	columns->roles[columns->count++] = role;
 	return true;
 }
 
 /* Columns after the last one that is used need not be there. */
-static bool finish_layout(struct column_layout *layout)
+static bool finish_columns(struct column_roles *columns)
 {
-	while (layout->count && layout->roles[layout->count - 1] == ROLE_SKIP)
-		layout->count--;
-	return memchr(layout->roles, ROLE_ADDRESS, layout->count);
+	while (columns->count && columns->roles[columns->count - 1] == ROLE_SKIP)
+		columns->count--;
+	return memchr(columns->roles, ROLE_ADDRESS, columns->count);
 }
 
-static bool split_header(struct column_layout *layout, struct scan line, char separator)
+static bool split_header(struct column_roles *columns, struct scan line, char separator)
 {
 	unsigned vague_roles = 0;
-	*layout = (struct column_layout){ .separator = separator };
+	*columns = (struct column_roles){ .separator = separator };
 	bool has_named = false;
 	for (struct scan field; scan_field(&line, separator, &field);) {
 		struct column_name name = read_name(field);
@@ -263,34 +263,34 @@ static bool split_header(struct column_layout *layout, struct scan line, char se
 		    read_name(without_prefix(field)).role > ROLE_SKIP) {
 			name = read_name(without_prefix(field));
 			name.vague = true;
-			layout->prefixed_plus_one = layout->count + 1;
+			columns->prefixed_plus_one = columns->count + 1;
 		}
 		has_named |= name.role > ROLE_SKIP;
 		/* Words between blanks are more often a title. */
 		if (!separator && name.role < 0)
 			return false;
-		if (!add_column(layout, name, &vague_roles))
+		if (!add_column(columns, name, &vague_roles))
 			break;
 	}
-	return finish_layout(layout);
+	return finish_columns(columns);
 }
 
-bool layout_from_header(struct column_layout *layout, struct scan line)
+bool columns_from_header(struct column_roles *columns, struct scan line)
 {
 	scan_char(&line, '#');
 	scan_text(&line, "Format:");
 	for (const char *separator = "\t,;|"; *separator; separator++)
 		if (memchr(line.next, *separator, scan_length(line)) &&
-		    split_header(layout, line, *separator))
+		    split_header(columns, line, *separator))
 			return true;
 	/* One column's name may hold blanks. */
-	return split_header(layout, line, '\t') || split_header(layout, line, 0);
+	return split_header(columns, line, '\t') || split_header(columns, line, 0);
 }
 
-struct error *layout_from_names(struct column_layout *layout, const char *names)
+struct error *columns_from_names(struct column_roles *columns, const char *names)
 {
 	unsigned vague_roles = 0;
-	*layout = (struct column_layout){ 0 };
+	*columns = (struct column_roles){ 0 };
 	for (struct scan rest = { names, names + strlen(names) }, name;
 	     scan_field(&rest, 0, &name);) {
 		if (read_name(name).role < 0)
@@ -298,10 +298,10 @@ struct error *layout_from_names(struct column_layout *layout, const char *names)
 					 "--columns takes addr, pc, access, size, thread, time and "
 					 "_, not '%.*s'",
 					 (int)scan_length(name), name.next);
-		if (!add_column(layout, read_name(name), &vague_roles))
+		if (!add_column(columns, read_name(name), &vague_roles))
 			return error_new(ERROR_USAGE, "--columns takes at most %d columns",
 					 MAX_COLUMNS);
 	}
-	return finish_layout(layout) ? NULL
-				     : error_new(ERROR_USAGE, "--columns needs an addr column");
+	return finish_columns(columns) ? NULL
+				       : error_new(ERROR_USAGE, "--columns needs an addr column");
 }

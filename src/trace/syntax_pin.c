@@ -14,10 +14,10 @@ static bool scan_size_and_value(struct scan *line, struct access *access)
 }
 
 /* 0x7f3a1c0412d4: W 0xe7400010 [4 [0x2a]] */
-enum line_kind parse_pinatrace(struct scan line, const struct column_layout *layout,
+enum line_kind parse_pinatrace(struct scan line, const struct column_roles *columns,
 			       struct access *access)
 {
-	(void)layout;
+	(void)columns;
 	access->traits = ACCESS_HAS_PC;
 	return scan_hex(&line, &access->pc) && scan_char(&line, ':') &&
 			       scan_access_letter(&line, access) && scan_blanks(&line) &&
@@ -28,10 +28,10 @@ enum line_kind parse_pinatrace(struct scan line, const struct column_layout *lay
 }
 
 /* [1766676000123] R 0xe7400010; the stamp is wall time, which places nothing. */
-enum line_kind parse_stamped(struct scan line, const struct column_layout *layout,
+enum line_kind parse_stamped(struct scan line, const struct column_roles *columns,
 			     struct access *access)
 {
-	(void)layout;
+	(void)columns;
 	uint64_t stamp;
 	return scan_char(&line, '[') && scan_decimal(&line, &stamp) && scan_char(&line, ']') &&
 			       scan_access_letter(&line, access) && scan_blanks(&line) &&
@@ -41,10 +41,10 @@ enum line_kind parse_stamped(struct scan line, const struct column_layout *layou
 }
 
 /* Data accessed: 0xe7400010<TAB>Thread:3 */
-enum line_kind parse_data_accessed(struct scan line, const struct column_layout *layout,
+enum line_kind parse_data_accessed(struct scan line, const struct column_roles *columns,
 				   struct access *access)
 {
-	(void)layout;
+	(void)columns;
 	if (!scan_text(&line, "Data accessed:") || !scan_hex(&line, &access->address))
 		return LINE_FOREIGN;
 	access->traits = ACCESS_HAS_THREAD;
@@ -54,10 +54,10 @@ enum line_kind parse_data_accessed(struct scan line, const struct column_layout 
 		       : LINE_FOREIGN;
 }
 
-enum line_kind parse_list(struct scan line, const struct column_layout *layout,
+enum line_kind parse_list(struct scan line, const struct column_roles *columns,
 			  struct access *access)
 {
-	(void)layout;
+	(void)columns;
 	/* A line of one of perf's call chains. */
 	if (*line.next == '\t' && scan_length(line) == 1 + 2 * sizeof(uint64_t))
 		return LINE_FOREIGN;

@@ -2,7 +2,7 @@
 
 struct tally_row *tally_row(struct tally *tally, const struct tally_key *key)
 {
-	/* Keys whose hashes collide take the next free one. */
+	/* Keys whose hashes collide take the next free hash. */
 	uint64_t hash =
 		hash_u64(((uint64_t)key->data << 32 | key->code) + key->epoch * 0x1000193) ^
 		hash_u64(key->object + hash_u64(key->cache_line + key->thread * 0x100000001b3));
@@ -24,21 +24,32 @@ void tally_add_writer(struct tally_row *row, uint64_t thread)
 	row->highest_writer = MAX(row->highest_writer, thread);
 }
 
-void tally_merge(struct tally *total, const struct tally *part)
+void tally_add(struct tally *tally, const struct tally_row *source)
 {
-	total->rows.failed |= part->rows.failed || part->by_hash.failed;
-	VECTOR_FOR_EACH(source, &part->rows) {
-		struct tally_row *row = tally_row(total, &source->key);
-		if (!row)
-			return;
-		row->reads += source->reads;
-		row->writes += source->writes;
-		row->accesses += source->accesses;
-		row->approximate += source->approximate;
-		row->written |= source->written;
-		tally_add_writer(row, source->lowest_writer);
-		tally_add_writer(row, source->highest_writer);
+	struct tally_row *row = tally_row(tally, &source->key);
+	if (!row)
+		return;
+	row->reads += source->reads;
+	row->writes += source->writes;
+	row->accesses += source->accesses;
+	row->approximate += source->approximate;
+	row->written |= source->written;
+	tally_add_writer(row, source->lowest_writer);
+	tally_add_writer(row, source->highest_writer);
+}
+
+void tally_merge(struct tally *total, struct tally *part)
+{
+	part->rows.failed |= part->by_hash.failed;
+	if (!total->rows.count && !total->rows.failed) {
+		tally_free(total);
+		*total = *part;
+		return;
 	}
+	total->rows.failed |= part->rows.failed;
+	VECTOR_FOR_EACH(row, &part->rows)
+		tally_add(total, row);
+	tally_free(part);
 }
 
 void tally_free(struct tally *tally)

@@ -2,23 +2,19 @@
 #ifndef JCOREADDR_TRACE_TALLY_H
 #define JCOREADDR_TRACE_TALLY_H
 
-#include "base/string_pool.h"
-#include "trace/profile.h"
-
-#define CACHE_LINE_SIZE UINT64_C(64)
-
-#define DATA_KEYS (BY_KIND | BY_CLASS | BY_FIELD | BY_OBJECT)
-#define CODE_KEYS (BY_METHOD | BY_LINE | BY_CHAIN)
+#include "base/id_map.h"
+#include "base/vector.h"
 
 /* Parts that are not among the profile's keys are 0. */
 struct tally_key {
-	string_id data; /* cells, as profile_cells.h writes them */
-	string_id code;
+	uint32_t data; /* ids in the profile's key table */
+	uint32_t code;
 	uint64_t actor;  /* as in an event; a key of every profile */
 	uint64_t thread; /* one more than its number; 0 if the trace gives none */
 	uint64_t object;
 	uint64_t cache_line;
-	uint64_t epoch; /* one more than the one in which the object or the line is meant */
+	uint64_t epoch; /* one more than the number of the epoch of that object or line of the heap
+			 */
 };
 
 struct tally_row {
@@ -28,9 +24,9 @@ struct tally_row {
 	uint64_t accesses;
 	uint64_t approximate;
 
-	/* By cache line: where each part of an object that was written starts, and by whom. */
-	uint64_t written;
-	uint64_t lowest_writer; /* as in the key */
+	/* By cache line: which fields and elements were written, and by which threads. */
+	uint64_t written;       /* a bit for the byte of the line at which each starts */
+	uint64_t lowest_writer; /* numbered like the key's thread */
 	uint64_t highest_writer;
 };
 
@@ -43,7 +39,12 @@ struct tally {
 struct tally_row *tally_row(struct tally *tally, const struct tally_key *key);
 
 void tally_add_writer(struct tally_row *row, uint64_t thread);
-void tally_merge(struct tally *total, const struct tally *part);
+
+/* Adds the counts of a row, which lies outside the tally, to the row with the same key. */
+void tally_add(struct tally *tally, const struct tally_row *source);
+
+/* Moves all rows of `part` into `total`, and frees `part`. */
+void tally_merge(struct tally *total, struct tally *part);
 void tally_free(struct tally *tally);
 
 /* Two threads wrote the line, and not only to one and the same part. */

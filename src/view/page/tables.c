@@ -3,8 +3,10 @@
 
 #include "view/frames.h"
 #include "view/threads.h"
+#include "view/trace/profile.h"
 
 #define TIERS 5
+#define TRACE_TABLE_ROWS 200
 #define MAX_SHOWN_FIELDS 256
 #define MAX_SHOWN_ROWS 96
 
@@ -189,15 +191,18 @@ void add_threads(struct text *text, const struct index *index)
 static void add_records(struct text *text, const char *key, const struct overview *trace,
 			enum overview_table table)
 {
-	const struct text *lines = &trace->tables[table];
+	struct output records = { .format = FORMAT_JSON, .fd = IN_MEMORY };
+	size_t total = profile_write(&records, trace->tables[table], TRACE_TABLE_ROWS);
+	struct text *lines = &records.text;
 	text_format(text, ",\"%s\":[", key);
 	size_t count = lines->count <= LIST_BUDGET / 4 ? lines->count : LIST_BUDGET / 4;
 	while (count && lines->items[count - 1] != '\n')
 		count--;
 	for (size_t i = 0; i + 1 < count; i++)
 		text_char(text, (char)(lines->items[i] == '\n' ? ',' : lines->items[i]));
-	text_format(text, "],\"%s_total\":%zu", key, trace->row_counts[table]);
+	text_format(text, "],\"%s_total\":%zu", key, total);
 	text->failed |= lines->failed;
+	vector_free(lines);
 }
 
 static bool is_touched(const struct overview *trace, size_t row)

@@ -1,11 +1,11 @@
 #include "view/trace/annotate.h"
 
+#include "trace/engine.h"
 #include "trace/spans.h"
 #include "view/label.h"
-#include "view/row.h"
 
 #define CODE_RECORD_CACHE_BITS 14
-#define MAX_CODE_RECORD_TEXT (16 * MIB)
+#define MAX_CACHED_TEXT (16 * MIB)
 
 /* Unlike a label, an address record holds offsets, so it is kept for a pc and not for a site. */
 struct cached_record {
@@ -15,80 +15,93 @@ struct cached_record {
 	uint32_t size;
 };
 
-struct annotator {
-	enum format format;
+/* What all threads share. */
+struct annotation {
+	struct output *output;
 	bool filtered;
+};
+
+/* One for each thread. */
+struct annotator {
+	struct text text; /* the output of the current block */
+	struct text scratch;
+	spanned_parts spans;
+
+	struct text names;   /* of sites, each written once; a site's memos say where */
+	uint64_t generation; /* of the site table that these names belong to */
+
 	struct text record_texts;
 	struct cached_record records[1 << CODE_RECORD_CACHE_BITS];
 };
 
-static void *begin(void *context)
-{
-	const struct trace_job *job = context;
-	struct annotator *annotator = calloc(1, sizeof(*annotator));
-	if (annotator) {
-		annotator->format = job->output->format;
-		annotator->filtered = filter_is_active(&job->filter);
-	}
-	return annotator;
-}
+enum {
+	MEMO_NAME_START,
+	MEMO_NAME_SIZE,
+};
 
-static bool end(void *context, void *state)
-{
-	(void)context;
-	struct annotator *annotator = state;
-	bool complete = !annotator->record_texts.failed;
-	vector_free(&annotator->record_texts);
-	free(annotator);
-	return complete;
-}
-
-ALWAYS_INLINE void add_site_name(struct block *block, uint32_t id)
+ALWAYS_INLINE void add_site_name(struct annotator *annotator, const struct block *block,
+				 uint32_t id)
 {
 	struct site *site = site_at(block, id);
-	struct text *texts = &block->sites->texts;
-	if (UNLIKELY(!site->text_size)) {
-		site->text_start = texts->count;
-		label_name(texts, block->sites->index, &site->answer);
-		site->text_size = texts->count - site->text_start;
-		if (!text_room(texts, 0))
-			site->text_size = 0;
+	struct text *names = &annotator->names;
+	uint32_t *start = &site->memos[MEMO_NAME_START], *size = &site->memos[MEMO_NAME_SIZE];
+	if (UNLIKELY(!*size)) {
+		*start = names->count;
+		label_name(names, block->sites->index, &site->answer);
+		*size = text_room(names, 0) ? names->count - *start : 0;
 	}
-	if (site->text_size)
-		text_padded_bytes(&block->output, texts->items + site->text_start, site->text_size);
+	if (*size)
+		text_padded_bytes(&annotator->text, names->items + *start, *size);
 }
 
-static void add_plain_name(struct text *text, const char *raw)
+/* Fills `spans`, and gives whether there are any to show. */
+ALWAYS_INLINE bool find_spans(struct annotator *annotator, const struct block *block,
+			      const struct event *event)
 {
-	text_name(text, "", raw);
-}
-
-/* Writes the parts after `before`, unless there is only one. */
-static bool add_spans(struct block *block, const struct event *event, const char *before,
-		      const char *separator, void (*add_name)(struct text *, const char *))
-{
-	struct text *text = &block->output;
-	size_t start = text->count;
 	if (!event_spans_parts(event, site_at(block, event->data)))
 		return false;
-	text_add(text, before);
-	unsigned count = add_spanned_parts(text, block->sites->index, event, separator, add_name);
-	const struct answer *first = &site_at(block, event->data)->answer;
-	if (count > 1 || (count && (first->part == AT_ELEMENT || first->part == AT_PADDING)))
-		return true;
-	text->count = start;
-	return false;
+	list_spanned_parts(block, event, &annotator->spans);
+	return annotator->spans.count;
 }
 
-ALWAYS_INLINE void add_data_label(struct block *block, const struct event *event)
+/* "header", "x" or "[3..6]". It is not escaped, and is valid until the next call. */
+static const char *span_name(struct annotator *annotator, const struct index *index,
+			     const struct spanned_part *span)
 {
-	struct text *text = &block->output;
+	if (span->field != NO_ID)
+		return index_string(index, index_field(index, span->field)->name);
+	if (span->part != AT_ELEMENT)
+		return answer_part_name(span->part);
+	struct text *name = &annotator->scratch;
+	name->count = 0;
+	text_char(name, '[');
+	if (span->first_element < span->last_element) {
+		text_number(name, "", span->first_element);
+		text_add(name, "..");
+	}
+	text_number(name, "", span->last_element);
+	text_char(name, ']');
+	return text_string(name);
+}
+
+static void add_span_names(struct annotator *annotator, const struct index *index,
+			   const char *before, const char *separator)
+{
+	VECTOR_FOR_EACH(span, &annotator->spans)
+		text_name(&annotator->text, span == annotator->spans.items ? before : separator,
+			  span_name(annotator, index, span));
+}
+
+ALWAYS_INLINE void add_data_label(struct annotator *annotator, const struct block *block,
+				  const struct event *event)
+{
+	struct text *text = &annotator->text;
 	const struct site *data = site_at(block, event->data);
 	if (UNLIKELY(event->actor) && !range_contains(block->sites->heap, event->access.address)) {
 		text_add(text, actor_name(event->actor));
 		text_add(text, ": ");
 	}
-	add_site_name(block, event->data);
+	add_site_name(annotator, block, event->data);
 	if (data->answer.kind != KIND_OBJECT)
 		return;
 	if (data->answer.part == AT_ELEMENT)
@@ -96,22 +109,23 @@ ALWAYS_INLINE void add_data_label(struct block *block, const struct event *event
 	text_address(text, " @", event->object);
 	if (UNLIKELY(data->answer.label))
 		watch_label_text(text, &data->answer);
-	if (event->access.size)
-		add_spans(block, event, " spans ", ", ", add_plain_name);
+	if (find_spans(annotator, block, event))
+		add_span_names(annotator, block->sites->index, " spans ", ", ");
 }
 
-ALWAYS_INLINE void add_labels(struct block *block, const struct event *event)
+ALWAYS_INLINE void add_labels(struct annotator *annotator, const struct block *block,
+			      const struct event *event)
 {
-	struct text *text = &block->output;
+	struct text *text = &annotator->text;
 	text_char(text, '\t');
 	if (UNLIKELY(block->any_hex)) {
 		text_address(text, "", event->access.address);
 		text_add(text, " = ");
 	}
-	add_data_label(block, event);
+	add_data_label(annotator, block, event);
 	if (event->access.traits & ACCESS_HAS_PC) {
 		text_char(text, '\t');
-		add_site_name(block, event->code);
+		add_site_name(annotator, block, event->code);
 	}
 }
 
@@ -122,20 +136,23 @@ static bool is_worth_a_label(const struct block *block, const struct event *even
 }
 
 /* Most lines need only two names that are known already; these are written in one go. */
-ALWAYS_INLINE bool add_plain_line(struct block *block, const struct event *event, size_t start)
+ALWAYS_INLINE bool add_plain_line(struct annotator *annotator, const struct block *block,
+				  const struct event *event, size_t start)
 {
 	const struct site *data = site_at(block, event->data), *code = site_at(block, event->code);
-	const uint32_t data_start = data->text_start, data_size = data->text_size;
-	const uint32_t code_start = code->text_start, code_size = code->text_size;
+	const uint32_t data_start = data->memos[MEMO_NAME_START],
+		       data_size = data->memos[MEMO_NAME_SIZE];
+	const uint32_t code_start = code->memos[MEMO_NAME_START],
+		       code_size = code->memos[MEMO_NAME_SIZE];
 	const bool in_object = data->answer.kind == KIND_OBJECT;
 	const uint64_t object = event->object;
-	const char *names = block->sites->texts.items, *line = block->text + start;
+	const char *names = annotator->names.items, *line = block->text + start;
 	size_t length = event->line_end - start;
 	if (!data_size || !code_size || !(event->access.traits & ACCESS_HAS_PC) || event->actor ||
 	    (in_object &&
 	     (data->answer.part == AT_ELEMENT || data->answer.label || event->access.size)))
 		return false;
-	char *end = text_room(&block->output, length + data_size + code_size + TEXT_PADDING);
+	char *end = text_room(&annotator->text, length + data_size + code_size + TEXT_PADDING);
 	if (UNLIKELY(!end))
 		return false;
 	end = put_padded_bytes(end, line, length);
@@ -147,44 +164,44 @@ ALWAYS_INLINE bool add_plain_line(struct block *block, const struct event *event
 		end = put_address(end, object);
 	}
 	*end++ = '\t';
-	block->output.count =
-		put_padded_bytes(end, names + code_start, code_size) - block->output.items;
+	annotator->text.count =
+		put_padded_bytes(end, names + code_start, code_size) - annotator->text.items;
 	return true;
 }
 
-static void write_lines(struct block *block)
+static void write_lines(struct annotator *annotator, const struct block *block)
 {
 	size_t copied = 0;
 	VECTOR_FOR_EACH(event, &block->events) {
 		size_t start = copied;
 		copied = event->line_end;
-		if (add_plain_line(block, event, start))
+		if (add_plain_line(annotator, block, event, start))
 			continue;
-		text_padded_bytes(&block->output, block->text + start, copied - start);
+		text_padded_bytes(&annotator->text, block->text + start, copied - start);
 		if (is_worth_a_label(block, event))
-			add_labels(block, event);
+			add_labels(annotator, block, event);
 	}
-	text_bytes(&block->output, block->text + copied, block->size - copied);
+	text_bytes(&annotator->text, block->text + copied, block->size - copied);
 }
 
-static void write_matching_lines(struct block *block)
+static void write_matching_lines(struct annotator *annotator, const struct block *block)
 {
 	const struct event *events = block->events.items;
 	for (size_t i = 0; i < block->events.count;) {
 		const struct event *first = &events[i];
 		struct scan rest = { block->text + first->line_end, block->text + block->size },
 			    ending;
-		text_bytes(&block->output, block->text + first->line_start,
+		text_bytes(&annotator->text, block->text + first->line_start,
 			   first->line_end - first->line_start);
 		for (; i < block->events.count && events[i].line == first->line; i++)
-			add_labels(block, &events[i]);
+			add_labels(annotator, block, &events[i]);
 		if (scan_line(&rest, &ending))
-			text_bytes(&block->output, ending.next, rest.next - ending.next);
+			text_bytes(&annotator->text, ending.next, rest.next - ending.next);
 	}
 }
 
-static void add_code_record(struct annotator *annotator, struct block *block,
-			    const struct event *event)
+static void add_code_record(struct annotator *annotator, enum format format,
+			    const struct block *block, const struct event *event)
 {
 	const struct answer *shared = &site_at(block, event->code)->answer;
 	uint64_t pc = event->access.pc, meaning = (uint64_t)event->code_status << 32 | event->epoch;
@@ -195,99 +212,143 @@ static void add_code_record(struct annotator *annotator, struct block *block,
 			 ->records[hash_u64(pc + hash_u64(meaning)) % COUNT_OF(annotator->records)];
 	struct text *texts = &annotator->record_texts;
 	if (slot->pc != pc || slot->meaning != meaning || !slot->size) {
-		if (texts->count > MAX_CODE_RECORD_TEXT) {
+		if (texts->count > MAX_CACHED_TEXT) {
 			texts->count = 0;
 			memset(annotator->records, 0, sizeof(annotator->records));
 		}
 		struct label label = { 0 };
 		resolve_event_code(block, event, &label.answer);
 		size_t start = texts->count;
-		label_row(texts, annotator->format, block->sites->index, &label);
+		label_row(texts, format, block->sites->index, &label);
 		*slot = (struct cached_record){ pc, meaning, start, texts->count - start };
 	}
 	if (slot->size)
-		text_bytes(&block->output, texts->items + slot->start, slot->size);
+		text_bytes(&annotator->text, texts->items + slot->start, slot->size);
 }
 
-#define EVENT_COLUMNS(X) X(line) X(access) X(size) X(thread) X(epoch) X(actor) X(spans) X(data)
-enum {
-	EVENT_COLUMNS(COLUMN_NUMBER)
-};
-static const char *const event_columns[] = { EVENT_COLUMNS(COLUMN_NAME) };
+/* In CSV, `data` and `code` each stand for all the columns of an address record. */
+static const char *const event_columns[] = { "line",  "access", "size", "thread", "epoch",
+					     "actor", "spans",  "data", "code" };
+#define ADDRESS_RECORDS 2
 
-static void add_spans_cell(struct row *row, struct block *block, const struct event *event)
+static void emit_spans(struct annotator *annotator, struct emitter *out, const struct index *index)
 {
-	struct text *text = &block->output;
-	if (row->json) {
-		if (add_spans(block, event, ",\"spans\":[", ",", text_json))
-			text_char(text, ']');
-		return;
+	if (out->json) {
+		emit_array(out, "spans");
+		VECTOR_FOR_EACH(span, &annotator->spans)
+			emit_string(out, NULL, span_name(annotator, index, span));
+		emit_array_end(out);
+	} else {
+		size_t start = emit_key(out, "spans");
+		add_span_names(annotator, index, "", " ");
+		text_seal_csv(out->text, start);
 	}
-	row_column(row, COLUMN_spans);
-	size_t start = text->count;
-	if (add_spans(block, event, "", " ", add_plain_name))
-		text_seal_csv(text, start);
 }
 
-static void write_record(struct annotator *annotator, struct block *block,
+static void write_record(struct annotator *annotator, enum format format, const struct block *block,
 			 const struct event *event)
 {
 	static const char *const letters[] = { NULL, "R", "W", "M" };
 	const struct index *index = block->sites->index;
 	const struct access *access = &event->access;
-	struct text *text = &block->output;
-	struct row row = row_begin(text, annotator->format, COLUMNS(event_columns));
-	row_number(&row, COLUMN_line, (int64_t)(block->first_line + event->line));
-	row_string(&row, COLUMN_access, letters[access->traits & ACCESS_MODIFIES]);
-	if (access->size)
-		row_number(&row, COLUMN_size, access->size);
-	if (access->traits & ACCESS_HAS_THREAD) {
-		row_column(&row, COLUMN_thread);
-		text_number(text, "", access->thread);
-	}
-	row_number(&row, COLUMN_epoch, epoch_number(index, event->epoch));
-	row_string(&row, COLUMN_actor, actor_name(event->actor));
-	add_spans_cell(&row, block, event);
+	struct text *text = &annotator->text;
+	struct emitter out = emit_row(text, format, COLUMNS(event_columns));
+	emit_number(&out, "line", block->first_line + event->line);
+	emit_string_if_set(&out, "access", letters[access->traits & ACCESS_MODIFIES]);
+	emit_number_if_set(&out, "size", access->size);
+	if (access->traits & ACCESS_HAS_THREAD)
+		emit_number(&out, "thread", access->thread);
+	emit_number(&out, "epoch", epoch_number(index, event->epoch));
+	emit_string_if_set(&out, "actor", actor_name(event->actor));
+	if (find_spans(annotator, block, event))
+		emit_spans(annotator, &out, index);
 
 	struct label data = { 0 };
 	resolve_event_data(block, event, &data.answer);
-	row_column(&row, COLUMN_data);
-	label_row(text, annotator->format, index, &data);
+	emit_key(&out, "data");
+	label_row(text, format, index, &data);
 	if (access->traits & ACCESS_HAS_PC) {
-		text_add(text, row.json ? ",\"code\":" : ",");
-		add_code_record(annotator, block, event);
-	} else {
-		for (unsigned i = 0; !row.json && i < label_columns().count; i++)
-			text_char(text, ',');
+		emit_key(&out, "code");
+		add_code_record(annotator, format, block, event);
+	} else if (format == FORMAT_CSV) {
+		emit_key(&out, "code");
+		struct emitter blank = emit_row(text, format, label_columns());
+		emit_end(&blank);
 	}
-	text_add(text, row.json ? "}\n" : "\n");
+	emit_end(&out);
+	text_char(text, '\n');
 }
 
-static void consume(void *state, struct block *block)
+static void write_csv_header(struct text *text)
 {
+	struct emitter out = emit_row(text, FORMAT_CSV, COLUMNS(event_columns));
+	for (size_t i = 0; i < COUNT_OF(event_columns) - ADDRESS_RECORDS; i++)
+		emit_string(&out, event_columns[i], event_columns[i]);
+	emit_key(&out, "data");
+	columns_header(text, label_columns(), "data_");
+	emit_key(&out, "code");
+	columns_header(text, label_columns(), "code_");
+	text_char(text, '\n');
+}
+
+static void start(void *context)
+{
+	const struct annotation *annotation = context;
+	output_flush(annotation->output);
+}
+
+static void consume(void *context, void *state, const struct block *block)
+{
+	const struct annotation *annotation = context;
 	struct annotator *annotator = state;
-	if (annotator->format != FORMAT_TEXT) {
+	enum format format = annotation->output->format;
+	if (annotator->generation != block->sites->generation)
+		annotator->names.count = 0;
+	annotator->generation = block->sites->generation;
+
+	if (format != FORMAT_TEXT) {
 		VECTOR_FOR_EACH(event, &block->events)
-			if (annotator->filtered || is_worth_a_label(block, event))
-				write_record(annotator, block, event);
-	} else if (annotator->filtered) {
-		write_matching_lines(block);
+			if (annotation->filtered || is_worth_a_label(block, event))
+				write_record(annotator, format, block, event);
+	} else if (annotation->filtered) {
+		write_matching_lines(annotator, block);
 	} else {
-		write_lines(block);
+		write_lines(annotator, block);
 	}
+	annotator->text.failed |= annotator->names.failed || annotator->scratch.failed ||
+				  annotator->spans.failed || annotator->record_texts.failed;
+	if (annotator->names.count >= MAX_CACHED_TEXT)
+		site_table_clear(block->sites);
 }
 
-struct error *annotate_trace(const struct trace_job *job, struct trace_counts *counts)
+static bool deliver(void *context, void *state)
 {
-	struct text *text = &job->output->text;
-	if (job->output->format == FORMAT_CSV) {
-		columns_header(text, (struct columns){ event_columns, COLUMN_data }, "");
-		text_char(text, ',');
-		columns_header(text, label_columns(), "data_");
-		text_char(text, ',');
-		columns_header(text, label_columns(), "code_");
-		text_char(text, '\n');
-	}
-	const struct consumer consumer = { (void *)job, begin, consume, end };
+	const struct annotation *annotation = context;
+	struct annotator *annotator = state;
+	return output_write(annotation->output, &annotator->text);
+}
+
+static bool end(void *context, void *state)
+{
+	(void)context;
+	struct annotator *annotator = state;
+	bool complete = !annotator->text.failed;
+	vector_free(&annotator->text);
+	vector_free(&annotator->scratch);
+	vector_free(&annotator->spans);
+	vector_free(&annotator->names);
+	vector_free(&annotator->record_texts);
+	return complete;
+}
+
+struct error *annotate_trace(const struct trace_job *job, struct output *output,
+			     struct trace_counts *counts)
+{
+	struct annotation annotation = { output, filter_is_active(&job->filter) };
+	const struct consumer consumer = { &annotation, sizeof(struct annotator),
+					   start,       consume,
+					   deliver,     end };
+	if (output->format == FORMAT_CSV)
+		write_csv_header(&output->text);
 	return run_trace(job, &consumer, counts);
 }

@@ -2,8 +2,10 @@
 #ifndef JCOREADDR_VIEW_TRACE_ANNOTATE_H
 #define JCOREADDR_VIEW_TRACE_ANNOTATE_H
 
-#include "trace/engine.h"
+#include "emit/output.h"
+#include "trace/job.h"
 
-struct error *annotate_trace(const struct trace_job *job, struct trace_counts *counts);
+struct error *annotate_trace(const struct trace_job *job, struct output *output,
+			     struct trace_counts *counts);
 
 #endif

@@ -1,12 +1,12 @@
 /* Cuts a trace into blocks of whole lines, and recognises its dialect from the first of them. */
-#ifndef JCOREADDR_TRACE_BLOCKS_H
-#define JCOREADDR_TRACE_BLOCKS_H
+#ifndef JCOREADDR_TRACE_READER_H
+#define JCOREADDR_TRACE_READER_H
 
 #include <stdio.h>
 
 #include "base/text.h"
 #include "stream/stream.h"
-#include "trace/engine.h"
+#include "trace/job.h"
 
 #define MAX_LINE_LENGTH MIB
 
@@ -14,8 +14,9 @@
 #define BLOCK_TEXT_SIZE (128 * KIB)
 #define BLOCK_CAPACITY (MAX_LINE_LENGTH + 2 * BLOCK_TEXT_SIZE)
 
-/* One thread reads at a time. Start with the stream and the dialect set, and the rest zeroed. */
+/* One thread reads at a time. */
 struct block_reader {
+	const struct trace_job *job;
 	struct stream *stream;
 	off_t start;        /* where the trace begins in its file; negative for a pipe */
 	uint64_t file_size; /* 0 for a pipe */
@@ -28,10 +29,17 @@ struct block_reader {
 	const char *refusal; /* why it is no text that can be read, or NULL */
 };
 
-/* Fills a buffer of BLOCK_CAPACITY, and padding, with what has arrived. Gives 0 at the end. */
-size_t read_block(struct block_reader *reader, char *buffer);
+/* The reader is to be closed even after an error. */
+struct error *reader_open(struct block_reader *reader, const struct trace_job *job);
+void reader_close(struct block_reader *reader);
 
-void report_progress(const struct trace_job *job, const struct block_reader *reader,
-		     const char *stage);
+/* Starts a file again from its first line, and keeps the dialect that was recognised. */
+struct error *reader_rewind(struct block_reader *reader);
+
+/*
+ * Fills a buffer of BLOCK_CAPACITY, and padding, with the lines that have arrived, and reports the
+ * job's progress under the name of `stage`. Gives their size, which is 0 at the end.
+ */
+size_t read_block(struct block_reader *reader, char *buffer, const char *stage);
 
 #endif

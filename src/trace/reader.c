@@ -1,7 +1,39 @@
-#include "trace/blocks.h"
+#include "trace/reader.h"
+
+#include <sys/stat.h>
 
 /* How far reading goes ahead of the output while the dialect is in doubt. */
 #define MAX_UNDECIDED_SIZE BLOCK_TEXT_SIZE
+
+struct error *reader_open(struct block_reader *reader, const struct trace_job *job)
+{
+	*reader = (struct block_reader){ .job = job,
+					 .start = lseek(job->fd, 0, SEEK_CUR),
+					 .dialect = job->dialect };
+	struct stat status;
+	if (!fstat(job->fd, &status) && S_ISREG(status.st_mode))
+		reader->file_size = status.st_size;
+	return stream_open(job->fd, &reader->stream);
+}
+
+void reader_close(struct block_reader *reader)
+{
+	stream_close(reader->stream);
+	if (reader->kept)
+		fclose(reader->kept);
+	vector_free(&reader->unfinished_line);
+}
+
+struct error *reader_rewind(struct block_reader *reader)
+{
+	if (lseek(reader->job->fd, reader->start, SEEK_SET) < 0)
+		return error_from_errno("cannot read it again");
+	struct dialect recognised = reader->dialect;
+	reader_close(reader);
+	struct error *err = reader_open(reader, reader->job);
+	reader->dialect = recognised;
+	return err;
+}
 
 static const char *judge_start(const char *buffer, size_t size, bool line_is_over)
 {
@@ -34,7 +66,7 @@ static size_t read_more(struct block_reader *reader, char *buffer, size_t *size,
 	return first_newline ? (size_t)((char *)memrchr(fresh, '\n', count) + 1 - buffer) : whole;
 }
 
-size_t read_block(struct block_reader *reader, char *buffer)
+static size_t read_whole_lines(struct block_reader *reader, char *buffer)
 {
 	size_t size = reader->unfinished_line.count, whole = 0;
 	if (reader->kept && fread(&whole, sizeof(whole), 1, reader->kept))
@@ -56,12 +88,14 @@ size_t read_block(struct block_reader *reader, char *buffer)
 	return whole;
 }
 
-void report_progress(const struct trace_job *job, const struct block_reader *reader,
-		     const char *stage)
+size_t read_block(struct block_reader *reader, char *buffer, const char *stage)
 {
-	if (job->progress)
+	const struct trace_job *job = reader->job;
+	size_t size = read_whole_lines(reader, buffer);
+	if (size && job->progress)
 		job->progress(stage,
 			      reader->file_size ? (uint64_t)lseek(job->fd, 0, SEEK_CUR)
 						: reader->bytes,
 			      reader->file_size);
+	return size;
 }
