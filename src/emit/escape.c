@@ -117,6 +117,17 @@ void text_json(struct text *text, const char *raw)
 	text_char(text, '"');
 }
 
+void text_json_in_html(struct text *text, const struct text *json)
+{
+	for (size_t i = 0; i < json->count; i++) {
+		if (json->items[i] == '<')
+			text_add(text, "\\u003c");
+		else
+			text_char(text, json->items[i]);
+	}
+	text->failed |= json->failed;
+}
+
 void text_csv(struct text *text, const char *raw)
 {
 	size_t start = text->count;
