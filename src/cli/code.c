@@ -15,10 +15,11 @@ static struct error *run(struct session *session)
 	if (name)
 		err = session_input_error(session,
 					  find_methods(session->index, name, text_name, &methods));
-	if (!err)
-		err = list_code(session->index, name ? &methods : NULL, &codes);
 	if (err)
 		return err;
+	list_code(session->index, name ? &methods : NULL, IN_ORDER_OF_COMPILATION, &codes);
+	if (codes.failed)
+		return error_out_of_memory();
 	code_write(&session->output, &codes, request->switches & SWITCH_PCS,
 		   session_instructions(session));
 	if (name && !codes.count)

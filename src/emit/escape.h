@@ -13,8 +13,7 @@ void text_name(struct text *text, const char *before, const char *raw);
 /* A quoted JSON string. Invalid bytes and lone surrogates become U+FFFD. */
 void text_json(struct text *text, const char *raw);
 
-/* Copies JSON with each < escaped, so that nothing in it can end a script element or open a
- * comment. */
+/* Copies JSON with each < escaped, so that it cannot end a script element or open a comment. */
 void text_json_in_html(struct text *text, const struct text *json);
 
 /* A CSV cell: the terminal's form, quoted if need be, with ' before a would-be formula. */

@@ -1,7 +1,11 @@
 libjcoreaddr_a_SOURCES += \
+	src/query/address_space.c \
+	src/query/address_space.h \
 	src/query/chains.h \
 	src/query/code.c \
 	src/query/code.h \
+	src/query/heap_grid.c \
+	src/query/heap_grid.h \
 	src/query/histogram.c \
 	src/query/histogram.h \
 	src/query/instances.c \

@@ -1,7 +1,10 @@
-#include "view/page/data.h"
+#include "view/page/page.h"
 
 #include "query/crash/crash.h"
 #include "view/info.h"
+#include "view/page/lists.h"
+#include "view/page/tables.h"
+#include "view/page/trace.h"
 #include "view/run.h"
 
 #define MAX_NOTES 50
@@ -18,13 +21,7 @@ EMBED(page_css, "page.css");
 EMBED(page_widgets_js, "widgets.js");
 EMBED(page_js, "page.js");
 
-static void add_member(struct text *data, const char *key, struct text *lines)
-{
-	text_format(data, ",\"%s\":", key);
-	cell_lines(data, lines);
-}
-
-static void add_crash(struct output *output, struct text *data)
+static void add_crash(struct output *output, struct emitter *out)
 {
 	AUTO_CRASH crash = { 0 };
 	AUTO_TEXT lines = { 0 };
@@ -32,69 +29,51 @@ static void add_crash(struct output *output, struct text *data)
 	    (output->err = crash_open(&crash, output->index)))
 		return;
 	crash_text(&lines, &crash);
-	add_member(data, "crash", &lines);
-	text_add(data, ",\"signature\":");
-	cell_text(data, crash.signature);
-	if (crash.cause_count) {
-		text_add(data, ",\"cause\":");
-		cell_text(data, crash.causes->title);
-	}
+	page_lines(out, "crash", &lines);
+	page_string(out, "signature", crash.signature);
+	if (crash.cause_count)
+		page_string(out, "cause", crash.causes->title);
 }
 
-static void add_summary(struct text *data, const struct output *output,
+static void add_summary(struct emitter *out, const struct output *output,
 			const struct histogram *histogram)
 {
 	const struct index *index = output->index;
 	AUTO_TEXT lines = { 0 };
-	text_add(data, "{\"program\":");
-	cell_text(data, index_string(index, index_vm(index)->main_class));
-	text_number(data, ",\"pid\":", index_vm(index)->pid);
-	text_format(data, ",\"from_log\":%s",
-		    index_vm(index)->traits & VM_FROM_LOG ? "true" : "false");
+	page_string(out, "program", index_string(index, index_vm(index)->main_class));
+	emit_number(out, "pid", index_vm(index)->pid);
+	emit_bool(out, "from_log", index_vm(index)->traits & VM_FROM_LOG);
 	info_text(&lines, index, histogram);
-	add_member(data, "summary", &lines);
+	page_lines(out, "summary", &lines);
 	lines.count = 0;
 	shown_epoch_text(&lines, index, output->epoch);
-	add_member(data, "epoch", &lines);
-	text_add(data, ",\"no_objects\":");
-	cell_text(data, histogram->unknown_reason);
-	text_add(data, ",\"notes\":[");
+	page_lines(out, "epoch", &lines);
+	page_string(out, "no_objects", histogram->unknown_reason);
+	emit_array(out, "notes");
 	for (size_t id = 0; id < MIN(index_count(index, SECTION_NOTES), MAX_NOTES); id++)
-		cell_text(data, index_string(index, index_note(index, id)->text));
-	text_char(data, ']');
+		page_string(out, NULL, index_string(index, index_note(index, id)->text));
+	emit_array_end(out);
 }
 
-/* The reasons for exit status 3. */
-static void add_partial(struct text *data, const struct index *index,
+/* Adds the reasons why the report is partial, for which the command exits with status 3. */
+static void add_partial(struct emitter *out, const struct index *index,
 			const struct histogram *histogram, const struct remarks *trace_remarks)
 {
 	size_t count = 0;
-	text_add(data, ",\"partial\":[");
+	emit_array(out, "partial");
 	for (size_t id = 0; id < index_count(index, SECTION_NOTES) && count < MAX_NOTES; id++) {
 		if (index_note(index, id)->severity == NOTE_PARTIAL) {
-			cell_text(data, index_string(index, index_note(index, id)->text));
+			page_string(out, NULL, index_string(index, index_note(index, id)->text));
 			count++;
 		}
 	}
-	/* A log is whole without objects. */
+	/* A crash log never has objects, so their lack does not make its report partial. */
 	if (!count && histogram->unknown_reason && !(index_vm(index)->traits & VM_FROM_LOG))
-		cell_text(data, histogram->unknown_reason);
+		page_string(out, NULL, histogram->unknown_reason);
 	VECTOR_FOR_EACH(item, trace_remarks)
 		if (item->severity == NOTE_PARTIAL)
-			cell_text(data, item->text);
-	text_char(data, ']');
-}
-
-/* With no < in it, nothing in the data can end its script element or open a comment. */
-static void add_inert(struct text *text, const struct text *data)
-{
-	for (size_t i = 0; i < data->count; i++) {
-		if (data->items[i] == '<')
-			text_add(text, "\\u003c");
-		else
-			text_char(text, data->items[i]);
-	}
-	text->failed |= data->failed;
+			page_string(out, NULL, item->text);
+	emit_array_end(out);
 }
 
 /* Copies the template up to a mark, and gives what follows that. */
@@ -111,22 +90,22 @@ void page_write(struct output *output, const struct histogram *histogram,
 	const struct index *index = output->index;
 	struct text *text = &output->text;
 	AUTO_TEXT data = { 0 };
-	add_summary(&data, output, histogram);
-	add_partial(&data, index, histogram, &trace->remarks);
-	add_crash(output, &data);
-	add_address_space(&data, index, output->epoch);
-	add_heap_cells(&data, index, output->epoch);
-	add_classes(&data, index, histogram);
-	add_compiled(&data, index);
-	add_threads(&data, index);
-	add_trace(&data, trace);
-	text_char(&data, '}');
+	struct emitter out = emit_document(&data, FORMAT_JSON);
+	add_summary(&out, output, histogram);
+	add_partial(&out, index, histogram, &trace->remarks);
+	add_crash(output, &out);
+	page_areas(&out, index, output->epoch);
+	page_heap_grid(&out, index, output->epoch);
+	page_classes(&out, index, histogram);
+	page_compiled(&out, index);
+	page_threads(&out, index);
+	page_trace(&out, trace);
+	emit_end(&out);
 
 	const char *rest = copy_until(text, page_html, "/* page.css */");
 	text_add(text, page_css);
-	rest = copy_until(text, rest, "\"data\": null");
-	text_add(text, "\"data\": ");
-	add_inert(text, &data);
+	rest = copy_until(text, rest, "null"); /* the value of the template's `data` */
+	text_json_in_html(text, &data);
 	rest = copy_until(text, rest, "/* widgets.js, page.js */");
 	text_add(text, page_widgets_js);
 	text_add(text, page_js);

@@ -1,150 +1,186 @@
-/* The data of the page's tables. */
-#include "view/page/data.h"
+#include "view/page/tables.h"
 
+#include "query/address_space.h"
+#include "query/code.h"
+#include "query/heap_grid.h"
+#include "query/layout.h"
 #include "view/frames.h"
+#include "view/page/lists.h"
 #include "view/threads.h"
-#include "view/trace/profile.h"
 
-#define TIERS 5
-#define TRACE_TABLE_ROWS 200
 #define MAX_SHOWN_FIELDS 256
-#define MAX_SHOWN_ROWS 96
 
-/* Rows: offset, size, type, name. */
-static void add_layout(struct text *text, const struct index *index, uint32_t id)
+/* Rows: start, size, kind, name. */
+void page_areas(struct emitter *out, const struct index *index, uint32_t epoch)
 {
-	unsigned count = 0;
-	text_add(text, ",[");
-	for (uint32_t below = NO_ID; id < below; below = id, id = index_class(index, id)->super) {
-		const struct class_record *class = index_class(index, id);
-		for (uint32_t i = 0;
-		     i < class->field_count && count < MAX_SHOWN_FIELDS && !index_is_damaged(index);
-		     i++) {
-			const struct field_record *field =
-				index_field(index, class->first_field + i);
-			if (field->traits & FIELD_STATIC)
-				continue;
-			text_number(text, count++ ? ",[" : "[", field->offset);
-			text_number(text, ",", field->size);
-			cell_text(text, index_string(index, field->type));
-			cell_text(text, index_string(index, field->name));
-			text_char(text, ']');
-		}
+	static const struct {
+		const char *kind;
+		const char *name; /* for the kinds whose areas have none */
+	} words[] = {
+		[AREA_UNKNOWN] = { "unknown" },
+		[AREA_HEAP] = { "heap", "Java heap" },
+		[AREA_CODE] = { "code", "code cache" },
+		[AREA_METADATA] = { "metadata", "class metadata" },
+		[AREA_COLLECTOR] = { "collector" },
+		[AREA_STACK] = { "stack" },
+		[AREA_LIBRARY] = { "library" },
+		[AREA_FILE] = { "file" },
+		[AREA_ANONYMOUS] = { "anonymous" },
+	};
+	AUTO(vector_free) struct area_list areas = { 0 };
+	list_areas(index, epoch, &areas);
+	out->text->failed |= areas.failed;
+	struct page_list list = list_begin(out, "areas");
+	VECTOR_FOR_EACH(area, &areas) {
+		if (!list_row(&list))
+			break;
+		emit_address(out, NULL, area->range.start);
+		emit_number(out, NULL, area->range.end - area->range.start);
+		emit_string(out, NULL, words[area->kind].kind);
+		page_string(out, NULL, area->name ?: words[area->kind].name);
+		emit_array_end(out);
 	}
-	text_add(text, count == MAX_SHOWN_FIELDS ? "],true" : "],false");
+	list_end(&list, areas.count);
 }
 
-/*
- * Rows: name, instances, bytes, size or offset of the elements, element size, layout, whether cut.
- */
-void add_classes(struct text *text, const struct index *index, const struct histogram *histogram)
+/* Rows: start, size, used, space, the class with most bytes, its bytes. */
+void page_heap_grid(struct emitter *out, const struct index *index, uint32_t epoch)
 {
-	struct page_list list = list_begin(text, "classes");
+	AUTO(vector_free) struct heap_grid grid = { 0 };
+	read_heap_grid(index, epoch, &grid);
+	out->text->failed |= grid.failed;
+	emit_number(out, "cell_size", grid.cell_size);
+	struct page_list list = list_begin(out, "cells");
+	VECTOR_FOR_EACH(cell, &grid) {
+		if (!list_row(&list))
+			break;
+		emit_address(out, NULL, cell->start);
+		emit_number(out, NULL, cell->size);
+		emit_number(out, NULL, cell->used);
+		page_string(out, NULL, cell->space);
+		page_string(out, NULL, class_name(index, cell->top_class));
+		emit_number(out, NULL, cell->top_bytes);
+		emit_array_end(out);
+	}
+	list_end(&list, grid.count);
+}
+
+/* Adds two cells: the instance fields as rows of offset, size, type and name; whether they were
+ * cut. */
+static void add_fields(struct emitter *out, const struct index *index, uint32_t class_id)
+{
+	AUTO(vector_free) struct field_list fields = { 0 };
+	list_fields(index, class_id, &fields);
+	out->text->failed |= fields.failed;
+	unsigned count = 0;
+	emit_array(out, NULL);
+	VECTOR_FOR_EACH(field, &fields) {
+		if (field->is_static || ++count > MAX_SHOWN_FIELDS)
+			continue;
+		emit_array(out, NULL);
+		emit_number(out, NULL, field->offset);
+		emit_number(out, NULL, field->size);
+		page_string(out, NULL, field->type);
+		page_string(out, NULL, field->name);
+		emit_array_end(out);
+	}
+	emit_array_end(out);
+	emit_bool(out, NULL, count >= MAX_SHOWN_FIELDS);
+}
+
+/* Rows: name, instances, bytes, size or offset of the elements, element size, then the fields. */
+void page_classes(struct emitter *out, const struct index *index, const struct histogram *histogram)
+{
+	struct page_list list = list_begin(out, "classes");
 	VECTOR_FOR_EACH(total, &histogram->classes) {
 		if (!list_row(&list))
 			break;
-		cell_text(text, total->name);
-		text_number(text, ",", total->instances);
-		text_number(text, ",", total->bytes);
-		text_number(text, ",", index_class(index, total->id)->size);
-		text_number(text, ",", index_class(index, total->id)->element_size);
-		add_layout(text, index, total->id);
-		text_char(text, ']');
+		page_string(out, NULL, total->name);
+		emit_number(out, NULL, total->instances);
+		emit_number(out, NULL, total->bytes);
+		emit_number(out, NULL, index_class(index, total->id)->size);
+		emit_number(out, NULL, index_class(index, total->id)->element_size);
+		add_fields(out, index, total->id);
+		emit_array_end(out);
 	}
-	list_end(&list, "classes", histogram->classes.count);
-	text_number(text, ",\"header_size\":", index_vm(index)->header_size);
+	list_end(&list, histogram->classes.count);
+	emit_number(out, "header_size", index_vm(index)->header_size);
 }
 
-/* 0 if it is not known. */
-static uint64_t size_of_code(const struct code_record *code)
+static void add_method(struct emitter *out, const struct index *index, uint32_t method)
 {
-	return code_is_from_frame(code) ? 0 : code->end - code->start;
-}
-
-static int compare_sizes(const void *left, const void *right)
-{
-	const struct code_record *a = *(const struct code_record *const *)left,
-				 *b = *(const struct code_record *const *)right;
-	return COMPARE(size_of_code(b), size_of_code(a)) ?: COMPARE(a->compile_id, b->compile_id);
+	AUTO_TEXT name = { 0 };
+	method_text(&name, index, method);
+	page_lines(out, NULL, &name);
 }
 
 /*
  * Rows: method, tier, compile id, size, start, state, whether OSR. Then methods and bytes by tier.
  * The tier is null for an unknown one of C1's, and the size 0 if it is unknown.
  */
-void add_compiled(struct text *text, const struct index *index)
+void page_compiled(struct emitter *out, const struct index *index)
 {
-	AUTO(vector_free) VECTOR(const struct code_record *) codes = { 0 };
-	uint64_t methods[TIERS] = { 0 }, bytes[TIERS] = { 0 };
-	for (size_t id = 0; id < index_count(index, SECTION_CODES); id++) {
-		const struct code_record *code = index_code(index, id);
-		VECTOR_PUSH(&codes, code);
-		methods[code->tier % TIERS] += code->freed == NO_ID;
-		bytes[code->tier % TIERS] += code->freed == NO_ID ? size_of_code(code) : 0;
+	AUTO(vector_free) struct code_list codes = { 0 };
+	list_code(index, NULL, LARGEST_FIRST, &codes);
+	out->text->failed |= codes.failed;
+	struct page_list list = list_begin(out, "compiled");
+	VECTOR_FOR_EACH(code, &codes) {
+		if (!list_row(&list))
+			break;
+		add_method(out, index, code->method);
+		if (code_has_tier(code)) {
+			emit_number(out, NULL, code->tier % TIER_COUNT);
+		} else {
+			emit_key(out, NULL);
+			text_add(out->text, "null");
+		}
+		emit_number(out, NULL, code->compile_id);
+		emit_number(out, NULL, code_size(code));
+		emit_address(out, NULL, code->start);
+		emit_string(out, NULL, code->freed == NO_ID ? code_state_name(code) : "freed");
+		emit_bool(out, NULL, code->osr_entry);
+		emit_array_end(out);
 	}
-	VECTOR_SORT(&codes, compare_sizes);
-	text->failed |= codes.failed;
-	struct page_list list = list_begin(text, "compiled");
-	for (size_t i = 0; i < codes.count && list_row(&list); i++) {
-		const struct code_record *code = codes.items[i];
-		AUTO_TEXT name = { 0 };
-		method_text(&name, index, code->method);
-		cell_lines(text, &name);
-		if (code_has_tier(code))
-			text_number(text, ",", code->tier % TIERS);
-		else
-			text_add(text, ",null");
-		text_number(text, ",", code->compile_id);
-		text_number(text, ",", size_of_code(code));
-		text_address(text, ",\"", code->start);
-		text_format(text, "\",\"%s\",%s]",
-			    code->freed == NO_ID ? code_state_name(code) : "freed",
-			    code->osr_entry ? "true" : "false");
-	}
-	list_end(&list, "compiled", codes.count);
-	list = list_begin(text, "tiers");
-	for (size_t tier = 0; tier < TIERS && list_row(&list); tier++) {
-		text_number(text, "", methods[tier]);
-		text_number(text, ",", bytes[tier]);
-		text_char(text, ']');
-	}
-	list_end(&list, "tiers", TIERS);
-	text_add(text, ",\"top_compiler\":");
-	text_json(text, top_compiler_name(index));
-}
+	list_end(&list, codes.count);
 
-static void add_top_frame(struct text *text, const struct index *index,
-			  const struct stack_record *stack)
-{
-	AUTO_TEXT name = { 0 };
-	for (uint32_t depth = 0; !name.count && depth < frame_count_of(index, stack); depth++)
-		if (index_frame(index, stack->first_frame + depth)->method != NO_ID)
-			method_text(&name, index,
-				    index_frame(index, stack->first_frame + depth)->method);
-	cell_lines(text, &name);
+	struct tier_total totals[TIER_COUNT] = { 0 };
+	total_by_tier(&codes, totals);
+	list = list_begin(out, "tiers");
+	for (size_t tier = 0; tier < TIER_COUNT && list_row(&list); tier++) {
+		emit_number(out, NULL, totals[tier].methods);
+		emit_number(out, NULL, totals[tier].bytes);
+		emit_array_end(out);
+	}
+	list_end(&list, TIER_COUNT);
+	emit_string(out, "top_compiler", top_compiler_name(index));
 }
 
 /* Rows: name, tid, state, top Java frame, and the stack or the number of a row that has it. */
-static void add_thread(struct text *text, const struct index *index,
+static void add_thread(struct emitter *out, const struct index *index,
 		       const struct stack_record *stack, uint32_t same_as)
 {
 	AUTO_TEXT frames = { 0 };
-	cell_text(text, index_string(index, stack->name));
-	text_number(text, ",", stack->tid);
-	cell_text(text, stack->traits & STACK_CRASHED      ? "CRASHED"
-			: stack->traits & STACK_DEADLOCKED ? "DEADLOCKED"
-							   : index_string(index, stack->state));
-	add_top_frame(text, index, stack);
+	page_string(out, NULL, index_string(index, stack->name));
+	emit_number(out, NULL, stack->tid);
+	page_string(out, NULL,
+		    stack->traits & STACK_CRASHED      ? "CRASHED"
+		    : stack->traits & STACK_DEADLOCKED ? "DEADLOCKED"
+						       : index_string(index, stack->state));
+	uint32_t top_method = top_java_method(index, stack);
+	if (top_method == NO_ID)
+		emit_string(out, NULL, "");
+	else
+		add_method(out, index, top_method);
 	if (same_as == NO_ID) {
 		thread_text(&frames, index, stack);
-		cell_lines(text, &frames);
+		page_lines(out, NULL, &frames);
 	} else {
-		text_number(text, ",", same_as);
+		emit_number(out, NULL, same_as);
 	}
-	text_char(text, ']');
+	emit_array_end(out);
 }
 
-/* Either the crashed and deadlocked threads, or all others. */
+/* Adds either the crashed and deadlocked threads, or all others. */
 static void add_stacks(struct page_list *list, const struct index *index,
 		       const struct stack_list *stacks, bool in_trouble)
 {
@@ -159,112 +195,31 @@ static void add_stacks(struct page_list *list, const struct index *index,
 			shared_row = NO_ID;
 		group = listed->leader;
 		/* A group has equal frames, but each member has its own locks. */
-		add_thread(list->text, index, stack, stack->lock_count ? NO_ID : shared_row);
+		add_thread(list->out, index, stack, stack->lock_count ? NO_ID : shared_row);
 		if (!stack->lock_count && shared_row == NO_ID)
 			shared_row = list->count - 1;
 	}
 }
 
-void add_threads(struct text *text, const struct index *index)
+void page_threads(struct emitter *out, const struct index *index)
 {
 	AUTO(vector_free) struct stack_list stacks = { 0 };
 	list_stacks(index, (struct stack_choice){ .grouped = true }, &stacks);
-	text->failed |= stacks.failed;
-	size_t deadlocked = 0;
-	VECTOR_FOR_EACH(listed, &stacks)
-		deadlocked += !!(index_stack(index, listed->id)->traits & STACK_DEADLOCKED);
-	text_number(text, ",\"deadlocked\":", deadlocked);
-	text_number(text, ",\"threads_left_out\":", stacks.left_out);
-	struct page_list list = list_begin(text, "threads");
+	out->text->failed |= stacks.failed;
+	emit_number(out, "deadlocked", stacks.deadlocked);
+	emit_number(out, "threads_left_out", stacks.left_out);
+	struct page_list list = list_begin(out, "threads");
 	add_stacks(&list, index, &stacks, true);
 	add_stacks(&list, index, &stacks, false);
 	/* A log and a sidecar know threads, but not their stacks. */
 	size_t total = stacks.count ?: index_count(index, SECTION_THREADS);
 	for (size_t id = 0; !stacks.count && id < total && list_row(&list); id++) {
-		cell_text(text, index_string(index, index_thread(index, id)->name));
-		text_number(text, ",", index_thread(index, id)->tid);
-		text_add(text, ",\"\",\"\",\"\"]");
+		page_string(out, NULL, index_string(index, index_thread(index, id)->name));
+		emit_number(out, NULL, index_thread(index, id)->tid);
+		emit_string(out, NULL, ""); /* the state */
+		emit_string(out, NULL, ""); /* the top frame */
+		emit_string(out, NULL, ""); /* the stack */
+		emit_array_end(out);
 	}
-	list_end(&list, "threads", total);
-}
-
-static void add_records(struct text *text, const char *key, const struct overview *trace,
-			enum overview_table table)
-{
-	struct output records = { .format = FORMAT_JSON, .fd = IN_MEMORY };
-	size_t total = profile_write(&records, trace->tables[table], TRACE_TABLE_ROWS);
-	struct text *lines = &records.text;
-	text_format(text, ",\"%s\":[", key);
-	size_t count = lines->count <= LIST_BUDGET / 4 ? lines->count : LIST_BUDGET / 4;
-	while (count && lines->items[count - 1] != '\n')
-		count--;
-	for (size_t i = 0; i + 1 < count; i++)
-		text_char(text, (char)(lines->items[i] == '\n' ? ',' : lines->items[i]));
-	text_format(text, "],\"%s_total\":%zu", key, total);
-	text->failed |= lines->failed;
-	vector_free(lines);
-}
-
-static bool is_touched(const struct overview *trace, size_t row)
-{
-	for (size_t column = 0; column < trace->columns; column++)
-		if (trace->heat->columns[column].counts[row])
-			return true;
-	return false;
-}
-
-/* Rows: label, counts. */
-static void add_heat_row(struct page_list *list, const struct overview *trace, const size_t *rows,
-			 size_t count)
-{
-	const struct heat *heat = trace->heat;
-	struct text *text = list->text;
-	if (!list_row(list))
-		return;
-	if (*rows < HEAT_HEAP_ROWS)
-		text_address(text, "\"", heat->heap_start + *rows * heat->row_size);
-	else
-		text_format(text, "\"%s", answer_kind_name(*rows - HEAT_HEAP_ROWS));
-	for (size_t column = 0; column < trace->columns; column++) {
-		uint64_t sum = 0;
-		for (size_t i = 0; i < count; i++)
-			sum += heat->columns[column].counts[rows[i]];
-		text_number(text, column ? "," : "\",[", sum);
-	}
-	text_add(text, "]]");
-}
-
-void add_trace(struct text *text, const struct overview *trace)
-{
-	if (!trace->heat)
-		return;
-	text_number(text, ",\"accesses\":", trace->accesses);
-	text_number(text, ",\"column_lines\":", UINT64_C(1) << trace->heat->line_shift);
-	text_format(text,
-		    ",\"names_threads\":%s,\"filter\":", trace->names_threads ? "true" : "false");
-	cell_text(text, trace->filter);
-	text_add(text, ",\"trace_notes\":[");
-	VECTOR_FOR_EACH(item, &trace->remarks)
-		cell_text(text, item->text);
-	text_char(text, ']');
-	add_records(text, "fields", trace, TOP_FIELDS);
-	add_records(text, "lines", trace, TOP_LINES);
-	add_records(text, "sharing", trace, TOP_SHARED_LINES);
-	text_add(text, ",\"pauses\":[");
-	for (size_t column = 0; column < trace->columns; column++)
-		text_number(text, column ? "," : "", trace->heat->columns[column].has_pause);
-	text_char(text, ']');
-
-	/* Parts of the heap that no access touched are left out. */
-	size_t touched[HEAT_HEAP_ROWS], count = 0;
-	for (size_t row = 0; row < HEAT_HEAP_ROWS; row++)
-		if (is_touched(trace, row))
-			touched[count++] = row;
-	struct page_list list = list_begin(text, "heat");
-	for (size_t first = 0, step = howmany(count, MAX_SHOWN_ROWS); first < count; first += step)
-		add_heat_row(&list, trace, touched + first, MIN(step, count - first));
-	for (size_t row = HEAT_HEAP_ROWS; row < HEAT_ROWS; row++)
-		if (is_touched(trace, row))
-			add_heat_row(&list, trace, &row, 1);
-	list_end(&list, "heat", list.count);
+	list_end(&list, total);
 }
