@@ -116,10 +116,10 @@ struct arch {
 
 	/*
 	 * Lists the possible callers of code that was stopped without a usable frame, the likeliest
-	 * first, and gives their number. `stub` is the extent of a stub, or empty if it is unknown.
+	 * first, and gives their number. The code's extent is empty if it is unknown.
 	 */
 	size_t (*guess_callers)(const struct memory *memory, const struct registers *registers,
-				enum generated_code code, struct range stub,
+				enum generated_code code, struct range extent,
 				struct caller guesses[MAX_CALLER_GUESSES]);
 
 	/* False if the bytes are no instruction, or if `can_disassemble` is false. */

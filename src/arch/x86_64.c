@@ -211,12 +211,12 @@ static bool find_call_to_stub(const struct memory *memory, const uint64_t *r, st
 }
 
 static size_t guess_callers(const struct memory *memory, const struct registers *registers,
-			    enum generated_code code, struct range stub,
+			    enum generated_code code, struct range extent,
 			    struct caller guesses[MAX_CALLER_GUESSES])
 {
 	const uint64_t *r = registers->value;
 	uint64_t top = memory_u64(memory, r[RSP]);
-	size_t count = stub.end && find_call_to_stub(memory, r, stub, guesses);
+	size_t count = code == GENERATED_STUB && find_call_to_stub(memory, r, extent, guesses);
 	guesses[count++] = caller_at(memory, r[RSP], r[RBP]);
 	guesses[count++] = caller_at(memory, r[RSP] + WORD, top);
 

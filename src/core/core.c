@@ -1,4 +1,6 @@
 /* Opens a core and finds HotSpot in it. */
+#include "core/core.h"
+
 #include "core/file_search.h"
 #include "core/link_map.h"
 #include "core/state.h"
@@ -7,7 +9,7 @@
 #define MAX_START_STRINGS (8 * MIB)
 #define HOTSPOT_MARK "gHotSpotVMStructs"
 
-/* Takes the outcome of filling the dump. */
+/* `err` is the outcome of filling the dump. Closes the core on any error. */
 static struct error *finish_opening(struct core *core, struct error *err,
 				    const struct core_options *options, struct core **out)
 {
@@ -44,6 +46,11 @@ struct error *core_open_map(const struct process_map *map, const struct model *m
 			      options, out);
 }
 
+const struct arch *core_arch(const struct core *core)
+{
+	return core->dump.arch;
+}
+
 const struct memory *core_memory(const struct core *core)
 {
 	return &core->space.memory;
@@ -54,6 +61,14 @@ static void forget_libjvm(struct libjvm *libjvm)
 	symbol_table_free(&libjvm->exported);
 	elf_end(libjvm->elf);
 	*libjvm = (struct libjvm){ 0 };
+}
+
+static void unwind_table_free(struct unwind_table *table)
+{
+	if (table->cfi)
+		dwarf_cfi_end(table->cfi);
+	elf_end(table->elf);
+	free(table->image);
 }
 
 void core_close(struct core *core)
@@ -116,7 +131,7 @@ static struct error *data_lost(void)
 /* The VM's tables are in its data and their names in its constants; its code is not needed. */
 static struct error *check_pages(const struct core *core, const struct module *module)
 {
-	/* The loader writes here, so only a filter that drops all written pages omits it. */
+	/* The loader writes the dynamic section, so a core without it omits all written pages. */
 	const Elf64_Phdr *dynamic = module_header(module, PT_DYNAMIC);
 	if (dynamic && !dump_bytes_at(&core->dump, module->bias + dynamic->p_vaddr).size) {
 		if (dump_is_truncated(&core->dump))
@@ -153,7 +168,7 @@ static bool adopt_if_hotspot(struct core *core, const struct module *module)
 	return exported_symbol(libjvm, HOTSPOT_MARK) != 0;
 }
 
-/* By name first, which opens no other file; but HotSpot may be linked into any module. */
+/* Tries libjvm.so first, which opens no other file. But HotSpot may be linked into any module. */
 static const struct module *find_hotspot(struct core *core)
 {
 	VECTOR_FOR_EACH(module, &core->modules)
@@ -224,7 +239,8 @@ static struct error *explain_absence(struct core *core)
 /* At the top of the first stack lie the arguments, the variables, and the program's path. */
 static struct range start_strings(const struct dump *dump)
 {
-	/* The random bytes lie just below them. */
+	/* `in_main_stack` points to the kernel's random bytes, which lie just below these strings.
+	 */
 	const uint64_t random_size = 16;
 	struct range strings = { dump->in_main_stack + random_size, dump->program_path };
 	return dump->in_main_stack && strings.end - strings.start < MAX_START_STRINGS
@@ -249,7 +265,8 @@ struct error *core_find_vm(struct core *core, struct vm_image *image)
 		libjvm->elf = elf_from_descriptor(module->file->fd);
 	libjvm->all = symbol_table_from_elf(libjvm->elf, SHT_SYMTAB);
 	VECTOR_FOR_EACH(thread, &core->dump.threads)
-		VECTOR_APPEND(&core->registers, thread->registers.value, REGISTER_COUNT);
+		VECTOR_APPEND(&core->registers, thread->registers.value,
+			      core->dump.arch->register_count);
 	*image = (struct vm_image){ .arch = core->dump.arch,
 				    .memory = &core->space.memory,
 				    .exported_symbol = exported_symbol,

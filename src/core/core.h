@@ -1,26 +1,17 @@
 /*
- * An x86-64 Linux ELF core as an address space. Bytes in the core win; pages that it omits come
+ * A Linux ELF core as an address space. Bytes in the core win; pages that it omits come
  * from the mapped files. An open core may be read from several threads at once.
  */
 #ifndef JCOREADDR_CORE_CORE_H
 #define JCOREADDR_CORE_CORE_H
 
-#include <sys/stat.h>
-
 #include "base/error.h"
+#include "core/options.h"
 #include "model/model.h"
 #include "model/process_map.h"
 #include "model/vm_image.h"
 
 struct core;
-
-/* Where to look for mapped files that are no longer where the core says. Each may be NULL,
- * and must outlive the core. */
-struct core_options {
-	const char *jdk;
-	const char *sysroot;
-	void (*opened_file)(const struct stat *file); /* told of each that is found */
-};
 
 /* Borrows the descriptor of a regular file. Errors name the cause; the caller adds the path. */
 struct error *core_open(int fd, const struct core_options *options, struct core **out);
@@ -31,6 +22,7 @@ struct error *core_open_map(const struct process_map *map, const struct model *m
 
 void core_close(struct core *core);
 
+const struct arch *core_arch(const struct core *core);
 const struct memory *core_memory(const struct core *core);
 
 /* Fails if the process held no HotSpot. The image lives as long as the core. */
@@ -46,7 +38,7 @@ struct known_thread {
 /* Gives the threads and the process the ids that the JVM knew them by. False if out of memory. */
 bool core_adopt_thread_ids(struct core *core, struct known_thread *known, size_t count);
 
-/* Whether the core is cut and may have held a JVM, so that a failure to read it is the cut's. */
+/* Whether the core is cut and may have held a JVM, so that the cut explains a failure to read. */
 bool core_may_have_lost_vm(const struct core *core);
 
 /* Fails if the cut took any of the variables of the JVM that was found. */
@@ -60,7 +52,7 @@ struct error *core_check_vm_data(const struct core *core);
  */
 void core_describe(struct core *core, struct model *model);
 
-/* Only the modules of that. */
+/* The part of core_describe() that adds the modules. */
 void core_describe_modules(struct core *core, struct model *model);
 
 /*

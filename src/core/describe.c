@@ -1,9 +1,8 @@
 /* Turns the process-wide facts of a core into records. */
+#include "core/core.h"
 #include "core/stacks.h"
 #include "core/state.h"
 #include "model/sweep.h"
-
-#define USER_SPACE_END (UINT64_C(1) << 47)
 
 /* Adds the range to the module's last region if they touch, since a module may have holes. */
 static void extend_module(struct model *model, const struct module *module, struct range *pending,
@@ -17,7 +16,7 @@ static void extend_module(struct model *model, const struct module *module, stru
 	*pending = next;
 }
 
-static void describe_module(struct module *module, struct model *model)
+static void describe_module(struct module *module, uint64_t page, struct model *model)
 {
 	module->id = model->modules.count;
 	VECTOR_PUSH(&model->modules,
@@ -26,10 +25,9 @@ static void describe_module(struct module *module, struct model *model)
 	VECTOR_FOR_EACH(part, &module->headers) {
 		uint64_t start = module->bias + part->p_vaddr;
 		if (part->p_type == PT_LOAD)
-			extend_module(
-				model, module, &pending,
-				(struct range){ start & ~(TARGET_PAGE - 1),
-						align_up(start + part->p_memsz, TARGET_PAGE) });
+			extend_module(model, module, &pending,
+				      (struct range){ start & ~(page - 1),
+						      align_up(start + part->p_memsz, page) });
 	}
 	model_region(model, REGION_MODULE, pending, 0, module->id);
 }
@@ -70,11 +68,13 @@ static void describe_mappings(const struct dump *dump, struct model *model)
 		add_unclaimed(dump, model, past_known(&sweep, range), path);
 		done = MAX(done, range.end);
 	}
-	/*
-	 * Only the lost note told of the files that gcore left out, so no gap is surely unmapped.
+	/* Only the lost NT_FILE note listed the files that gcore left out, so any gap may be one.
 	 */
 	if (dump->notes_cut && dump->mappings_recovered)
-		add_unclaimed(dump, model, (struct range){ TARGET_PAGE, USER_SPACE_END }, NULL);
+		add_unclaimed(
+			dump, model,
+			(struct range){ dump->arch->page_size, arch_address_limit(dump->arch) },
+			NULL);
 	sweep_end(&sweep, model);
 }
 
@@ -108,16 +108,14 @@ static void note_losses(const struct core *core, struct model *model)
 	if (core->dump.damaged)
 		model_note(model, NOTE_PARTIAL, PART_ALL,
 			   "some of the core's headers or notes are damaged and were left out");
-	for (size_t i = 0; i < core->files.files.count; i++) {
-		struct mapped_file *file = &core->files.files.items[i];
+	VECTOR_FOR_EACH(file, &core->files.files)
 		note_file(core, file, model);
-	}
 }
 
 void core_describe_modules(struct core *core, struct model *model)
 {
 	VECTOR_FOR_EACH(module, &core->modules)
-		describe_module(module, model);
+		describe_module(module, core->dump.arch->page_size, model);
 }
 
 void core_describe(struct core *core, struct model *model)
@@ -126,8 +124,9 @@ void core_describe(struct core *core, struct model *model)
 	model->vm.signal = core->dump.signal;
 	describe_native_threads(&core->dump, model);
 	VECTOR_FOR_EACH(thread, &core->dump.threads)
-		VECTOR_PUSH(&model->landmarks, { thread->sp, thread->registers.value[REGISTER_PC],
-						 LANDMARK_STACK_POINTER, 0 });
+		VECTOR_PUSH(&model->landmarks,
+			    { thread->sp, thread->registers.value[core->dump.arch->pc],
+			      LANDMARK_STACK_POINTER, 0 });
 	core_describe_modules(core, model);
 	describe_mappings(&core->dump, model);
 	note_losses(core, model);

@@ -8,21 +8,17 @@
 
 #include "base/cursor.h"
 #include "core/elf_note.h"
+#include "core/ranges.h"
 
 #define DEFAULT_PID_MAX 32768
 
-/* Offsets in x86-64's elf_prstatus, elf_prpsinfo and siginfo_t; the host's own may differ. */
+/* Offsets in elf_prstatus and elf_prpsinfo, which are alike on 64-bit Linux. */
 enum {
 	STATUS_SIGNAL = 12,
 	STATUS_TID = 32,
-	STATUS_RSP = 112 + 19 * 8,
-	STATUS_FS_BASE = 112 + 21 * 8,
-	STATUS_SIZE = 336,
 	PROCESS_PID = 24,
 	PROCESS_NAME = 40,
 	PROCESS_SIZE = 136,
-	SIGNAL_CODE = 8,
-	SIGNAL_DETAIL = 16,
 };
 
 static const struct {
@@ -97,18 +93,10 @@ static void read_thread(struct dump *dump, const uint8_t *status)
 {
 	if (!dump->threads.count)
 		dump->signal = load_u16(status + STATUS_SIGNAL);
-	/* Where each DWARF register lies among the kernel's. */
-	static const uint8_t places[REGISTER_COUNT] = { 10, 12, 11, 5, 13, 14, 4, 19, 9,
-							8,  7,  6,  3, 2,  1,  0, 16 };
-	struct registers registers;
-	for (size_t i = 0; i < REGISTER_COUNT; i++)
-		registers.value[i] =
-			load_u64(status + STATUS_RSP +
-				 (places[i] - places[REGISTER_SP]) * (ptrdiff_t)sizeof(uint64_t));
-	VECTOR_PUSH(&dump->threads, { .registers = registers,
-				      .sp = load_u64(status + STATUS_RSP),
-				      .thread_pointer = load_u64(status + STATUS_FS_BASE),
-				      .tid = load_u32(status + STATUS_TID) });
+	struct dumped_thread thread = { .tid = load_u32(status + STATUS_TID) };
+	dump->arch->read_status(status, &thread.registers, &thread.thread_pointer);
+	thread.sp = thread.registers.value[dump->arch->sp];
+	VECTOR_PUSH(&dump->threads, thread);
 }
 
 static void read_auxiliary_vector(struct dump *dump, struct cursor entries)
@@ -125,16 +113,9 @@ static void read_auxiliary_vector(struct dump *dump, struct cursor entries)
 	}
 }
 
-static int compare_mappings(const void *left, const void *right)
+bool dump_order_mappings(struct dump *dump)
 {
-	const struct file_mapping *a = left, *b = right;
-	return COMPARE(a->range.start, b->range.start);
-}
-
-/* With kernel.core_sort_vma, the kernel lists them by size. False if some overlap. */
-static bool order_mappings(struct dump *dump)
-{
-	VECTOR_SORT(&dump->mappings, compare_mappings);
+	VECTOR_SORT(&dump->mappings, compare_range_starts);
 	size_t kept = 0, listed = dump->mappings.count;
 	VECTOR_FOR_EACH(mapping, &dump->mappings)
 		if (!kept || mapping->range.start >= dump->mappings.items[kept - 1].range.end)
@@ -143,7 +124,8 @@ static bool order_mappings(struct dump *dump)
 	return kept == listed;
 }
 
-/* A count, the unit of the offsets, a table of start, end and offset, then the paths. */
+/* NT_FILE holds a count, the unit of the offsets, a table of start, end and offset, then the paths.
+ */
 static bool read_mappings(struct dump *dump, struct cursor note)
 {
 	const size_t row_size = 3 * sizeof(uint64_t);
@@ -174,7 +156,7 @@ static void read_notes(struct dump *dump, struct span bytes)
 	for (struct elf_note note; elf_note_next(&notes, &note);) {
 		if (!elf_note_is_from(&note, "CORE"))
 			continue;
-		if (note.type == NT_PRSTATUS && note.data.left >= STATUS_SIZE) {
+		if (note.type == NT_PRSTATUS && note.data.left >= dump->arch->status_size) {
 			read_thread(dump, note.data.pos);
 		} else if (note.type == NT_PRPSINFO && note.data.left >= PROCESS_SIZE) {
 			dump->pid = load_u32(note.data.pos + PROCESS_PID);
@@ -189,7 +171,8 @@ static void read_notes(struct dump *dump, struct span bytes)
 			read_auxiliary_vector(dump, note.data);
 		} else if (note.type == NT_FILE && !dump->mappings.count) {
 			dump->damaged |= !read_mappings(dump, note.data);
-			dump->damaged |= !order_mappings(dump);
+			/* With kernel.core_sort_vma, the kernel lists the mappings by size. */
+			dump->damaged |= !dump_order_mappings(dump);
 		}
 	}
 	dump->damaged |= notes.failed && !dump_is_truncated(dump);
@@ -210,15 +193,9 @@ static void add_segment(struct dump *dump, const Elf64_Phdr *header)
 		      .flags = header->p_flags });
 }
 
-static int compare_segments(const void *left, const void *right)
-{
-	const struct segment *a = left, *b = right;
-	return COMPARE(a->range.start, b->range.start);
-}
-
 static void order_segments(struct dump *dump)
 {
-	VECTOR_SORT(&dump->segments, compare_segments);
+	VECTOR_SORT(&dump->segments, compare_range_starts);
 	size_t kept = 0;
 	VECTOR_FOR_EACH(segment, &dump->segments) {
 		if (kept && segment->range.start < dump->segments.items[kept - 1].range.end)
@@ -230,7 +207,8 @@ static void order_segments(struct dump *dump)
 }
 
 /*
- * The kernel puts a large count at the very end. Without it, the table ends where contents start.
+ * A count too large for the ELF header lies in a section header at the very end of the core. If a
+ * cut has taken that, the table of segments is known to end where the first contents start.
  */
 static uint64_t count_segments(struct dump *dump, const Elf64_Ehdr *elf)
 {
@@ -251,8 +229,9 @@ static uint64_t count_segments(struct dump *dump, const Elf64_Ehdr *elf)
 }
 
 /*
- * valgrind records no pid. The oldest thread has it: the lowest id, leaving out those from after
- * ids wrapped round. In that case it must also stand last, or first as the one that crashed.
+ * valgrind's cores record no pid, but the pid is the id of the oldest thread. That is the lowest
+ * id, leaving out those given after ids wrapped round. After a wrap the guess is believed only if
+ * that thread is also listed last, or first because it crashed. Gives 0 otherwise.
  */
 static uint32_t first_thread_id(const struct dump *dump)
 {
@@ -357,19 +336,10 @@ struct error *dump_truncation(const struct dump *dump)
 			 dump->notes_cut ? ", and notes on its threads and mapped files" : "");
 }
 
-static int locate_address(const void *key, const void *item)
-{
-	uint64_t address = *(const uint64_t *)key;
-	const struct segment *segment = item;
-	return address < segment->range.start ? -1 : address >= segment->range.end;
-}
-
 const struct segment *dump_segment_at(const struct dump *dump, uint64_t address)
 {
-	if (!dump->segments.count)
-		return NULL;
-	return bsearch(&address, dump->segments.items, dump->segments.count, sizeof(struct segment),
-		       locate_address);
+	return find_range(dump->segments.items, dump->segments.count, sizeof(struct segment),
+			  address);
 }
 
 struct span dump_bytes_at(const struct dump *dump, uint64_t address)

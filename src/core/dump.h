@@ -5,15 +5,20 @@
 #ifndef JCOREADDR_CORE_DUMP_H
 #define JCOREADDR_CORE_DUMP_H
 
+#include "arch/arch.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/vector.h"
 #include "model/model.h"
 #include "model/process_map.h"
-#include "model/registers.h"
 
-#define TARGET_PAGE UINT64_C(4096)
+/* The C library's descriptor of a thread is smaller than this: 2,304 bytes in glibc 2.36. */
+#define MAX_THREAD_DESCRIPTOR (4 * KIB)
+
+/* Offsets in siginfo_t, which starts with the signal's number. */
+#define SIGNAL_CODE 8
+#define SIGNAL_DETAIL 16
 
 /* A mapping of the process: first the bytes held, then those lost, then those omitted. */
 struct segment {
@@ -55,7 +60,7 @@ struct dump {
 	char program[17];
 	bool has_signal_code;
 	bool notes_cut;
-	bool mappings_recovered; /* so they cover programs and libraries alone */
+	bool mappings_recovered; /* from memory, so they cover only programs and libraries */
 	bool damaged;            /* a header or note made no sense and was left out */
 };
 
@@ -65,6 +70,9 @@ struct error *dump_from_map(struct dump *dump, const struct process_map *map,
 			    const struct model *model);
 void dump_close(struct dump *dump);
 
+/* Sorts the mappings and drops those that overlap an earlier one. False if there were any. */
+bool dump_order_mappings(struct dump *dump);
+
 static inline bool dump_is_truncated(const struct dump *dump)
 {
 	return dump->expected_size > dump->file.size;
@@ -73,7 +81,7 @@ static inline bool dump_is_truncated(const struct dump *dump)
 /* "the core is truncated: ...", with both sizes and what is lost. */
 struct error *dump_truncation(const struct dump *dump);
 
-/* NULL if none holds the address. */
+/* NULL if no segment holds the address. */
 const struct segment *dump_segment_at(const struct dump *dump, uint64_t address);
 
 /* The bytes from this address on that its segment holds; empty if there are none. */

@@ -8,15 +8,15 @@
 #define MAX_MALLOC_ARENA (64 * MIB)
 
 /* What the core holds from the start of this part of the file on. */
-static struct span held_part(const struct mapped_file *file, uint64_t offset, uint64_t size)
+static struct span held_part(const struct file_evidence *file, uint64_t offset, uint64_t size)
 {
-	for (size_t i = 0; i < file->mappings.count; i++) {
-		const struct file_mapping *mapping = file->mappings.items[i];
+	for (size_t i = 0; i < file->mapping_count; i++) {
+		const struct file_mapping *mapping = file->mappings[i];
 		uint64_t length = mapping->range.end - mapping->range.start;
 		uint64_t skip = offset - mapping->offset;
 		if (offset < mapping->offset || skip >= length)
 			continue;
-		struct span held = dump_bytes_at(file->set->dump, mapping->range.start + skip);
+		struct span held = dump_bytes_at(file->dump, mapping->range.start + skip);
 		held.size = MIN(MIN(size, held.size), length - skip);
 		if (held.size)
 			return held;
@@ -24,8 +24,8 @@ static struct span held_part(const struct mapped_file *file, uint64_t offset, ui
 	return (struct span){ 0 };
 }
 
-/* For a part of the file that the process cannot have changed. */
-static bool agrees_with_core(const struct mapped_file *file, struct span content, uint64_t offset,
+/* Compares a part of the file that the process cannot have changed. */
+static bool agrees_with_core(const struct file_evidence *file, struct span content, uint64_t offset,
 			     uint64_t size)
 {
 	struct span held = held_part(file, offset, size);
@@ -33,7 +33,7 @@ static bool agrees_with_core(const struct mapped_file *file, struct span content
 			      !memcmp(held.bytes, content.bytes + offset, held.size));
 }
 
-static struct span held_build_id(const struct mapped_file *file, struct program_headers headers)
+static struct span held_build_id(const struct file_evidence *file, struct program_headers headers)
 {
 	for (size_t i = 0; i < headers.count; i++) {
 		Elf64_Phdr part = program_header(headers, i);
@@ -46,7 +46,7 @@ static struct span held_build_id(const struct mapped_file *file, struct program_
 	return (struct span){ 0 };
 }
 
-struct span file_build_id(const struct mapped_file *file)
+struct span file_build_id(const struct file_evidence *file)
 {
 	return held_build_id(file, program_headers_of(file->header));
 }
@@ -55,7 +55,7 @@ struct span file_build_id(const struct mapped_file *file)
  * Compares the first page, the notes (with the build id, wherever it lies) and the unwind index,
  * which lists every function and so tells builds apart that have no id.
  */
-static bool constants_agree(const struct mapped_file *file, struct span content,
+static bool constants_agree(const struct file_evidence *file, struct span content,
 			    struct program_headers headers)
 {
 	uint64_t table_end = headers.table - content.bytes + headers.count * sizeof(Elf64_Phdr);
@@ -67,18 +67,19 @@ static bool constants_agree(const struct mapped_file *file, struct span content,
 			return false;
 		bool constant = part.p_type == PT_NOTE || part.p_type == PT_GNU_EH_FRAME ||
 				(is_load && !part.p_offset && !(part.p_flags & PF_W));
-		uint64_t size = is_load ? MIN(part.p_filesz, TARGET_PAGE) : part.p_filesz;
+		uint64_t size =
+			is_load ? MIN(part.p_filesz, file->dump->arch->page_size) : part.p_filesz;
 		if (constant && !agrees_with_core(file, content, part.p_offset, size))
 			return false;
 	}
 	return agrees_with_core(file, content, 0, table_end);
 }
 
-static bool ends_a_mapping(const struct mapped_file *file, uint64_t address, uint64_t offset)
+static bool ends_a_mapping(const struct file_evidence *file, uint64_t address, uint64_t offset)
 {
-	for (size_t i = 0; i < file->mappings.count; i++) {
-		const struct file_mapping *mapping = file->mappings.items[i];
-		if (mapping->range.end == align_up(address, TARGET_PAGE) &&
+	for (size_t i = 0; i < file->mapping_count; i++) {
+		const struct file_mapping *mapping = file->mappings[i];
+		if (mapping->range.end == align_up(address, file->dump->arch->page_size) &&
 		    mapping->range.start - mapping->offset == address - offset)
 			return true;
 	}
@@ -86,9 +87,9 @@ static bool ends_a_mapping(const struct mapped_file *file, uint64_t address, uin
 }
 
 /* Where the core lacks the header, the file's code and data must still end as its mappings do. */
-static bool layout_agrees(const struct mapped_file *file, struct program_headers headers)
+static bool layout_agrees(const struct file_evidence *file, struct program_headers headers)
 {
-	const struct file_mapping *first = file->mappings.items[0];
+	const struct file_mapping *first = file->mappings[0];
 	uint64_t bias = first->range.start - first->offset - image_origin(headers);
 	for (size_t i = 0; i < headers.count; i++) {
 		Elf64_Phdr part = program_header(headers, i);
@@ -101,7 +102,7 @@ static bool layout_agrees(const struct mapped_file *file, struct program_headers
 	return true;
 }
 
-static enum file_state match_elf(const struct mapped_file *file, struct span content)
+static enum file_state match_elf(const struct file_evidence *file, struct span content)
 {
 	struct program_headers headers = program_headers_of(content);
 	if (!headers.count || !constants_agree(file, content, headers))
@@ -137,12 +138,12 @@ static enum file_state match_archive(const struct dump *dump, uint64_t start)
 	return state;
 }
 
-enum file_state file_match(const struct mapped_file *file, struct span content)
+enum file_state file_match(const struct file_evidence *file, struct span content)
 {
 	if (file->header.size || program_headers_of(content).count)
 		return match_elf(file, content);
 	uint64_t start = content.size >= sizeof(start) ? load_u64(content.bytes) : 0;
 	if ((uint32_t)start == CDS_STATIC_MAGIC || (uint32_t)start == CDS_DYNAMIC_MAGIC)
-		return match_archive(file->set->dump, start);
+		return match_archive(file->dump, start);
 	return is_cds_archive_name(file->path) ? FILE_DIFFERENT : FILE_UNVERIFIED;
 }

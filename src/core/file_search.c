@@ -42,7 +42,7 @@ static int keep_if_regular(int fd)
 	return -1;
 }
 
-/* Merely opening a device can act on it, so look first; then look again at what opened. */
+/* Opening a device can act on it, so check the type first, and again after the real open. */
 static int open_regular(const char *root, const char *path)
 {
 	AUTO_CLOSE int seen = keep_if_regular(open_under(root, path, O_PATH));

@@ -4,8 +4,9 @@
 
 #include <limits.h>
 
+#include "base/error.h"
 #include "base/memory.h"
-#include "core/core.h"
+#include "core/options.h"
 
 /* In the order of search. */
 enum place {

@@ -1,5 +1,7 @@
 /* A core that holds next to nothing: what a sidecar recorded of the process. */
-#include "core/state.h"
+#include <elf.h>
+
+#include "core/dump.h"
 
 static void add_segment(struct dump *dump, struct range range, const uint8_t *bytes)
 {
@@ -8,7 +10,7 @@ static void add_segment(struct dump *dump, struct range range, const uint8_t *by
 		VECTOR_PUSH(&dump->segments, { range, bytes, held, held, PF_R });
 }
 
-/* The saved pages that start before the mapping's end have all been passed afterwards. */
+/* Splits a mapping at its saved pages, and moves `next_page` past all that start before its end. */
 static void add_mapping(struct dump *dump, struct range range, const struct process_map *map,
 			size_t *next_page)
 {

@@ -8,6 +8,7 @@
 #include "core/elf_image.h"
 #include "core/file_search.h"
 
+#define HEADER_READ_SIZE (4 * KIB)
 #define MAX_LIBRARIES 16384
 #define MAX_DYNAMIC_SIZE (64 * KIB)
 #define MAX_SCANNED_SEGMENT (128 * MIB)
@@ -80,9 +81,9 @@ static void add_image(struct recovery *recovery, struct program_headers headers,
 		return;
 	for (size_t i = 0; i < headers.count; i++) {
 		Elf64_Phdr part = program_header(headers, i);
-		uint64_t start = bias + part.p_vaddr, slack = start % TARGET_PAGE;
+		uint64_t start = bias + part.p_vaddr, slack = start % dump->arch->page_size;
 		struct range range = { start - slack,
-				       align_up(start + part.p_filesz, TARGET_PAGE) };
+				       align_up(start + part.p_filesz, dump->arch->page_size) };
 		if (part.p_type == PT_LOAD && part.p_filesz && range.start < range.end &&
 		    part.p_offset >= slack && part.p_offset <= INT64_MAX &&
 		    part.p_filesz <= INT64_MAX / 2)
@@ -102,7 +103,7 @@ static bool add_if_linked(struct recovery *recovery, struct span image, uint64_t
 	return true;
 }
 
-/* QEMU omits a header that shares its segment with code; then only the file has it. */
+/* QEMU omits an ELF header that shares its segment with code, so the file may have to be read. */
 static void add_library(struct recovery *recovery, uint64_t link)
 {
 	const struct dump *dump = recovery->dump;
@@ -112,13 +113,13 @@ static void add_library(struct recovery *recovery, uint64_t link)
 		return;
 	for (enum place place = 0; place < PLACE_COUNT; place++) {
 		char name[PATH_MAX];
-		uint8_t page[TARGET_PAGE];
+		uint8_t page[HEADER_READ_SIZE];
 		AUTO_CLOSE int fd = file_search_open(recovery->where, place, path, name);
 		ssize_t size = fd < 0 ? 0 : read(fd, page, sizeof(page));
 		if (size > 0 && add_if_linked(recovery, (struct span){ page, size }, link, path))
 			return;
 	}
-	/* The name alone lets the want of this file be explained. */
+	/* Record at least the name, so that an error can say which file is missing. */
 	uint64_t base = word_at(dump, link + LINK_BIAS);
 	const struct segment *first = dump_segment_at(dump, base);
 	if (first && first->range.start == base)
@@ -135,7 +136,8 @@ static void follow_links(struct recovery *recovery, uint64_t link)
 }
 
 /*
- * The list starts in the loader's data, which a cut takes first; later entries lie in the C heap.
+ * The loader's list starts in the loader's own data, which lies late in a core and is lost first to
+ * a cut. Later entries lie in the C heap, and can be recognized by their pointer to themselves.
  */
 static void scan_for_links(struct recovery *recovery)
 {
@@ -147,13 +149,14 @@ static void scan_for_links(struct recovery *recovery)
 			const uint8_t *entry = segment->bytes + at;
 			uint64_t bias = load_u64(entry + LINK_BIAS);
 			if (load_u64(entry + LINK_SELF) == segment->range.start + at && bias &&
-			    bias % TARGET_PAGE == 0 && load_u64(entry + LINK_DYNAMIC) > bias)
+			    bias % recovery->dump->arch->page_size == 0 &&
+			    load_u64(entry + LINK_DYNAMIC) > bias)
 				follow_links(recovery, segment->range.start + at);
 		}
 	}
 }
 
-/* For an image that the loader's list does not name, as it never does the program. */
+/* A name for an image that has none in the loader's list. The program itself never has one. */
 static const char *own_name(struct dump *dump, struct program_headers headers, uint64_t bias)
 {
 	uint64_t dynamic = dynamic_of(headers, bias);
@@ -188,7 +191,8 @@ static void visit_headers(struct recovery *recovery, bool adding)
 		if (!dynamic || segment->range.start == dump->vdso || ++count > MAX_LIBRARIES)
 			continue;
 		/*
-		 * A small library maps its first page again for its data, and has no code after it.
+		 * A small library maps its first page a second time, for its data. That copy of
+		 * the header is told from the true one by having no code in or after it.
 		 */
 		Elf64_Phdr first = program_header_of_type(headers, PT_LOAD);
 		const struct segment *next = dump_segment_at(dump, segment->range.end);
@@ -202,12 +206,6 @@ static void visit_headers(struct recovery *recovery, bool adding)
 	}
 }
 
-static int compare_mappings(const void *left, const void *right)
-{
-	const struct file_mapping *a = left, *b = right;
-	return COMPARE(a->range.start, b->range.start);
-}
-
 bool recover_mappings(struct dump *dump, const struct core_options *where)
 {
 	struct recovery recovery = { .dump = dump, .where = where };
@@ -216,12 +214,7 @@ bool recover_mappings(struct dump *dump, const struct core_options *where)
 		scan_for_links(&recovery);
 	visit_headers(&recovery, true);
 
-	VECTOR_SORT(&dump->mappings, compare_mappings);
-	size_t kept = 0;
-	VECTOR_FOR_EACH(mapping, &dump->mappings)
-		if (!kept || mapping->range.start >= dump->mappings.items[kept - 1].range.end)
-			dump->mappings.items[kept++] = *mapping;
-	dump->mappings.count = kept;
+	dump_order_mappings(dump);
 	dump->mappings_recovered = true;
 
 	bool failed = recovery.links.failed || recovery.images.failed || dump->mappings.failed;

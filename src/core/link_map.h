@@ -2,8 +2,8 @@
 #ifndef JCOREADDR_CORE_LINK_MAP_H
 #define JCOREADDR_CORE_LINK_MAP_H
 
-#include "core/core.h"
 #include "core/dump.h"
+#include "core/options.h"
 
 /*
  * Gives a dump that lists no mappings those of its programs and libraries, from ELF headers in

@@ -25,6 +25,8 @@ libjcoreaddr_a_SOURCES += \
 	src/core/native_symbols.c \
 	src/core/native_tables.h \
 	src/core/natives.c \
+	src/core/options.h \
+	src/core/ranges.h \
 	src/core/stacks.c \
 	src/core/stacks.h \
 	src/core/state.h \

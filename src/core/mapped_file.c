@@ -7,10 +7,15 @@
 
 #include "base/cleanup.h"
 #include "base/string_pool.h"
-#include "core/file_match.h"
 #include "core/file_search.h"
 
 #define IS_DIFFERENT "is of another build than the process used"
+
+static struct file_evidence evidence_of(const struct mapped_file *file)
+{
+	return (struct file_evidence){ file->set->dump, file->path, file->mappings.items,
+				       file->mappings.count, file->header };
+}
 
 static enum file_state map_and_check(struct mapped_file *file, int fd)
 {
@@ -21,7 +26,8 @@ static enum file_state map_and_check(struct mapped_file *file, int fd)
 	if (bytes == MAP_FAILED)
 		return FILE_UNREADABLE;
 	struct span content = { bytes, size };
-	enum file_state state = file_match(file, content);
+	struct file_evidence evidence = evidence_of(file);
+	enum file_state state = file_match(&evidence, content);
 	if (state == FILE_UNVERIFIED && (file->deleted || file->suspect))
 		state = file->suspect ? FILE_DIFFERENT : FILE_MISSING;
 	if (state == FILE_VERIFIED || state == FILE_UNVERIFIED) {
@@ -59,7 +65,8 @@ static enum file_state load(struct mapped_file *file)
 			return state;
 		failure = MAX(failure, state);
 	}
-	int fd = file_search_debuginfod(file_build_id(file), name);
+	struct file_evidence evidence = evidence_of(file);
+	int fd = file_search_debuginfod(file_build_id(&evidence), name);
 	enum file_state state = fd < 0 ? FILE_MISSING : consider(file, fd, name);
 	return file->content.bytes ? state : MAX(failure, state);
 }
@@ -70,7 +77,10 @@ static bool in_same_folder(const char *a, const char *b)
 	return a_name && b_name && a_name - a == b_name - b && !memcmp(a, b, a_name - a);
 }
 
-/* A file that cannot be checked itself is replaced together with the libraries beside it. */
+/*
+ * An upgrade replaces a whole folder. So a file that the core cannot verify is taken to be another
+ * if a library beside it is.
+ */
 static bool has_replaced_neighbour(const struct mapped_file *file)
 {
 	VECTOR_FOR_EACH(other, &file->set->files) {

@@ -7,20 +7,9 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <string.h>
 
-#include "core/core.h"
-#include "core/dump.h"
-
-/* Of the failures, a later one tells more. */
-enum file_state {
-	FILE_UNOPENED,
-	FILE_VERIFIED,
-	FILE_UNVERIFIED, /* usable, though the core holds nothing to compare it with */
-	FILE_MISSING,
-	FILE_UNREADABLE,
-	FILE_DIFFERENT,
-};
+#include "core/file_match.h"
+#include "core/options.h"
 
 struct mapped_file {
 	struct file_set *set;
@@ -60,11 +49,5 @@ bool mapped_file_open(struct mapped_file *file);
 
 /* Why mapped_file_open() failed, worded to follow the path: "is missing". */
 const char *mapped_file_problem(const struct mapped_file *file);
-
-static inline bool is_cds_archive_name(const char *path)
-{
-	const char *extension = strrchr(path, '.');
-	return extension && !strcmp(extension, ".jsa");
-}
 
 #endif

@@ -1,8 +1,10 @@
 #include "core/module.h"
 
 #include "base/id_map.h"
+#include "base/search.h"
 #include "core/elf_image.h"
 #include "core/elf_note.h"
+#include "core/ranges.h"
 
 /* Far beyond real modules; they bound the work that damaged ones can cause. */
 #define MAX_DYNAMIC_ENTRIES 4096
@@ -10,10 +12,10 @@
 #define MAX_DYNAMIC_NAMES (256 * MIB)
 
 /* Sets the range and the bias. False if the headers do not describe an image at `base`. */
-static bool measure(struct module *module, uint64_t base)
+static bool measure(struct module *module, uint64_t base, uint64_t page)
 {
 	const Elf64_Phdr *first = module_header(module, PT_LOAD);
-	if (!first || first->p_offset >= TARGET_PAGE)
+	if (!first || first->p_offset >= page)
 		return false;
 	uint64_t origin = first->p_vaddr - first->p_offset, size = 0;
 	VECTOR_FOR_EACH(part, &module->headers) {
@@ -25,11 +27,12 @@ static bool measure(struct module *module, uint64_t base)
 		size = MAX(size, part->p_vaddr - origin + part->p_memsz);
 	}
 	module->bias = base - origin;
-	module->range = (struct range){ base, base + align_up(size, TARGET_PAGE) };
+	module->range = (struct range){ base, base + align_up(size, page) };
 	return module->range.end > base;
 }
 
-/* The table is nearly always in the first page, but patchelf moves it to the end of the file. */
+/* Program headers nearly always lie in the first page, but patchelf moves them to the file's end.
+ */
 static uint64_t locate_headers(const struct module *module, uint64_t base, uint64_t offset)
 {
 	for (size_t i = 0; module->file && i < module->file->mappings.count; i++) {
@@ -41,13 +44,14 @@ static uint64_t locate_headers(const struct module *module, uint64_t base, uint6
 	return base + offset;
 }
 
-static bool read_headers(struct module *module, const struct memory *memory, uint64_t base)
+static bool read_headers(struct module *module, const struct memory *memory, uint64_t base,
+			 uint64_t page)
 {
 	/* A cut core may have lost the header. */
 	if (module->file && !module->file->header.size) {
 		struct program_headers own = program_headers_of(module->file->content);
 		return own.count && VECTOR_APPEND(&module->headers, own.table, own.count) &&
-		       measure(module, base);
+		       measure(module, base, page);
 	}
 	Elf64_Ehdr elf;
 	if (!memory_read(memory, base, &elf, sizeof(elf)) ||
@@ -58,18 +62,11 @@ static bool read_headers(struct module *module, const struct memory *memory, uin
 	return headers &&
 	       memory_read(memory, locate_headers(module, base, elf.e_phoff), headers,
 			   elf.e_phnum * sizeof(*headers)) &&
-	       measure(module, base);
-}
-
-static int locate_mapping(const void *key, const void *item)
-{
-	uint64_t address = *(const uint64_t *)key;
-	const struct file_mapping *mapping = *(const struct file_mapping *const *)item;
-	return address < mapping->range.start ? -1 : address >= mapping->range.end;
+	       measure(module, base, page);
 }
 
 /* Tells a loaded library from an ELF file that the process mapped as data, in one piece. */
-static bool is_loaded(const struct module *module)
+static bool is_loaded(const struct module *module, uint64_t page)
 {
 	const struct mapped_file *file = module->file;
 	for (size_t i = 0; i < module->headers.count; i++) {
@@ -77,27 +74,28 @@ static bool is_loaded(const struct module *module)
 		if (part->p_type != PT_LOAD || !part->p_filesz || !(part->p_flags & PF_W))
 			continue;
 		uint64_t address = module->bias + part->p_vaddr;
-		const struct file_mapping *const *found =
-			bsearch(&address, file->mappings.items, file->mappings.count,
-				sizeof(void *), locate_mapping);
-		if (!found ||
-		    (*found)->offset + (address - (*found)->range.start) != part->p_offset)
+		size_t found = FIRST_INDEX_WHERE(m, file->mappings.count,
+						 file->mappings.items[m]->range.end > address);
+		if (found == file->mappings.count)
 			return false;
-		if (part->p_offset >= TARGET_PAGE && !(*found)->offset)
+		const struct file_mapping *mapping = file->mappings.items[found];
+		if (address < mapping->range.start ||
+		    mapping->offset + (address - mapping->range.start) != part->p_offset ||
+		    (part->p_offset >= page && !mapping->offset))
 			return false;
 	}
 	return true;
 }
 
 static void add_module(module_list *modules, const struct memory *memory, uint64_t base,
-		       struct mapped_file *file)
+		       uint64_t page, struct mapped_file *file)
 {
 	/* A small library maps its first page again for its data. */
 	if (file && modules->count && modules->items[modules->count - 1].file == file &&
 	    range_contains(modules->items[modules->count - 1].range, base))
 		return;
 	struct module module = { .path = file ? file->path : "[vdso]", .file = file, .id = NO_ID };
-	if (read_headers(&module, memory, base) && (!file || is_loaded(&module)) &&
+	if (read_headers(&module, memory, base, page) && (!file || is_loaded(&module, page)) &&
 	    VECTOR_PUSH(modules, module)) {
 		if (file)
 			file->is_module = true;
@@ -113,16 +111,11 @@ static bool file_is_elf(struct mapped_file *file)
 	       !memcmp(file->content.bytes, ELFMAG, SELFMAG);
 }
 
-static int compare_modules(const void *left, const void *right)
-{
-	const struct module *a = left, *b = right;
-	return COMPARE(a->range.start, b->range.start);
-}
-
 bool modules_find(module_list *modules, struct file_set *files, const struct memory *memory)
 {
 	/* The kernel and gcore write the header of every ELF file, or by coredump_filter none. */
 	bool holds_headers = false;
+	uint64_t page = files->dump->arch->page_size;
 	VECTOR_FOR_EACH(file, &files->files)
 		holds_headers |= file->header.size != 0;
 	holds_headers &= !dump_is_truncated(files->dump) && !files->dump->mappings_recovered;
@@ -131,11 +124,11 @@ bool modules_find(module_list *modules, struct file_set *files, const struct mem
 		struct mapped_file *file = file_of(files, mapping);
 		if (!mapping->offset &&
 		    (file->header.size || (!holds_headers && file_is_elf(file))))
-			add_module(modules, memory, mapping->range.start, file);
+			add_module(modules, memory, mapping->range.start, page, file);
 	}
 	if (files->dump->vdso)
-		add_module(modules, memory, files->dump->vdso, NULL);
-	VECTOR_SORT(modules, compare_modules);
+		add_module(modules, memory, files->dump->vdso, page, NULL);
+	VECTOR_SORT(modules, compare_range_starts);
 	return !modules->failed;
 }
 

@@ -10,9 +10,9 @@
 #define MAX_BUILD_ID 64
 
 struct module {
+	struct range range; /* from its first byte to the end of its last page */
 	const char *path;
 	struct mapped_file *file; /* NULL for the vdso */
-	struct range range;       /* from its first byte to the end of its last page */
 	uint64_t bias;            /* added to the addresses in its file */
 	VECTOR(Elf64_Phdr) headers;
 	uint32_t id; /* in the model, once it is described */

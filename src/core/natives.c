@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "base/cleanup.h"
+#include "core/core.h"
 #include "core/debug_file.h"
 #include "core/state.h"
 
@@ -9,9 +10,7 @@ static void load_module(struct native_tables *tables, const struct module *modul
 			const struct core *core)
 {
 	const struct memory *memory = &core->space.memory;
-	/*
-	 * libelf and libdw give nothing for want of memory, as they do for a file without symbols.
-	 */
+	/* Only errno tells whether libelf and libdw found no symbols or ran out of memory. */
 	errno = 0;
 	bool has_file = module->file && mapped_file_open(module->file);
 	Elf *own = has_file ? elf_from_descriptor(module->file->fd) : NULL;

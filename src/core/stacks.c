@@ -6,25 +6,23 @@
 
 #include "base/cleanup.h"
 
-/* The C library's thread descriptor is smaller than this: 2,304 bytes in glibc 2.36. */
-#define MAX_DESCRIPTOR_SIZE TARGET_PAGE
-
 typedef VECTOR(struct range) range_list;
 
 /*
- * glibc and musl put the descriptor at the top of the block that they allocate for a stack, and
- * record the block's address and size side by side in it. Where they do so varies by release.
+ * glibc and musl put a thread's descriptor at the top of the block that they allocate for its
+ * stack, and record the block's address and size side by side in it. Where they do so varies by
+ * release.
  */
 static struct range recorded_block(const struct dump *dump, const struct dumped_thread *thread)
 {
 	uint64_t descriptor = thread->thread_pointer;
 	struct span bytes = dump_bytes_at(dump, descriptor);
-	for (size_t i = 0; i + 16 <= MIN(bytes.size, MAX_DESCRIPTOR_SIZE); i += 8) {
+	for (size_t i = 0; i + 16 <= MIN(bytes.size, MAX_THREAD_DESCRIPTOR); i += 8) {
 		uint64_t start = load_u64(bytes.bytes + i);
 		uint64_t end = start + load_u64(bytes.bytes + i + 8);
-		if (start && start % TARGET_PAGE == 0 && start <= thread->sp &&
+		if (start && start % dump->arch->page_size == 0 && start <= thread->sp &&
 		    thread->sp < descriptor && end > descriptor + i &&
-		    end - descriptor <= 2 * MAX_DESCRIPTOR_SIZE)
+		    end - descriptor <= 2 * MAX_THREAD_DESCRIPTOR)
 			return (struct range){ start, end };
 	}
 	return (struct range){ 0 };
@@ -40,8 +38,8 @@ static struct range certain_stack(const struct dump *dump, const struct dumped_t
 		return segment->range;
 	struct range stack = recorded_block(dump, thread);
 	if (!stack.end) {
-		stack.start = thread->sp & ~(TARGET_PAGE - 1);
-		stack.end = stack.start + TARGET_PAGE;
+		stack.start = thread->sp & ~(dump->arch->page_size - 1);
+		stack.end = stack.start + dump->arch->page_size;
 	}
 	/* This leaves out the guard pages, which are a segment of their own. */
 	return (struct range){ MAX(stack.start, segment->range.start),

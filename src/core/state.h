@@ -4,7 +4,6 @@
 
 #include <elfutils/libdw.h>
 
-#include "core/core.h"
 #include "core/module.h"
 #include "core/native_tables.h"
 
@@ -22,8 +21,6 @@ struct unwind_table {
 	Elf *elf;
 	Dwarf_CFI *cfi;
 };
-
-void unwind_table_free(struct unwind_table *table);
 
 struct core {
 	struct dump dump;

@@ -3,10 +3,9 @@
  * knows them by the container's. A thread's stack tells which is which.
  */
 #include "base/cleanup.h"
+#include "core/core.h"
+#include "core/ranges.h"
 #include "core/state.h"
-
-/* The C library keeps a thread's own id in its descriptor, which is smaller than this. */
-#define MAX_DESCRIPTOR_SIZE TARGET_PAGE
 
 struct match {
 	struct dumped_thread *thread;
@@ -14,19 +13,6 @@ struct match {
 };
 
 typedef VECTOR(struct match) match_list;
-
-static int compare_stacks(const void *left, const void *right)
-{
-	const struct known_thread *a = left, *b = right;
-	return COMPARE(a->stack.start, b->stack.start);
-}
-
-static int locate_pointer(const void *key, const void *item)
-{
-	uint64_t sp = *(const uint64_t *)key;
-	const struct known_thread *known = item;
-	return sp < known->stack.start ? -1 : sp >= known->stack.end;
-}
 
 static uint32_t descriptor_word(const struct core *core, const struct dumped_thread *thread,
 				uint64_t offset)
@@ -43,16 +29,19 @@ static bool holds_ids(const struct core *core, const match_list *matches, uint64
 	return matches->count > 1;
 }
 
-/* The VM does not list its collector's threads, nor the launcher's, whose id is the pid. */
+/*
+ * The VM does not list its collector's threads, nor the launcher's, whose id is the pid. But the C
+ * library keeps each thread's id in its descriptor, at an offset that the matched threads reveal.
+ */
 static void adopt_from_descriptors(struct core *core, const match_list *matches)
 {
 	uint64_t offset = 0;
-	while (offset < MAX_DESCRIPTOR_SIZE && !holds_ids(core, matches, offset))
+	while (offset < MAX_THREAD_DESCRIPTOR && !holds_ids(core, matches, offset))
 		offset += sizeof(uint32_t);
 	uint32_t outer_pid = core->dump.pid;
 	VECTOR_FOR_EACH(thread, &core->dump.threads) {
 		uint32_t own =
-			offset < MAX_DESCRIPTOR_SIZE ? descriptor_word(core, thread, offset) : 0;
+			offset < MAX_THREAD_DESCRIPTOR ? descriptor_word(core, thread, offset) : 0;
 		if (own && thread->tid == outer_pid)
 			core->dump.pid = own;
 		thread->tid = own ?: thread->tid;
@@ -65,14 +54,14 @@ bool core_adopt_thread_ids(struct core *core, struct known_thread *known, size_t
 		return true;
 	AUTO(vector_free) match_list matches = { 0 };
 	size_t renamed = 0;
-	qsort(known, count, sizeof(*known), compare_stacks);
+	qsort(known, count, sizeof(*known), compare_range_starts);
 	VECTOR_FOR_EACH(thread, &core->dump.threads) {
 		const struct known_thread *owner =
-			bsearch(&thread->sp, known, count, sizeof(*known), locate_pointer);
+			find_range(known, count, sizeof(*known), thread->sp);
 		if (owner && owner->tid && VECTOR_PUSH(&matches, { thread, owner->tid }))
 			renamed += owner->tid != thread->tid;
 	}
-	/* In another namespace nearly all ids differ. One that does has been damaged. */
+	/* In another namespace nearly all ids differ. If only a few do, those are damaged. */
 	if (renamed * 2 > matches.count) {
 		adopt_from_descriptors(core, &matches);
 		VECTOR_FOR_EACH(match, &matches)

@@ -4,28 +4,12 @@
 #include <signal.h>
 
 #include "base/cleanup.h"
+#include "core/ranges.h"
 #include "core/state.h"
 
 #define MAX_EXPRESSION_DEPTH 16
 #define MAX_IMAGE_COPY (256 * MIB)
 #define ENTRY_CODE_SIZE 48
-
-#define SYSCALL_INSTRUCTION 0x050f
-#define CLONE_TAIL_SIZE 10 /* from that instruction to the parent's return */
-
-/* In the kernel's ucontext_t and the siginfo_t after it. */
-#define CONTEXT_LINK 8
-#define CONTEXT_REGISTERS 40
-#define CONTEXT_SEGMENTS 18 /* the index of that register */
-#define CONTEXT_SIGNAL 304
-#define CONTEXT_SIGNAL_CODE 312
-#define CONTEXT_FAULT_ADDRESS 320
-#define USER_CODE_SEGMENT 0x33
-#define MAX_SIGNAL_FRAME (32 * KIB)
-
-/* What the kernel makes an interrupted system call return, until it restarts it. */
-#define FIRST_RESTART_ERROR 512
-#define LAST_RESTART_ERROR 516
 
 bool core_thread(const struct core *core, size_t i, struct core_thread *thread)
 {
@@ -36,14 +20,13 @@ bool core_thread(const struct core *core, size_t i, struct core_thread *thread)
 	bool from_outside = core->dump.signal_code == SI_USER && core->dump.has_signal_code &&
 			    sender != core->dump.pid;
 	bool ended = is_fatal_signal(core->dump.signal) && !from_outside;
-	uint64_t error = -dumped->registers.value[REGISTER_RAX];
 	*thread = (struct core_thread){ dumped->tid, ended && !i,
-					error >= FIRST_RESTART_ERROR && error <= LAST_RESTART_ERROR,
+					core->dump.arch->is_blocked(&dumped->registers),
 					dumped->registers };
 	return true;
 }
 
-/* The file as far as it was loaded, which includes its unwind tables. */
+/* Rebuilds a module's file from memory. The parts that were loaded include its unwind tables. */
 static void copy_image(struct unwind_table *table, const struct module *module,
 		       const struct memory *memory)
 {
@@ -82,15 +65,9 @@ static Dwarf_CFI *table_of(struct core *core, const struct module *module)
 	return table->cfi;
 }
 
-void unwind_table_free(struct unwind_table *table)
-{
-	if (table->cfi)
-		dwarf_cfi_end(table->cfi);
-	elf_end(table->elf);
-	free(table->image);
-}
-
+/* Evaluates the DWARF expressions of one frame. */
 struct machine {
+	const struct arch *arch;
 	const struct memory *memory;
 	const struct registers *registers;
 	uint64_t frame_address;
@@ -108,7 +85,8 @@ static bool push(struct machine *machine, uint64_t value)
 
 static bool push_register(struct machine *machine, uint64_t number, uint64_t offset)
 {
-	return number < REGISTER_COUNT && push(machine, machine->registers->value[number] + offset);
+	return number < machine->arch->register_count &&
+	       push(machine, machine->registers->value[number] + offset);
 }
 
 static bool combine(struct machine *machine, uint8_t operation)
@@ -174,16 +152,16 @@ enum rule_outcome {
 	RULE_FAILED,
 };
 
-static enum rule_outcome restore(struct machine *machine, Dwarf_Frame *frame, int number,
+static enum rule_outcome restore(struct machine *machine, Dwarf_Frame *frame, unsigned number,
 				 uint64_t *value)
 {
 	Dwarf_Op room[3], *ops;
 	size_t count;
-	if (dwarf_frame_register(frame, number, room, &ops, &count))
+	if (dwarf_frame_register(frame, (int)number, room, &ops, &count))
 		return RULE_FAILED;
 	if (!count)
 		return ops ? RULE_UNDEFINED : RULE_KNOWN;
-	if (ops->atom == DW_OP_regx && ops->number < REGISTER_COUNT) {
+	if (ops->atom == DW_OP_regx && ops->number < machine->arch->register_count) {
 		*value = machine->registers->value[ops->number];
 		return RULE_KNOWN;
 	}
@@ -195,52 +173,44 @@ static enum rule_outcome restore(struct machine *machine, Dwarf_Frame *frame, in
 		       : RULE_FAILED;
 }
 
-static enum unwind_result apply_frame(const struct memory *memory, Dwarf_Frame *frame,
+static enum unwind_result apply_frame(const struct core *core, Dwarf_Frame *frame,
 				      struct registers *registers)
 {
-	struct machine machine = { .memory = memory, .registers = registers };
+	const struct arch *arch = core->dump.arch;
+	struct machine machine = { arch, &core->space.memory, .registers = registers };
 	struct registers caller = *registers;
 	Dwarf_Op *ops;
 	size_t count;
 	bool is_signal;
-	if (dwarf_frame_info(frame, NULL, NULL, &is_signal) != REGISTER_PC ||
+	if (dwarf_frame_info(frame, NULL, NULL, &is_signal) != (int)arch->return_column ||
 	    dwarf_frame_cfa(frame, &ops, &count) ||
 	    !evaluate(&machine, ops, count, &machine.frame_address))
 		return UNWIND_FAILED;
-	caller.value[REGISTER_SP] = machine.frame_address;
-	for (int number = 0; number < REGISTER_PC; number++)
-		if (number != REGISTER_SP || is_signal)
+	caller.value[arch->sp] = machine.frame_address;
+	for (unsigned number = 0; number < arch->register_count; number++)
+		if (number != arch->pc && (number != arch->sp || is_signal))
 			restore(&machine, frame, number, &caller.value[number]);
 	enum rule_outcome outcome =
-		restore(&machine, frame, REGISTER_PC, &caller.value[REGISTER_PC]);
+		restore(&machine, frame, arch->return_column, &caller.value[arch->pc]);
 	if (outcome == RULE_FAILED)
 		return UNWIND_FAILED;
-	if (outcome == RULE_UNDEFINED || !(is_signal || caller.value[REGISTER_PC]))
+	if (outcome == RULE_UNDEFINED || !(is_signal || caller.value[arch->pc]))
 		return UNWIND_FIRST_FRAME;
 	/* Only a signal handler can be on another stack. */
-	if (!is_signal && caller.value[REGISTER_SP] <= registers->value[REGISTER_SP])
+	if (!is_signal && caller.value[arch->sp] <= registers->value[arch->sp])
 		return UNWIND_FAILED;
 	*registers = caller;
 	return is_signal ? UNWIND_INTERRUPTED : UNWIND_RETURNED;
 }
 
-static int locate_module(const void *key, const void *item)
-{
-	uint64_t address = *(const uint64_t *)key;
-	const struct module *module = item;
-	return address < module->range.start ? -1 : address >= module->range.end;
-}
-
-/* A call through a bad pointer has done nothing but push its return address. */
+/* A call through a bad pointer faults before any code of the callee runs. */
 static enum unwind_result return_from_bad_call(const struct core *core, struct registers *registers)
 {
-	const struct segment *segment = dump_segment_at(&core->dump, registers->value[REGISTER_PC]);
-	uint64_t pc = memory_u64(&core->space.memory, registers->value[REGISTER_SP]);
-	if ((segment && (segment->flags & PF_X)) || !pc)
-		return UNWIND_FAILED;
-	registers->value[REGISTER_PC] = pc;
-	registers->value[REGISTER_SP] += sizeof(pc);
-	return UNWIND_RETURNED;
+	const struct arch *arch = core->dump.arch;
+	const struct segment *segment = dump_segment_at(&core->dump, registers->value[arch->pc]);
+	bool is_code = segment && segment->flags & PF_X;
+	return !is_code && arch->undo_call(&core->space.memory, registers) ? UNWIND_RETURNED
+									   : UNWIND_FAILED;
 }
 
 /* Older programs have no unwind information for _start. */
@@ -251,94 +221,94 @@ static bool is_in_entry_code(const struct core *core, const struct module *modul
 	return entry && pc - (module->bias + entry) < ENTRY_CODE_SIZE;
 }
 
-/*
- * glibc ends the unwind information of clone before its system call, as it would be wrong in the
- * child. For the parent it holds until the return.
- */
-static enum unwind_result return_from_clone(const struct core *core, const struct module *module,
-					    Dwarf_CFI *cfi, struct registers *registers)
+/* The unwind rules for the instruction at `pc`, which the caller frees; or NULL. */
+static Dwarf_Frame *rules_at(struct core *core, const struct module *module, uint64_t pc)
 {
-	const struct memory *memory = &core->space.memory;
-	for (uint64_t back = 0; back < CLONE_TAIL_SIZE; back++) {
-		uint64_t call = registers->value[REGISTER_PC] - back;
-		AUTO_FREE Dwarf_Frame *frame = NULL;
-		if (memory_unsigned(memory, call, sizeof(uint16_t)) != SYSCALL_INSTRUCTION ||
-		    dwarf_cfi_addrframe(cfi, call - 1 - module->bias, &frame))
+	Dwarf_CFI *cfi = table_of(core, module);
+	Dwarf_Frame *frame;
+	return cfi && !dwarf_cfi_addrframe(cfi, pc - module->bias, &frame) ? frame : NULL;
+}
+
+/*
+ * glibc ends the unwind rules of clone before its system call, as they would be wrong in the child.
+ * For the parent, the last rules hold until the return.
+ */
+static enum unwind_result return_from_clone(struct core *core, const struct module *module,
+					    struct registers *registers)
+{
+	const struct arch *arch = core->dump.arch;
+	for (uint64_t back = 0; back < arch->clone_tail_size; back++) {
+		uint64_t call = registers->value[arch->pc] - back;
+		if (!arch->is_system_call(&core->space.memory, call))
 			continue;
-		bool is_child = !registers->value[REGISTER_RAX];
-		return is_child ? UNWIND_FIRST_FRAME : apply_frame(memory, frame, registers);
+		AUTO_FREE Dwarf_Frame *frame = rules_at(core, module, call - 1);
+		bool is_child = !registers->value[arch->system_call_result];
+		if (frame)
+			return is_child ? UNWIND_FIRST_FRAME : apply_frame(core, frame, registers);
 	}
 	return UNWIND_FAILED;
 }
 
 enum unwind_result core_unwind(struct core *core, struct registers *registers, bool interrupted)
 {
-	/* A call may be a function's last instruction. */
-	uint64_t pc = registers->value[REGISTER_PC] - !interrupted;
+	/* A return address lies past its function if the call was the last instruction. */
+	uint64_t pc = registers->value[core->dump.arch->pc] - !interrupted;
 	const struct module *module =
-		core->modules.count ? bsearch(&pc, core->modules.items, core->modules.count,
-					      sizeof(*module), locate_module)
-				    : NULL;
+		find_range(core->modules.items, core->modules.count, sizeof(*module), pc);
 	if (!module)
 		return interrupted ? return_from_bad_call(core, registers) : UNWIND_FAILED;
-	Dwarf_CFI *cfi = table_of(core, module);
-	AUTO_FREE Dwarf_Frame *frame = NULL;
-	if (cfi && !dwarf_cfi_addrframe(cfi, pc - module->bias, &frame))
-		return apply_frame(&core->space.memory, frame, registers);
+	AUTO_FREE Dwarf_Frame *frame = rules_at(core, module, pc);
+	if (frame)
+		return apply_frame(core, frame, registers);
 	if (is_in_entry_code(core, module, pc))
 		return UNWIND_FIRST_FRAME;
-	return cfi && interrupted ? return_from_clone(core, module, cfi, registers) : UNWIND_FAILED;
+	return interrupted ? return_from_clone(core, module, registers) : UNWIND_FAILED;
 }
 
 uint64_t core_find_fault(const struct core *core, struct range stack, struct registers *registers)
 {
-	/* Where each DWARF register lies among the context's. */
-	static const uint8_t places[REGISTER_COUNT] = { 13, 12, 14, 11, 9, 8, 10, 15, 0,
-							1,  2,  3,  4,  5, 6, 7,  16 };
+	const struct arch *arch = core->dump.arch;
 	const struct memory *memory = &core->space.memory;
-	for (uint64_t context = align_up(stack.start, 8);
-	     context < stack.end && memory_readable(memory, context); context += 8) {
-		uint64_t saved[CONTEXT_SEGMENTS + 1];
-		if (!is_fault_signal(
-			    memory_unsigned(memory, context + CONTEXT_SIGNAL, sizeof(uint32_t))) ||
-		    memory_u64(memory, context + CONTEXT_LINK) ||
-		    !memory_read(memory, context + CONTEXT_REGISTERS, saved, sizeof(saved)) ||
-		    (uint16_t)saved[CONTEXT_SEGMENTS] != USER_CODE_SEGMENT ||
-		    saved[places[REGISTER_SP]] - context > MAX_SIGNAL_FRAME)
-			continue;
-		for (size_t i = 0; i < REGISTER_COUNT; i++)
-			registers->value[i] = saved[places[i]];
-		return context;
+	for (uint64_t frame = align_up(stack.start, 8);
+	     frame < stack.end && memory_readable(memory, frame); frame += 8) {
+		uint64_t info = frame + arch->signal_info_offset;
+		if (is_fault_signal(memory_unsigned(memory, info, sizeof(uint32_t))) &&
+		    arch->read_signal_frame(memory, frame, registers))
+			return frame;
 	}
 	return 0;
 }
 
-struct fault_record core_fault(const struct core *core, const struct registers *registers,
-			       uint64_t context)
+/* Reads up to `most` items, and gives the number that were readable. */
+static uint32_t read_items(const struct memory *memory, uint64_t address, void *items, size_t size,
+			   uint32_t most)
 {
+	uint32_t count = 0;
+	while (count < most &&
+	       memory_read(memory, address + count * size, (char *)items + count * size, size))
+		count++;
+	return count;
+}
+
+struct fault_record core_fault(const struct core *core, const struct registers *registers,
+			       uint64_t signal_frame)
+{
+	const struct dump *dump = &core->dump;
 	const struct memory *memory = &core->space.memory;
-	struct fault_record fault = { .address = core->dump.signal_detail,
-				      .signal = core->dump.signal,
-				      .code = core->dump.has_signal_code ? core->dump.signal_code
-									 : SI_TKILL };
-	memcpy(fault.registers, registers->value, sizeof(fault.registers));
-	if (context) {
-		fault.signal = memory_unsigned(memory, context + CONTEXT_SIGNAL, sizeof(uint32_t));
-		fault.code = (int32_t)memory_unsigned(memory, context + CONTEXT_SIGNAL_CODE,
-						      sizeof(uint32_t));
-		fault.address = memory_u64(memory, context + CONTEXT_FAULT_ADDRESS);
+	struct fault_record fault = { .address = dump->signal_detail,
+				      .signal = dump->signal,
+				      .code = dump->has_signal_code ? dump->signal_code
+								    : SI_TKILL };
+	if (signal_frame) {
+		uint64_t info = signal_frame + dump->arch->signal_info_offset;
+		fault.signal = memory_unsigned(memory, info, sizeof(uint32_t));
+		fault.code = (int32_t)memory_unsigned(memory, info + SIGNAL_CODE, sizeof(uint32_t));
+		fault.address = memory_u64(memory, info + SIGNAL_DETAIL);
 	}
-	for (uint8_t *next = fault.instruction;
-	     fault.instruction_size < sizeof(fault.instruction) &&
-	     memory_read(memory, registers->value[REGISTER_PC] + fault.instruction_size, next++,
-			 1);)
-		fault.instruction_size++;
-	for (uint64_t *next = fault.stack_words;
-	     fault.stack_word_count < FAULT_STACK_WORDS &&
-	     memory_read(memory,
-			 registers->value[REGISTER_SP] + fault.stack_word_count * sizeof(*next),
-			 next, sizeof(*next));
-	     next++)
-		fault.stack_word_count++;
+	memcpy(fault.registers, registers->value, sizeof(fault.registers));
+	fault.instruction_size = read_items(memory, registers->value[dump->arch->pc],
+					    fault.instruction, 1, sizeof(fault.instruction));
+	fault.stack_word_count = read_items(memory, registers->value[dump->arch->sp],
+					    fault.stack_words, sizeof(uint64_t), FAULT_STACK_WORDS);
 	return fault;
 }

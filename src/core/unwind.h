@@ -1,11 +1,8 @@
-/*
- * The threads of a core, and native unwinding by call frame information. Not for several threads.
- */
+/* The threads of a core, and native unwinding by call frame information. Not thread-safe. */
 #ifndef JCOREADDR_CORE_UNWIND_H
 #define JCOREADDR_CORE_UNWIND_H
 
 #include "core/core.h"
-#include "model/registers.h"
 
 struct core_thread {
 	uint32_t tid;
@@ -27,11 +24,12 @@ enum unwind_result {
 /* Turns a frame's registers into its caller's. */
 enum unwind_result core_unwind(struct core *core, struct registers *registers, bool interrupted);
 
-/* Searches a stack for the context that the kernel saved at a fault. Gives its address, or 0. */
+/* Searches a stack for the signal frame that the kernel pushed at a fault. Gives its address, or 0.
+ */
 uint64_t core_find_fault(const struct core *core, struct range stack, struct registers *registers);
 
-/* Without a context, the signal is the one that ended the process. */
+/* Without a signal frame, the signal is the one that ended the process. */
 struct fault_record core_fault(const struct core *core, const struct registers *registers,
-			       uint64_t context);
+			       uint64_t signal_frame);
 
 #endif

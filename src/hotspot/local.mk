@@ -60,8 +60,11 @@ hotspot_sources = \
 	src/hotspot/hotspot.h \
 	src/hotspot/stack/frame_locks.c \
 	src/hotspot/stack/frame_locks.h \
+	src/hotspot/stack/frame_slots.h \
 	src/hotspot/stack/frames.c \
 	src/hotspot/stack/frames.h \
+	src/hotspot/stack/oop_map.c \
+	src/hotspot/stack/oop_map.h \
 	src/hotspot/stack/roots.h \
 	src/hotspot/stack/roots_frames.c \
 	src/hotspot/stack/roots_handles.c \
@@ -80,7 +83,6 @@ hotspot_sources = \
 	src/hotspot/vm/cms_rows.h \
 	src/hotspot/vm/counters.c \
 	src/hotspot/vm/counters.h \
-	src/hotspot/vm/cpu.h \
 	src/hotspot/vm/entries.c \
 	src/hotspot/vm/entries.h \
 	src/hotspot/vm/entry_rows.h \

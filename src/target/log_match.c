@@ -20,7 +20,7 @@ static uint64_t libjvm_base(const struct model *model)
 	return 0;
 }
 
-/* Only as far as both go, since either may be cut. */
+/* Compares the first words only as far as both go, since either may be cut. */
 static bool words_differ(const char *logged, const char *dumped)
 {
 	return logged && strncmp(logged, dumped, MIN(strcspn(logged, " "), strlen(dumped))) != 0;
@@ -53,7 +53,7 @@ static const char *other_code(const struct crash_log *log, const struct model *m
 	return NULL;
 }
 
-/* Those of one kernel thread, which a virtual thread and its carrier share. */
+/* The frames of one kernel thread, which a virtual thread and its carrier share. */
 struct thread_frames {
 	VECTOR(const struct frame_record *);
 	bool crashed;
@@ -104,8 +104,9 @@ static bool is_in_logged_error(const struct crash_log *log, const struct thread_
 static const char *other_registers(const struct crash_log *log, const struct model *model)
 {
 	const struct fault_record *fault = model->faults.items;
-	if (!model->faults.count || fault->registers[REGISTER_PC] != log->pc ||
-	    fault->registers[REGISTER_SP] != log->sp)
+	const struct arch *arch = arch_of_records();
+	if (!model->faults.count || fault->registers[arch->pc] != log->pc ||
+	    fault->registers[arch->sp] != log->sp)
 		return NULL;
 	size_t words = MIN(log->stack_word_count, fault->stack_word_count);
 	if ((log->has_fault_address && log->fault_address != fault->address) ||

@@ -57,7 +57,10 @@ static void refuse(struct libraries *libraries, const char *path, const char *di
 			   difference);
 }
 
-/* A log has no build ids. But libjvm holds the line that describes it, and any code its bytes. */
+/*
+ * A log has no build ids, but two things can expose another build: libjvm must contain the log's
+ * vm_info line, and the library at the pc must have the instructions that the log shows.
+ */
 static void find_other_builds(struct libraries *libraries, const struct memory *memory)
 {
 	const struct crash_log *log = libraries->log;
@@ -87,7 +90,7 @@ struct error *add_library_symbols(const struct crash_log *log, const struct targ
 				  struct model *model)
 {
 	const struct log_mapping *libjvm = find_libjvm(log);
-	if (!libjvm || !log->arch || strcmp(log->arch, "amd64") != 0) {
+	if (!libjvm || !log->arch || strcmp(log->arch, arch_of_records()->log_name) != 0) {
 		model_note(model, NOTE_WARNING, PART_NATIVE,
 			   "--jdk and --sysroot need a log from x86-64 Linux with its list of "
 			   "libraries");

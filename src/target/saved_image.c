@@ -1,10 +1,6 @@
 #include "target/saved_image.h"
 
-static int locate_page(const void *key, const void *item)
-{
-	const struct saved_page *page = item;
-	return COMPARE(*(const uint64_t *)key, page->address);
-}
+#include "base/search.h"
 
 static struct span view_written(const struct memory *memory, uint64_t address)
 {
@@ -20,12 +16,11 @@ static struct span view(const struct memory *memory, uint64_t address)
 	uint64_t offset = address % SAVED_PAGE_SIZE, start = address - offset;
 	if (held.bytes)
 		return held;
-	const struct saved_page *page =
-		process->pages.count ? bsearch(&start, process->pages.items, process->pages.count,
-					       sizeof(*page), locate_page)
-				     : NULL;
-	return page ? (struct span){ page->bytes + offset, SAVED_PAGE_SIZE - offset }
-		    : memory_view(saved->core, address);
+	const struct saved_page *pages = process->pages.items;
+	size_t found = FIRST_INDEX_WHERE(i, process->pages.count, pages[i].address >= start);
+	return found < process->pages.count && pages[found].address == start
+		       ? (struct span){ pages[found].bytes + offset, SAVED_PAGE_SIZE - offset }
+		       : memory_view(saved->core, address);
 }
 
 static uint64_t exported_symbol(void *context, const char *name)

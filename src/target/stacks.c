@@ -10,10 +10,11 @@
 /* A native stack overflow has tens of thousands; the Java frames below them matter more. */
 #define MAX_NATIVE_RUN 1024
 
-/* For a thread whose stack the VM does not know. */
+/* How far a signal frame is sought on a stack that has no Java frame to end the search. */
 #define FAULT_SEARCH_SIZE (256 * KIB)
 
 struct stack_reader {
+	const struct arch *arch;
 	struct core *core;
 	struct vm *vm;
 	struct model *model;
@@ -28,8 +29,8 @@ struct position {
 	bool has_registers;
 	bool interrupted;
 	bool seeks_fault; /* the frames so far may be those of the crash handler */
-	bool has_fault;   /* of a signal frame */
-	bool in_vm_since; /* a frame of the VM has followed that one */
+	bool has_fault;   /* a signal frame has been taken for the crash */
+	bool in_vm_since; /* a frame of the VM has followed that signal frame */
 	bool blocked;
 	uint32_t tid;
 	struct java_frame anchor;
@@ -40,15 +41,19 @@ static bool is_generated(const struct stack_reader *reader, uint64_t pc)
 	return reader->vm && range_contains(reader->walker.cache.range, pc);
 }
 
-static void restart_at_fault(struct stack_reader *reader, struct position *at, uint64_t context)
+static void restart_at_fault(struct stack_reader *reader, struct position *at,
+			     uint64_t signal_frame)
 {
 	reader->model->frames.count = reader->walker.first_frame;
-	reader->fault = core_fault(reader->core, &at->registers, context);
+	reader->fault = core_fault(reader->core, &at->registers, signal_frame);
 	at->interrupted = at->has_fault = true;
 	at->in_vm_since = false;
 }
 
-/* Known only if libjvm has its symbols. The variable was renamed. */
+/*
+ * Whether this thread is writing the crash log. Only libjvm's private symbols locate the variable
+ * that tells, and its name differs between releases.
+ */
 static bool reports_error(const struct vm *vm, uint32_t tid)
 {
 	if (!vm || !vm->image.private_symbol)
@@ -65,11 +70,12 @@ static bool reports_error(const struct vm *vm, uint32_t tid)
  * -XX:OnError, which may take the core, or because another thread has crashed first.
  */
 static bool is_fatal_fault(const struct stack_reader *reader, const struct position *at,
-			   uint64_t context)
+			   uint64_t signal_frame)
 {
 	struct registers saved;
 	return (at->blocked || reports_error(reader->vm, at->tid)) &&
-	       core_find_fault(reader->core, (struct range){ context, context + 1 }, &saved);
+	       core_find_fault(reader->core, (struct range){ signal_frame, signal_frame + 1 },
+			       &saved);
 }
 
 /*
@@ -77,17 +83,17 @@ static bool is_fatal_fault(const struct stack_reader *reader, const struct posit
  * profiler's signal, in whose handler the fault came, is no part of that run.
  */
 static bool is_signal_of_crash(const struct stack_reader *reader, const struct position *at,
-			       uint64_t context)
+			       uint64_t signal_frame)
 {
-	uint32_t signal = core_fault(reader->core, &at->registers, context).signal;
+	uint32_t signal = core_fault(reader->core, &at->registers, signal_frame).signal;
 	return (is_fault_signal(signal) || signal == SIGABRT || signal == SIGTRAP) &&
 	       (!at->has_fault || at->in_vm_since);
 }
 
 static bool search_for_fault(struct stack_reader *reader, struct position *at)
 {
-	uint64_t sp = at->registers.value[REGISTER_SP];
-	uint64_t context =
+	uint64_t sp = at->registers.value[reader->arch->sp];
+	uint64_t signal_frame =
 		!at->seeks_fault
 			? 0
 			: core_find_fault(
@@ -95,9 +101,9 @@ static bool search_for_fault(struct stack_reader *reader, struct position *at)
 				  (struct range){ sp, at->anchor.sp ?: sp + FAULT_SEARCH_SIZE },
 				  &at->registers);
 	at->seeks_fault = false;
-	if (context)
-		restart_at_fault(reader, at, context);
-	return context;
+	if (signal_frame)
+		restart_at_fault(reader, at, signal_frame);
+	return signal_frame;
 }
 
 /* Adds frames until Java code or the stack's end. Gives NULL, or why it stopped before either. */
@@ -105,9 +111,9 @@ static const char *add_native_frames(struct stack_reader *reader, struct positio
 {
 	const uint64_t *r = at->registers.value;
 	bool passed_signal = false;
-	for (unsigned count = 0; !is_generated(reader, r[REGISTER_PC]); count++) {
-		struct frame_record frame = { r[REGISTER_PC],
-					      r[REGISTER_SP],
+	for (unsigned count = 0; !is_generated(reader, r[reader->arch->pc]); count++) {
+		struct frame_record frame = { r[reader->arch->pc],
+					      r[reader->arch->sp],
 					      NO_ID,
 					      NO_BCI,
 					      FRAME_NATIVE,
@@ -141,9 +147,15 @@ static struct java_exit add_java_frames(struct stack_reader *reader, const struc
 	struct frame_walker *walker = &reader->walker;
 	const uint64_t *r = at->registers.value;
 	bool running = at->has_registers && at->interrupted;
-	for (size_t i = 0; at->has_registers && !at->anchor.sp && i < REGISTER_PC; i++)
-		VECTOR_PUSH(&reader->vm->running_registers, { r[i], reader->model->stacks.count });
-	/* Code that has set the anchor but not yet made its call has no pc there. */
+	for (size_t i = 0; at->has_registers && !at->anchor.sp && i < reader->arch->register_count;
+	     i++)
+		if (i != reader->arch->pc)
+			VECTOR_PUSH(&reader->vm->running_registers,
+				    { r[i], reader->model->stacks.count });
+	/*
+	 * The anchor records a thread's last Java frame when it calls out of Java. A running thread
+	 * may have set it without having made the call yet, and then it has no valid pc.
+	 */
 	if (at->anchor.sp && !(running && !leads_to_call_stub(walker, at->anchor)))
 		return walk_java_frames(walker, at->anchor);
 	if (running)
@@ -152,9 +164,9 @@ static struct java_exit add_java_frames(struct stack_reader *reader, const struc
 	/*
 	 * A leaf call sets no anchor, and its caller may have aligned the stack or saved registers.
 	 */
-	struct java_frame caller = { .pc = r[REGISTER_PC],
-				     .sp = r[REGISTER_SP],
-				     .fp = r[REGISTER_FP] };
+	struct java_frame caller = { .pc = r[reader->arch->pc],
+				     .sp = r[reader->arch->sp],
+				     .fp = r[reader->arch->fp] };
 	if (leads_to_call_stub(walker, caller))
 		return walk_java_frames(walker, caller);
 	return walk_from_registers(walker, &at->registers);
@@ -175,8 +187,8 @@ static const char *add_frames(struct stack_reader *reader, struct position at)
 		struct java_exit exit = add_java_frames(reader, &at);
 		if (exit.failure)
 			return exit.failure;
-		/* Each run ends higher on the stack, so this loop does too. */
-		reader->walker.stack.start = exit.caller.value[REGISTER_SP];
+		/* Each run of Java frames must lie above the last, which ends this loop. */
+		reader->walker.stack.start = exit.caller.value[reader->arch->sp];
 		at = (struct position){ .registers = exit.caller,
 					.has_registers = true,
 					.anchor = exit.anchor };
@@ -202,8 +214,10 @@ static void end_stack(struct stack_reader *reader, struct stack_record *stack,
 	VECTOR_PUSH(&model->stacks, *stack);
 }
 
-/* Makes the frames above the continuation's entry a stack of their own, and leaves the carrier the
- * rest. */
+/*
+ * A mounted virtual thread runs on its carrier's stack. The frames above the continuation's entry
+ * become a stack of their own, and the carrier keeps the rest.
+ */
 static void split_off_virtual(struct stack_reader *reader, struct stack_record *carrier,
 			      uint64_t thread)
 {
@@ -229,7 +243,7 @@ static void split_off_virtual(struct stack_reader *reader, struct stack_record *
 					.first_frame = carrier->first_frame,
 					.first_lock = carrier->first_lock };
 	describe_thread_object(reader->vm, &virtual);
-	/* While it is pinned, its carrier does the blocking. */
+	/* A pinned virtual thread counts as running while its carrier blocks for it. */
 	if (strcmp(model_text(model, virtual.state), "RUNNABLE") == 0 && carrier->detail &&
 	    strcmp(model_text(model, carrier->detail), "parking") != 0) {
 		virtual.state = carrier->state;
@@ -245,7 +259,8 @@ static void split_off_virtual(struct stack_reader *reader, struct stack_record *
 	model->failed |= frames.failed || locks.failed;
 }
 
-/* `native` is NULL if the core has no registers for it, and `java` 0 if the VM does not list it. */
+/* `native` is NULL if the core lacks the thread's registers, `java` 0 if the VM does not list it.
+ */
 static void add_stack(struct stack_reader *reader, const struct core_thread *native, uint64_t java,
 		      uint32_t tid)
 {
@@ -305,7 +320,9 @@ void read_stacks(struct core *core, struct vm *vm, struct model *model)
 			   "Java frames are unknown: the VM's tables lack what describes them");
 		vm = NULL;
 	}
-	struct stack_reader reader = { .core = core, .vm = vm, .model = model };
+	struct stack_reader reader = {
+		.arch = core_arch(core), .core = core, .vm = vm, .model = model
+	};
 	AUTO(id_map_free) struct id_map listed = { 0 }; /* positions in the VM's list, by tid */
 	AUTO(id_map_free) struct id_map done = { 0 };
 	for (uint32_t i = 0; vm && i < vm->threads.count; i++)

@@ -3,7 +3,7 @@
 #include "hotspot/code/nmethod.h"
 #include "hotspot/code/scopes.h"
 #include "hotspot/gc/values.h"
-#include "hotspot/vm/cpu.h"
+#include "hotspot/stack/frame_slots.h"
 #include "hotspot/vm/packed.h"
 
 #define MAX_MONITORS 256
@@ -37,21 +37,14 @@ bool push_lock(struct vm *vm, uint64_t object, uint32_t frame, enum lock_relatio
 						id_map_get(&vm->class_ids, klass), 0 });
 }
 
-static void add_lock(const struct frame_walker *walker, uint64_t object, uint32_t frame)
+void add_interpreted_locks(struct vm *vm, uint64_t fp, uint32_t depth)
 {
-	push_lock(walker->vm, object, frame - walker->first_frame, LOCK_HELD);
-}
-
-void add_interpreted_locks(const struct frame_walker *walker, uint64_t fp)
-{
-	struct vm *vm = walker->vm;
-	uint64_t end = fp + (vm->release.bcp_slot - 1) * POINTER_SIZE,
-		 monitor = frame_pointer_slot(vm->memory, fp, vm->release.bcp_slot - 1);
+	int slot = slot_past_mirror(vm, vm->arch->slots.monitors);
+	uint64_t end = fp + slot * POINTER_SIZE, monitor = frame_pointer_slot(vm, fp, slot);
 	for (; monitor < end && end - monitor <= MAX_MONITORS * (uint64_t)MONITOR_SIZE;
 	     monitor += MONITOR_SIZE)
-		add_lock(walker,
-			 object_in_frame(vm, memory_u64(vm->memory, monitor + MONITOR_OBJECT)),
-			 vm->model->frames.count - 1);
+		push_lock(vm, object_in_frame(vm, memory_u64(vm->memory, monitor + MONITOR_OBJECT)),
+			  depth, LOCK_HELD);
 }
 
 static uint64_t object_at_location(struct vm *vm, uint64_t sp, uint32_t location)
@@ -64,10 +57,9 @@ static uint64_t object_at_location(struct vm *vm, uint64_t sp, uint32_t location
 	return object_in_frame(vm, memory_u64(vm->memory, slot));
 }
 
-static void add_scope_locks(const struct frame_walker *walker, struct cursor list, uint64_t blob,
-			    uint64_t sp, uint32_t frame)
+static void add_scope_locks(struct vm *vm, struct cursor list, uint64_t blob, uint64_t sp,
+			    uint32_t frame)
 {
-	struct vm *vm = walker->vm;
 	unsigned bias = vm->release.unsigned5_bias;
 	uint64_t constants = nmethod_objects(vm, blob).start, objects[MAX_MONITORS];
 	size_t count = 0;
@@ -87,21 +79,19 @@ static void add_scope_locks(const struct frame_walker *walker, struct cursor lis
 					  vm, vm_pointer_at(vm, constants, where - UINT64_C(1)));
 	}
 	while (count)
-		add_lock(walker, objects[--count], frame);
+		push_lock(vm, objects[--count], frame, LOCK_HELD);
 }
 
-void add_compiled_locks(const struct frame_walker *walker, uint64_t blob, uint32_t pc_offset,
-			uint64_t sp, uint32_t innermost)
+void add_compiled_locks(struct vm *vm, uint64_t blob, uint32_t pc_offset, uint64_t sp,
+			uint32_t innermost, uint32_t end)
 {
-	const struct vm *vm = walker->vm;
 	struct debug_info info = locate_debug_info(vm, blob);
 	struct packed_scope scope;
 	uint32_t offset = scope_at_pc(vm, &info, pc_offset);
 	for (uint32_t frame = innermost;
-	     offset && frame < vm->model->frames.count && decode_scope(vm, &info, offset, &scope);
-	     frame++) {
+	     offset && frame < end && decode_scope(vm, &info, offset, &scope); frame++) {
 		if (scope.monitors)
-			add_scope_locks(walker, cursor_at(vm->memory, info.scopes + scope.monitors),
+			add_scope_locks(vm, cursor_at(vm->memory, info.scopes + scope.monitors),
 					blob, sp, frame);
 		offset = scope.caller;
 	}

@@ -1,19 +1,20 @@
 /*
- * The monitors that a frame has entered or is entering, which frames list in every locking scheme.
+ * The monitors that a frame has entered or is entering. They are read from the frame and not from
+ * the objects' headers, because frames list them alike in all of HotSpot's locking schemes.
  */
 #ifndef JCOREADDR_HOTSPOT_STACK_FRAME_LOCKS_H
 #define JCOREADDR_HOTSPOT_STACK_FRAME_LOCKS_H
 
-#include "hotspot/stack/frames.h"
+#include "hotspot/vm/vm.h"
 
-/* For the frame that was added last. */
-void add_interpreted_locks(const struct frame_walker *walker, uint64_t fp);
+/* A depth counts the frames of one stack, from its innermost. */
+void add_interpreted_locks(struct vm *vm, uint64_t fp, uint32_t depth);
 
-/* For the frames of one PcDesc, of which `innermost` is the first in the model. */
-void add_compiled_locks(const struct frame_walker *walker, uint64_t blob, uint32_t pc_offset,
-			uint64_t sp, uint32_t innermost);
+/* For the frames of one PcDesc, which have the depths from `innermost` to just before `end`. */
+void add_compiled_locks(struct vm *vm, uint64_t blob, uint32_t pc_offset, uint64_t sp,
+			uint32_t innermost, uint32_t end);
 
-/* Adds a lock on an object. False if that is none. */
+/* Adds a lock on an object. False if no object lies at that address. */
 bool push_lock(struct vm *vm, uint64_t object, uint32_t frame, enum lock_relation relation);
 
 #endif

@@ -1,17 +1,17 @@
 #include "hotspot/stack/frames.h"
 
+#include "base/search.h"
 #include "hotspot/code/methods.h"
 #include "hotspot/code/nmethod.h"
 #include "hotspot/stack/frame_locks.h"
-#include "hotspot/vm/cpu.h"
+#include "hotspot/stack/frame_slots.h"
 
 #define ACC_NATIVE 0x0100
 
 /* Arguments that were passed on the stack lie between a return barrier and its entry frame. */
 #define MAX_STACK_ARGUMENT_WORDS 256
 
-/* Newer releases, and all stack chunks, give the place of the locals in words from the frame
- * pointer. */
+/* A smaller value in the slot of the locals is their distance in words, and not their address. */
 #define MAX_LOCALS_WORDS (UINT64_C(1) << 17)
 
 struct frame_walker frame_walker_for(struct vm *vm)
@@ -32,7 +32,8 @@ struct java_frame read_anchor(const struct vm *vm, uint64_t anchor)
 	const struct vm_entries *entries = &vm->entries;
 	uint64_t sp = vm_get(vm, anchor, entries->anchor_sp);
 	return (struct java_frame){ .pc = vm_get(vm, anchor, entries->anchor_pc)
-						  ?: frame_slot(vm, sp, -1),
+						  ?: frame_slot(vm, callee_fp(vm, sp),
+								vm->arch->slots.return_pc),
 				    .sp = sp,
 				    .fp = vm_get(vm, anchor, entries->anchor_fp) };
 }
@@ -46,6 +47,12 @@ static void push_frame(struct frame_walker *walker, const struct java_frame *fra
 			    { frame->pc, frame->sp, method, bci, kind, traits, frame->size });
 }
 
+/* The number of frames that the stack in hand has so far. */
+static uint32_t stack_depth(const struct frame_walker *walker)
+{
+	return walker->vm->model->frames.count - walker->first_frame;
+}
+
 void add_stub_frame(struct frame_walker *walker, const struct java_frame *frame)
 {
 	push_frame(walker, frame, FRAME_STUB, NO_ID, NO_BCI, 0);
@@ -54,7 +61,8 @@ void add_stub_frame(struct frame_walker *walker, const struct java_frame *frame)
 bool add_interpreted_frame(struct frame_walker *walker, const struct java_frame *frame)
 {
 	struct vm *vm = walker->vm;
-	uint64_t method = frame_slot(vm, frame->fp, SLOT_METHOD);
+	const struct frame_slots *slots = &vm->arch->slots;
+	uint64_t method = frame_slot(vm, frame->fp, slots->method);
 	uint32_t id = range_contains(walker->stack, frame->fp) && frame->fp >= frame->sp
 			      ? method_id_of(vm, method)
 			      : NO_ID;
@@ -64,13 +72,13 @@ bool add_interpreted_frame(struct frame_walker *walker, const struct java_frame 
 	uint64_t bytecodes = vm_get(vm, method, vm->entries.method_const) + record->bytecode_offset;
 	uint64_t bci = frame->bcp - bytecodes;
 	/* For the time of a full collection, JDK 8 stores the index in place of the pointer. */
-	uint64_t saved = frame_slot(vm, frame->fp, vm->release.bcp_slot);
+	uint64_t saved = frame_slot(vm, frame->fp, slot_past_mirror(vm, slots->bcp));
 	if (bci >= record->bytecode_size)
 		bci = saved < record->bytecode_size && vm_has(vm, VM_IN_COLLECTION)
 			      ? saved
 			      : saved - bytecodes;
 	struct java_frame sized = *frame;
-	uint64_t locals = frame_slot(vm, frame->fp, vm->release.bcp_slot + 1);
+	uint64_t locals = frame_slot(vm, frame->fp, slot_past_mirror(vm, slots->locals));
 	locals = locals < MAX_LOCALS_WORDS ? frame->fp + locals * POINTER_SIZE : locals;
 	sized.size = locals - frame->fp < MAX_LOCALS_WORDS * POINTER_SIZE
 			     ? locals + POINTER_SIZE - frame->sp
@@ -82,7 +90,7 @@ bool add_interpreted_frame(struct frame_walker *walker, const struct java_frame 
 	else
 		return false;
 	if (!walker->dry)
-		add_interpreted_locks(walker, frame->fp);
+		add_interpreted_locks(vm, frame->fp, stack_depth(walker) - 1);
 	return true;
 }
 
@@ -90,24 +98,11 @@ bool add_interpreted_frame(struct frame_walker *walker, const struct java_frame 
 static const struct pc_record *pc_from(const struct model *model, const struct code_record *code,
 				       uint64_t offset)
 {
-	uint32_t low = 0, high = code->pc_count;
-	if ((uint64_t)code->first_pc + high > model->pcs.count)
+	if ((uint64_t)code->first_pc + code->pc_count > model->pcs.count)
 		return NULL;
-	while (low < high) {
-		uint32_t middle = (low + high) / 2;
-		if (model->pcs.items[code->first_pc + middle].offset < offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < code->pc_count ? &model->pcs.items[code->first_pc + low] : NULL;
-}
-
-bool follows_call(const struct vm *vm, uint64_t pc)
-{
-	const uint64_t call_relative = 0xe8, call_register = 0xd0ff, any_register = 0x0700;
-	return memory_unsigned(vm->memory, pc - 5, 1) == call_relative ||
-	       (memory_unsigned(vm->memory, pc - 2, 2) & ~any_register) == call_register;
+	size_t found = FIRST_INDEX_WHERE(i, code->pc_count,
+					 model->pcs.items[code->first_pc + i].offset >= offset);
+	return found < code->pc_count ? &model->pcs.items[code->first_pc + found] : NULL;
 }
 
 bool add_compiled_frame(struct frame_walker *walker, const struct java_frame *frame, uint64_t blob,
@@ -132,7 +127,7 @@ bool add_compiled_frame(struct frame_walker *walker, const struct java_frame *fr
 			   code.tier ? FRAME_APPROXIMATE : FRAME_NATIVE_METHOD);
 		return true;
 	}
-	uint32_t innermost = model->frames.count;
+	uint32_t innermost = stack_depth(walker);
 	for (uint32_t scope = pc->scope, above = model->scopes.count; scope < above;
 	     above = scope, scope = model->scopes.items[scope].caller) {
 		const struct scope_record *level = &model->scopes.items[scope];
@@ -140,28 +135,21 @@ bool add_compiled_frame(struct frame_walker *walker, const struct java_frame *fr
 			   level->method, level->bci, exact ? 0 : FRAME_APPROXIMATE);
 	}
 	if (exact && !walker->dry)
-		add_compiled_locks(walker, blob, pc->offset, at.sp, innermost);
+		add_compiled_locks(vm, blob, pc->offset, at.sp, innermost, stack_depth(walker));
 	/*
-	 * Only a call to a leaf routine has no PcDesc, and nothing but that routine lies above it.
+	 * A trial walk rejects a return address that has no PcDesc. Only calls to the VM's leaf
+	 * routines lack one, and those never call Java code, so they occur only in the first frame.
 	 */
 	return exact || at.interrupted || !walker->dry ||
-	       (walker->at_first_frame && (!walker->guessing || follows_call(vm, at.pc)));
+	       (walker->at_first_frame &&
+		(!walker->guessing || vm->arch->follows_call(vm->memory, at.pc)));
 }
 
-static struct java_frame caller_by_size(const struct vm *vm, const struct java_frame *frame,
-					uint64_t size)
+static struct java_frame caller_by_fp(const struct vm *vm, uint64_t fp, uint64_t caller_sp)
 {
-	uint64_t sp = frame->sp + size;
-	return (struct java_frame){ .pc = frame_slot(vm, sp, -1),
-				    .sp = sp,
-				    .fp = frame_slot(vm, sp, -2) };
-}
-
-static struct java_frame caller_by_fp(const struct vm *vm, uint64_t fp, uint64_t sp)
-{
-	return (struct java_frame){ .pc = frame_slot(vm, fp, SLOT_RETURN_PC),
-				    .sp = sp,
-				    .fp = frame_slot(vm, fp, SLOT_CALLER_FP) };
+	return (struct java_frame){ .pc = frame_slot(vm, fp, vm->arch->slots.return_pc),
+				    .sp = caller_sp,
+				    .fp = frame_slot(vm, fp, vm->arch->slots.caller_fp) };
 }
 
 static bool is_continuation_entry(const struct model *model, const struct code_record *code)
@@ -176,9 +164,12 @@ static void note_continuation_entry(struct frame_walker *walker)
 		walker->continuation_end = walker->vm->model->frames.count;
 }
 
-/* NOLINTBEGIN(misc-no-recursion): in_barrier ends it at the second level */
+/* NOLINTBEGIN(misc-no-recursion): in_barrier ends the recursion at the second level */
 
-/* The oldest thawed frame of a virtual thread returns to a stub that thaws more. */
+/*
+ * A virtual thread copies its frames from the heap back to a stack a few at a time. The oldest
+ * copied frame returns to a stub, the return barrier, in place of the continuation's entry frame.
+ */
 static bool pass_return_barrier(struct frame_walker *walker, struct java_frame *frame)
 {
 	const struct model *model = walker->vm->model;
@@ -214,7 +205,8 @@ static const char *step(struct frame_walker *walker, struct java_frame *frame)
 	if (range_contains(walker->interpreter, frame->pc)) {
 		if (!add_interpreted_frame(walker, frame))
 			return "an interpreted frame names no method";
-		*frame = caller_by_fp(vm, frame->fp, frame_slot(vm, frame->fp, SLOT_CALLER_SP));
+		*frame = caller_by_fp(vm, frame->fp,
+				      frame_slot(vm, frame->fp, vm->arch->slots.caller_sp));
 		return NULL;
 	}
 	uint64_t blob = blob_at(&walker->cache, frame->pc).start;
@@ -232,9 +224,9 @@ static const char *step(struct frame_walker *walker, struct java_frame *frame)
 	else if (!add_compiled_frame(walker, frame, blob, code))
 		return "a return address follows no call";
 	if (size)
-		*frame = caller_by_size(vm, frame, size);
+		*frame = caller_by_fp(vm, callee_fp(vm, frame->sp + size), frame->sp + size);
 	else if (code == NO_ID && frame->fp >= frame->sp)
-		*frame = caller_by_fp(vm, frame->fp, frame->fp + SLOT_CALLER_FRAME * POINTER_SIZE);
+		*frame = caller_by_fp(vm, frame->fp, frame_end(vm, frame->fp));
 	else
 		return "a stub's frame has no known size";
 	return NULL;
@@ -243,18 +235,17 @@ static const char *step(struct frame_walker *walker, struct java_frame *frame)
 static struct java_exit leave_call_stub(struct frame_walker *walker, const struct java_frame *frame)
 {
 	const struct vm *vm = walker->vm;
-	uint64_t wrapper = frame_slot(vm, frame->fp, SLOT_CALL_WRAPPER);
+	uint64_t wrapper = frame_slot(vm, frame->fp, vm->arch->slots.call_wrapper);
 	if (frame->fp < frame->sp || wrapper <= frame->fp ||
 	    !range_contains(walker->stack, wrapper))
 		return (struct java_exit){ .failure = "the frame of the call stub is damaged" };
 	add_stub_frame(walker, frame);
-	struct java_frame caller =
-		caller_by_fp(vm, frame->fp, frame->fp + SLOT_CALLER_FRAME * POINTER_SIZE);
+	struct java_frame caller = caller_by_fp(vm, frame->fp, frame_end(vm, frame->fp));
 	struct java_exit exit = { .anchor = read_anchor(
 					  vm, wrapper + vm->entries.wrapper_anchor.value) };
-	exit.caller.value[REGISTER_PC] = caller.pc;
-	exit.caller.value[REGISTER_SP] = caller.sp;
-	exit.caller.value[REGISTER_FP] = caller.fp;
+	exit.caller.value[vm->arch->pc] = caller.pc;
+	exit.caller.value[vm->arch->sp] = caller.sp;
+	exit.caller.value[vm->arch->fp] = caller.fp;
 	if (exit.anchor.sp <= frame->fp)
 		exit.anchor.sp = 0;
 	return exit;

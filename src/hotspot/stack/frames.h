@@ -3,7 +3,6 @@
 #define JCOREADDR_HOTSPOT_STACK_FRAMES_H
 
 #include "hotspot/code/code_cache.h"
-#include "model/registers.h"
 
 struct java_frame {
 	uint64_t pc;
@@ -22,9 +21,9 @@ struct frame_walker {
 	struct range stack;
 	uint32_t first_frame; /* of the stack in hand; locks count their frames from it */
 	bool dry;             /* only tries whether the frames lead anywhere */
-	bool guessing;        /* so even the first frame must follow a call */
+	bool guessing;        /* the first frame is a guess, so its pc too must follow a call */
 	bool at_first_frame;
-	bool in_barrier;
+	bool in_barrier; /* a trial walk is seeking the frame behind a return barrier */
 
 	/* Where the frames of a mounted virtual thread end, or NO_ID. */
 	uint32_t continuation_end;
@@ -44,25 +43,13 @@ struct java_frame read_anchor(const struct vm *vm, uint64_t anchor);
 
 struct java_exit walk_java_frames(struct frame_walker *walker, struct java_frame frame);
 
-bool follows_call(const struct vm *vm, uint64_t pc);
-
+/* Tries a walk from this frame, and adds nothing. */
 bool leads_to_call_stub(struct frame_walker *walker, struct java_frame frame);
 
-/* These add one frame. False if it is not a valid one. */
+/* These add one frame. False if the frame is not valid. */
 bool add_interpreted_frame(struct frame_walker *walker, const struct java_frame *frame);
 bool add_compiled_frame(struct frame_walker *walker, const struct java_frame *frame, uint64_t blob,
 			uint32_t code);
 void add_stub_frame(struct frame_walker *walker, const struct java_frame *frame);
-
-static inline uint64_t frame_size_of(const struct vm *vm, uint64_t blob)
-{
-	return MAX(vm_get_signed(vm, blob, vm->entries.blob_frame_words), 0) * POINTER_SIZE;
-}
-
-/* A slot at a distance in words from a frame or stack pointer. */
-static inline uint64_t frame_slot(const struct vm *vm, uint64_t pointer, int words)
-{
-	return memory_u64(vm->memory, pointer + words * POINTER_SIZE);
-}
 
 #endif

@@ -1,4 +1,4 @@
-/* The places outside the heap that refer to objects. What they hold is checked by the caller. */
+/* The places outside the heap that refer to objects. The caller checks what they hold. */
 #ifndef JCOREADDR_HOTSPOT_STACK_ROOTS_H
 #define JCOREADDR_HOTSPOT_STACK_ROOTS_H
 

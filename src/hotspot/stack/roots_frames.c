@@ -4,22 +4,16 @@
  */
 #include "hotspot/code/code_cache.h"
 #include "hotspot/code/nmethod.h"
+#include "hotspot/stack/frame_slots.h"
+#include "hotspot/stack/oop_map.h"
 #include "hotspot/stack/roots.h"
 #include "hotspot/stack/stack_chunks.h"
 #include "hotspot/stack/threads.h"
-#include "hotspot/vm/cpu.h"
-#include "hotspot/vm/packed.h"
 #include "model/oops.h"
 
-#define MAX_OOP_MAPS (1 << 20)
 #define MAX_FRAME_SIZE MIB
 #define MAX_STACK_SIZE (256 * MIB)
 #define MAX_OBJECT_TABLE_SIZE MIB
-#define SLOT_SIZE 4
-#define STACK_PAGE 4096
-
-/* A map numbers the parts of the CPU's registers first, and then the slots of the stack. */
-#define MAX_REGISTER_SLOTS 4096
 
 struct frame_scan {
 	struct vm *vm;
@@ -61,62 +55,25 @@ static void search(struct frame_scan *scan, struct range slots, bool may_be_narr
 		search_word(scan, memory_u64(scan->vm->memory, slot), may_be_narrow);
 }
 
-/* The address of the entries for a pc, and their number; 0 if there is no such map. */
-static uint64_t find_oop_map(const struct vm *vm, uint64_t blob, uint64_t offset, uint32_t *count)
-{
-	const struct vm_entries *entries = &vm->entries;
-	uint64_t set = vm_get(vm, blob, entries->blob_oop_maps);
-	uint64_t maps = set ? MIN(vm_get(vm, set, entries->oop_maps_count), MAX_OOP_MAPS) : 0;
-	uint64_t pairs = set + entries->oop_maps_size.value,
-		 pair_size = entries->oop_map_pair_size.value;
-	for (uint64_t i = 0; i < maps; i++) {
-		/* JDK 8 has an array of pointers; later releases, pairs of a pc and an offset. */
-		uint64_t entry =
-			pair_size ? pairs + i * pair_size
-				  : vm_pointer_at(vm, vm_get(vm, set, entries->oop_maps_data), i);
-		if (vm_get(vm, entry, entries->oop_map_pc) != offset)
-			continue;
-		uint64_t map = pair_size ? pairs + maps * pair_size +
-						   vm_get(vm, entry, entries->oop_map_offset)
-					 : entry;
-		*count = vm_get(vm, map, entries->oop_map_count);
-		return pair_size ? map + entries->oop_map_size.value
-				 : vm_get(vm, map, entries->oop_map_data);
-	}
-	return 0;
-}
-
-/* False if the frame has no map. */
-static bool read_oop_map(struct frame_scan *scan, const struct frame_record *frame,
-			 const struct code_record *code)
+/* False if the frame has no map, or a damaged one. */
+static bool visit_mapped_slots(struct frame_scan *scan, const struct frame_record *frame,
+			       const struct code_record *code)
 {
 	const struct vm *vm = scan->vm;
-	const struct vm_entries *entries = &vm->entries;
-	uint32_t count;
-	uint64_t map = find_oop_map(vm, code->blob, frame->pc - code->start, &count);
-	uint64_t first_stack_slot = vm_static(vm, entries->first_stack_slot);
-	if (!map || !first_stack_slot || first_stack_slot > MAX_REGISTER_SLOTS ||
-	    entries->missing[CAP_OOP_MAPS])
+	struct oop_map map;
+	if (!oop_map_find(vm, code->blob, frame->pc - code->start, &map))
 		return false;
-	struct span bytes = memory_view(vm->memory, map);
-	struct cursor stream = { bytes.bytes, bytes.size, !bytes.bytes };
-	for (; count && !stream.failed; count--) {
-		uint32_t entry = cursor_unsigned5(&stream, vm->release.unsigned5_bias);
-		uint32_t shift = entries->oop_map_slot_shift.value % 32,
-			 type = entry & ((1U << shift) - 1), place = entry >> shift;
-		if (type == entries->oop_map_saved.value || type == entries->oop_map_derived.value)
-			cursor_unsigned5(&stream, vm->release.unsigned5_bias);
-		/* The only register that lives across a call is the frame pointer, which the callee
-		 * saved. */
-		uint64_t slot = place < first_stack_slot
-					? frame->sp - SLOT_CALLER_FRAME * POINTER_SIZE
-					: frame->sp + (place - first_stack_slot) * SLOT_SIZE;
-		if (type == entries->oop_map_oop.value)
-			visit_value(scan, memory_u64(vm->memory, slot));
-		else if (type == entries->oop_map_narrow.value)
-			visit_narrow(scan, memory_unsigned(vm->memory, slot, SLOT_SIZE));
+	/* The only register that lives across a call is the frame pointer, which the callee saved.
+	 */
+	uint64_t saved_fp = callee_fp(vm, frame->sp) + vm->arch->slots.caller_fp * POINTER_SIZE;
+	for (struct oop_slot slot; oop_map_next(&map, &slot);) {
+		uint64_t address = slot.in_register ? saved_fp : frame->sp + slot.offset;
+		if (slot.is_narrow)
+			visit_narrow(scan, memory_unsigned(vm->memory, address, sizeof(uint32_t)));
+		else
+			visit_value(scan, memory_u64(vm->memory, address));
 	}
-	return !stream.failed;
+	return !map.stream.failed;
 }
 
 static const struct code_record *code_of(const struct frame_scan *scan,
@@ -129,18 +86,18 @@ static const struct code_record *code_of(const struct frame_scan *scan,
 }
 
 /*
- * Where the arguments end that an interpreted frame has passed to a compiled one. Those are copies,
- * which no collection updates.
+ * Where the arguments end that an interpreted frame has passed to a compiled one. The callee has
+ * taken them over, so no collection updates these words and they must not count as roots.
  */
 static uint64_t end_of_passed_arguments(const struct vm *vm, const struct code_record *callee,
 					struct range slots)
 {
 	const struct vm_entries *entries = &vm->entries;
-	uint64_t fp = vm_pointer_at(vm, slots.start, SLOT_CALLER_FP - SLOT_CALLER_FRAME);
+	uint64_t fp = frame_slot(vm, callee_fp(vm, slots.start), vm->arch->slots.caller_fp);
 	uint64_t method = vm_get(vm, callee->blob, entries->nmethod_method);
 	uint64_t words =
 		vm_get(vm, vm_get(vm, method, entries->method_const), entries->parameter_words);
-	uint64_t end = frame_pointer_slot(vm->memory, fp, SLOT_LAST_SP) + words * POINTER_SIZE;
+	uint64_t end = frame_pointer_slot(vm, fp, vm->arch->slots.last_sp) + words * POINTER_SIZE;
 	return range_contains(slots, fp) && end >= slots.start && end < fp ? end : slots.start;
 }
 
@@ -185,7 +142,7 @@ static void scan_stack(struct frame_scan *scan, const struct stack_record *stack
 		if (mapped_callee && frame->kind == FRAME_INTERPRETED)
 			slots.start = end_of_passed_arguments(vm, mapped_callee,
 							      (struct range){ done, end });
-		mapped_callee = has_map && read_oop_map(scan, frame, code) ? code : NULL;
+		mapped_callee = has_map && visit_mapped_slots(scan, frame, code) ? code : NULL;
 		if (!mapped_callee && slots.end - slots.start < MAX_FRAME_SIZE)
 			search(scan, slots, frame->kind != FRAME_INTERPRETED || is_frozen);
 		done = end;
@@ -204,18 +161,17 @@ static void search_lost_frames(struct frame_scan *scan, const struct stack_recor
 	scan->root.frame = NO_ID;
 	if (rest.end - rest.start > MAX_STACK_SIZE)
 		return;
-	/* Damaged bounds may overlap or span holes, so only what the core holds is searched, and
-	 * once. */
+	/* Damaged bounds may overlap or span holes, so search each page of the core only once. */
+	uint64_t page = vm->arch->page_size;
 	for (uint64_t at = rest.start, end; at < rest.end; at = end) {
 		struct span span = vm->memory->view_written(vm->memory, at);
-		end = at +
-		      MIN(rest.end - at, span.bytes ? STACK_PAGE - at % STACK_PAGE : span.size);
+		end = at + MIN(rest.end - at, span.bytes ? page - at % page : span.size);
 		if (span.bytes && id_map_visit(&scan->searched, at))
 			search(scan, (struct range){ at, end }, true);
 	}
 }
 
-/* A continuation need not be a virtual thread's. */
+/* A continuation that belongs to no virtual thread has frames that no stack of the model lists. */
 static void search_unlisted_chunk(void *context, uint64_t chunk)
 {
 	struct frame_scan *scan = context;

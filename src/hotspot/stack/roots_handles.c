@@ -1,7 +1,7 @@
 /* The VM exports where its stores of handles are, but not their layout, so each is validated. */
 #include "hotspot/gc/values.h"
+#include "hotspot/stack/frame_slots.h"
 #include "hotspot/stack/roots.h"
-#include "hotspot/vm/cpu.h"
 
 #define BLOCK_HANDLES 32
 
@@ -46,7 +46,7 @@ static void visit_blocks(struct handle_scan *scan, uint64_t block)
 	}
 }
 
-/* PushLocalFrame() links the blocks that it sets aside, two members after the next block. */
+/* PushLocalFrame() sets the blocks in use aside. The link to them lies two words past `_next`. */
 static void visit_local_frames(struct handle_scan *scan, uint64_t block)
 {
 	const struct vm *vm = scan->vm;
@@ -57,7 +57,10 @@ static void visit_local_frames(struct handle_scan *scan, uint64_t block)
 	}
 }
 
-/* A call from native code into Java sets the handles aside in its wrapper, after the thread. */
+/*
+ * A call from native code into Java sets the caller's handles aside in a JavaCallWrapper, whose
+ * first two members are the thread and those handles.
+ */
 static void visit_local_handles(struct handle_scan *scan, const struct stack_record *stack)
 {
 	const struct vm *vm = scan->vm;
@@ -66,9 +69,9 @@ static void visit_local_handles(struct handle_scan *scan, const struct stack_rec
 		const struct frame_record *frame = &vm->model->frames.items[stack->first_frame + i];
 		if (frame[-1].kind != FRAME_STUB || frame->kind != FRAME_NATIVE)
 			continue;
-		/* The call stub's frame ends where this one begins. */
+		/* This native frame called the call stub, whose frame points to the wrapper. */
 		uint64_t wrapper =
-			vm_pointer_at(vm, frame->sp, SLOT_CALL_WRAPPER - SLOT_CALLER_FRAME);
+			frame_slot(vm, callee_fp(vm, frame->sp), vm->arch->slots.call_wrapper);
 		if (memory_u64(vm->memory, wrapper) == stack->address)
 			visit_local_frames(scan, vm_pointer_at(vm, wrapper, 1));
 	}
@@ -85,7 +88,10 @@ static bool storage_name(const struct vm *vm, uint64_t storage, char *name, size
 	       memory_string(vm->memory, memory_u64(vm->memory, storage), name, size) && *name;
 }
 
-/* False if it is none. Those that hold objects weakly say so in their names, or are tables. */
+/*
+ * False if the address is not that of an OopStorage. Weak storages keep nothing alive and are
+ * skipped; their names contain "weak" or "Table".
+ */
 static bool visit_storage(struct handle_scan *scan, uint64_t storage)
 {
 	const struct vm *vm = scan->vm;
@@ -116,8 +122,8 @@ static bool is_start_of_space(const struct model *model, uint64_t address)
 }
 
 /*
- * Older releases keep their own objects in plain variables. Newer ones have more storages, in one
- * array with JNI's.
+ * Searches libjvm's variables. In older releases some of them point straight to the VM's own
+ * objects. Newer releases use OopStorages, listed in one array with that of JNI's global handles.
  */
 static void visit_variables(struct handle_scan *scan, uint64_t globals)
 {

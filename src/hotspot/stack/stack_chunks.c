@@ -3,14 +3,11 @@
 #include "base/cleanup.h"
 #include "hotspot/code/nmethod.h"
 #include "hotspot/gc/values.h"
+#include "hotspot/stack/frame_slots.h"
 #include "hotspot/vm/classes.h"
-#include "hotspot/vm/cpu.h"
 #include "model/chunk.h"
 
 #define CHUNK "jdk.internal.vm.StackChunk"
-
-/* A return address and a frame pointer. */
-#define FRAME_LINK_SIZE (2 * POINTER_SIZE)
 
 static uint64_t chunk_words(struct vm *vm, uint64_t chunk, const char *field)
 {
@@ -33,27 +30,33 @@ struct range frames_of_chunk(struct vm *vm, uint64_t chunk)
 	return (struct range){ start + chunk_words(vm, chunk, "sp"), start + bottom };
 }
 
-/* An interpreted frame in a chunk has its pointers in words from where they are stored. */
+/* A chunk moves with the heap, so its frames store pointers in words from their frame pointers. */
+static uint64_t relative_slot(const struct vm *vm, uint64_t fp, int slot)
+{
+	return fp + frame_slot(vm, fp, slot) * POINTER_SIZE;
+}
+
 static const char *add_chunk_frames(struct frame_walker *walker)
 {
 	struct vm *vm = walker->vm;
-	uint64_t end = walker->stack.end;
-	for (uint64_t sp = walker->stack.start, unextended = sp; sp + FRAME_LINK_SIZE < end;) {
-		struct java_frame frame = { .pc = frame_slot(vm, sp, -1), .sp = unextended };
-		uint64_t previous = sp;
+	const struct frame_slots *slots = &vm->arch->slots;
+	/* The last frame is followed by the slots of a return address and a frame pointer. */
+	uint64_t end = walker->stack.end, link_size = slots->caller_frame * POINTER_SIZE;
+	for (uint64_t sp = walker->stack.start, unextended = sp; sp + link_size < end;) {
+		uint64_t previous = sp, callee = callee_fp(vm, sp);
+		struct java_frame frame = { .pc = frame_slot(vm, callee, slots->return_pc),
+					    .sp = unextended };
 		if (range_contains(walker->interpreter, frame.pc)) {
 			frame.sp = sp;
-			frame.fp = sp - FRAME_LINK_SIZE + frame_slot(vm, sp, -2) * POINTER_SIZE;
+			frame.fp = relative_slot(vm, callee, slots->caller_fp);
 			if (!add_interpreted_frame(walker, &frame))
 				return "a frozen frame names no method";
 			uint64_t locals =
-				frame.fp +
-				frame_slot(vm, frame.fp, vm->release.bcp_slot + 1) * POINTER_SIZE;
+				relative_slot(vm, frame.fp, slot_past_mirror(vm, slots->locals));
 			if (locals + POINTER_SIZE >= end)
 				return NULL;
-			unextended =
-				frame.fp + frame_slot(vm, frame.fp, SLOT_CALLER_SP) * POINTER_SIZE;
-			sp = frame.fp + FRAME_LINK_SIZE;
+			unextended = relative_slot(vm, frame.fp, slots->caller_sp);
+			sp = frame_end(vm, frame.fp);
 		} else {
 			uint64_t blob = blob_at(&walker->cache, frame.pc).start;
 			uint32_t code = blob ? known_code(vm, blob) : NO_ID;

@@ -4,7 +4,7 @@
 
 #include "hotspot/stack/frames.h"
 
-/* Adds them, innermost first. Gives NULL, or why they end early. */
+/* Adds the frames, innermost first. Gives NULL, or why they end early. */
 const char *add_frozen_frames(const struct frame_walker *walker, uint64_t virtual_thread);
 
 /* The part of a StackChunk that holds frames. */

@@ -27,7 +27,7 @@ uint64_t thread_object(const struct vm *vm, uint64_t thread, struct vm_entry mem
 								 : reference);
 }
 
-/* From JDK 19 some fields lie in a holder object. */
+/* From JDK 19, some fields of a Thread lie in a holder object. */
 static uint64_t thread_field(struct vm *vm, uint64_t thread, const char *name, size_t size)
 {
 	uint64_t holder = read_reference(vm, field_address(vm, thread, THREAD, "holder"));
@@ -171,7 +171,10 @@ void add_awaited_lock(struct vm *vm, struct stack_record *stack)
 	if (!push_lock(vm, object, frame, relation))
 		return;
 
-	/* It goes first. A frame lists the monitor that it is entering as if it held it. */
+	/*
+	 * The awaited lock goes first among the stack's. A frame lists a monitor that it is still
+	 * entering as if it held that monitor, so that entry is dropped.
+	 */
 	struct lock_record *locks = model->locks.items + stack->first_lock;
 	size_t held = model->locks.count - 1 - stack->first_lock, replaced = held;
 	struct lock_record lock = locks[held];

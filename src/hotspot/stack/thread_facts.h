@@ -10,7 +10,7 @@ uint64_t thread_object(const struct vm *vm, uint64_t thread, struct vm_entry mem
 /* Sets the name, id, state, priority and traits from `stack->object`. */
 void describe_thread_object(struct vm *vm, struct stack_record *stack);
 
-/* For the stack whose locks end the model's: marks or adds the one that it waits for. */
+/* Adds the lock that a stack waits for. That stack's locks must be the last in the model. */
 void add_awaited_lock(struct vm *vm, struct stack_record *stack);
 
 /* Sets the owner of every awaited lock, and marks the stacks that wait for each other. */

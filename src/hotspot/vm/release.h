@@ -17,7 +17,7 @@ struct release {
 	bool serial_is_implied;        /* when no flag names a collector */
 	bool g1_scrubs_dead_objects;   /* into fillers, and so needs only one mark bitmap */
 	bool only_gc_frees_code;       /* the sweeper thread is gone */
-	int bcp_slot; /* of an interpreted frame; the locals lie before it and the monitors after */
+	bool frames_lack_mirror;       /* interpreted frames have no slot for their Class object */
 	bool has_continuations;
 	bool has_plain_roots; /* variables of the VM that hold objects without a handle */
 	bool full_forwarding_is_relative; /* in words from the start of the heap */
@@ -37,7 +37,7 @@ static inline struct release release_of(unsigned feature)
 		.serial_is_implied = feature == 8,
 		.g1_scrubs_dead_objects = feature >= 20,
 		.only_gc_frees_code = feature >= 20,
-		.bcp_slot = feature == 8 ? -7 : -8,
+		.frames_lack_mirror = feature == 8,
 		.has_plain_roots = feature < 16,
 		.has_continuations = feature >= 19,
 		.full_forwarding_is_relative = feature >= 24,
