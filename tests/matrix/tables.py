@@ -36,7 +36,7 @@ def table(title: str, rows: dict[str, Row], with_counts: bool) -> str:
 
 def replace_table(page: Path, name: str, new_table: str) -> Path:
     text, count = re.subn(rf"(<!-- generated: {name} -->\n).*?(?=<!-- end -->)",
-                          lambda match: f"{match[1]}\n{new_table}\n", page.read_text("utf-8"),
+                          lambda match: match[1] + f"\n{new_table}\n", page.read_text("utf-8"),
                           flags=re.DOTALL)
     if count != 1:
         raise ValueError(f"{page} must have one place for the table of {name}, and has {count}")
