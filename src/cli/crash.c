@@ -1,67 +1,17 @@
-#include "query/crash/crash.h"
 #include "cli/crash_files.h"
-#include "view/row.h"
+#include "view/crash/record.h"
+#include "view/crash/screen.h"
 
-#define SHOWN_PATHS 3
-
-#define CRASH_COLUMNS(X)                                                                           \
-	X(input) X(count) X(signature) X(kind) X(signal) X(jdk) X(os) X(arch) X(cause)
-enum {
-	CRASH_COLUMNS(COLUMN_NUMBER)
-};
-static const char *const crash_columns[] = { CRASH_COLUMNS(COLUMN_NAME) };
-
-static void write_row(struct output *output, const struct crash *crash,
-		      const struct crash_file *file)
+static void write_record(struct output *output, const struct crash *crash, const char *input,
+			 size_t count)
 {
-	const struct crash_log *log = &crash->log;
-	struct row row = row_begin(&output->text, FORMAT_CSV, COLUMNS(crash_columns));
-	row_string(&row, COLUMN_input, file->path);
-	row_number(&row, COLUMN_count, (int64_t)file->group_size);
-	row_string(&row, COLUMN_signature, crash->signature);
-	row_string(&row, COLUMN_kind, crash_kind_name(log->kind));
-	row_string(&row, COLUMN_signal, log->kind == CRASH_SIGNAL ? log->signal : NULL);
-	row_string(&row, COLUMN_jdk, log->version);
-	row_string(&row, COLUMN_os, log->os);
-	row_string(&row, COLUMN_arch, log->arch);
-	row_string(&row, COLUMN_cause, crash->cause_count ? crash->causes->rule : NULL);
-	row_end(&row);
+	crash_row(&output->text, output->format, crash, input, count);
 	output_end_line(output);
+	if (output->format == FORMAT_JSON)
+		output_flush(output);
 }
 
-static void write_record(struct output *output, const struct crash *crash,
-			 const struct crash_file *file)
-{
-	if (output->format == FORMAT_CSV) {
-		write_row(output, crash, file);
-		return;
-	}
-	AUTO_DOCUMENT document = { 0 };
-	struct node root = document_begin(&document);
-	node_string(root, "input", file->path);
-	node_number(root, "count", file->group_size);
-	crash_document(root, crash);
-	document_write(&document, FORMAT_JSON, &output->text);
-	output_flush(output);
-}
-
-static void write_group(struct output *output, const struct crash *crash,
-			const struct crash_file *files)
-{
-	struct text *text = &output->text;
-	text_format(text, "%6zu", files->group_size);
-	text_name(text, "  ", crash->signature);
-	text_format(text, "\n        %s\n",
-		    crash->cause_count ? crash->causes->title : "No rule fits");
-	for (size_t i = 0; i < MIN(files->group_size, SHOWN_PATHS); i++) {
-		text_name(text, "        ", files[i].path);
-		text_char(text, '\n');
-	}
-	if (files->group_size > SHOWN_PATHS)
-		text_format(text, "        and %zu more\n", files->group_size - SHOWN_PATHS);
-}
-
-/* In text, the first file of a group stands for all. */
+/* In text, only the first file of a group is given, and it stands for the whole group. */
 static struct error *write_file(struct session *session, const struct crash_file *file)
 {
 	AUTO_TARGET target = NULL;
@@ -72,20 +22,21 @@ static struct error *write_file(struct session *session, const struct crash_file
 	const struct index *index = target_index(target);
 	err = crash_open(&crash, index) ?: index_check(index);
 	if (!err && session->output.format == FORMAT_TEXT)
-		write_group(&session->output, &crash, file);
+		crash_group_text(&session->output.text, &crash, file);
 	else if (!err)
-		write_record(&session->output, &crash, file);
+		write_record(&session->output, &crash, file->path, file->group_size);
 	return error_wrap(err, "%s", file->path);
 }
 
 static struct error *run_on_many(struct session *session)
 {
 	AUTO(crash_files_free) struct crash_files files = { 0 };
-	struct error *err = session_open_output(session) ?: group_crash_files(session, &files);
+	struct error *err = session_open_output(session) ?: read_crash_files(session, &files);
 	if (err)
 		return err;
+	group_crash_files(&files);
 	bool by_group = session->output.format == FORMAT_TEXT;
-	output_heading(&session->output, COLUMNS(crash_columns), NULL);
+	output_heading(&session->output, crash_columns(), NULL);
 	for (size_t i = 0; i < files.count; i += by_group ? files.items[i].group_size : 1) {
 		err = write_file(session, &files.items[i]);
 		if (err)
@@ -120,9 +71,8 @@ static struct error *run(struct session *session)
 		crash_text(&session->output.text, &crash);
 		return NULL;
 	}
-	output_heading(&session->output, COLUMNS(crash_columns), NULL);
-	write_record(&session->output, &crash,
-		     &(struct crash_file){ (char *)session->request.input, .group_size = 1 });
+	output_heading(&session->output, crash_columns(), NULL);
+	write_record(&session->output, &crash, session->request.input, 1);
 	return NULL;
 }
 
@@ -141,8 +91,7 @@ const struct command crash_command = {
 	.usage = "INPUT...",
 	.summary = "Say what crashed, where, and the likely cause",
 	.details = "INPUT is an hs_err log or a core; a core's log is found if it lies beside it. "
-		   "Several "
-		   "logs, or a folder of them, are grouped by what crashed.\n\n"
+		   "Several logs, or a folder of them, are grouped by what crashed.\n\n"
 		   "Example:\n"
 		   "  jcoreaddr crash core.1234 --hs-err hs_err_pid1234.log",
 	.max_arguments = SIZE_MAX,

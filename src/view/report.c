@@ -1,6 +1,7 @@
 #include "view/report.h"
 
-#include "query/crash/crash.h"
+#include "view/crash/record.h"
+#include "view/crash/screen.h"
 #include "view/histo.h"
 #include "view/info.h"
 #include "view/run.h"
@@ -63,12 +64,9 @@ static void write_json(struct output *output, const struct histogram *histogram,
 		emit_array_end(&out);
 	}
 	if (crash->signature) {
-		AUTO_DOCUMENT document = { 0 };
-		AUTO_TEXT json = { 0 };
-		crash_document(document_begin(&document), crash);
-		document_write(&document, FORMAT_JSON, &json);
-		json.count -= !json.failed;
-		emit_json(&out, "crash", &json);
+		emit_object(&out, "crash");
+		emit_crash_members(&out, crash);
+		emit_object_end(&out);
 	}
 	emit_object(&out, "indexed");
 	for (size_t i = 0; i < COUNT_OF(counts); i++)

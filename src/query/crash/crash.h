@@ -2,23 +2,20 @@
 #ifndef JCOREADDR_QUERY_CRASH_CRASH_H
 #define JCOREADDR_QUERY_CRASH_CRASH_H
 
-#include "arch/instruction.h"
 #include "hserr/rules.h"
-#include "view/document.h"
-#include "view/label.h"
+#include "query/crash/fault.h"
 
 struct crash {
 	const struct index *index;
 	struct crash_log log;
-	bool has_log;   /* else `log` words the core's facts as a log would, and its lines have no
-			   numbers */
+	bool has_log;   /* else `log` is filled from the core, and its lines are enum core_line */
 	uint32_t stack; /* the crashed thread's in the core, or NO_ID */
+	struct fault_record fault; /* only the signal is set if the index has no such record */
+	const char *collector;     /* NULL if it is not known */
 	char *signature;
 	struct cause causes[MAX_CAUSES];
 	size_t cause_count;
-
-	struct instruction instruction; /* its size is 0 if it is not decoded */
-	struct text explanation;        /* "reads 16 bytes past a null RSI" */
+	struct fault_finding finding;
 };
 
 #define AUTO_CRASH AUTO(crash_free) struct crash
@@ -26,24 +23,11 @@ struct crash {
 /* False for a core of a process that had not crashed, and for a sidecar. */
 bool has_crash(const struct index *index);
 
-/* Fills a zeroed one, which is to be freed even after an error. */
+/* Fills a zeroed crash, which is to be freed even after an error. */
 struct error *crash_open(struct crash *crash, const struct index *index);
 void crash_free(struct crash *crash);
 
-/* "signal", "internal-error" or "out-of-memory"; NULL if the log has lost it. */
+/* "signal", "internal-error" or "out-of-memory"; NULL if the log has lost its header. */
 const char *crash_kind_name(enum crash_kind kind);
-
-/* What a register or a word of the stack points to. False if it is more likely a plain number. */
-bool label_value(const struct crash *crash, uint64_t value, struct label *label);
-
-/* One screen from a log; with a core, its registers and mixed stack too. */
-void crash_text(struct text *text, const struct crash *crash);
-void crash_document(struct node root, const struct crash *crash);
-
-/* crash_from_core.c */
-void word_core_as_log(struct text *text, const struct index *index, uint32_t stack);
-
-/* crash_instruction.c */
-void explain_instruction(struct crash *crash);
 
 #endif

@@ -1,4 +1,7 @@
 libjcoreaddr_a_SOURCES += \
-	src/view/crash/crash_document.c \
-	src/view/crash/crash_instruction.c \
-	src/view/crash/crash_text.c
+	src/view/crash/findings.c \
+	src/view/crash/findings.h \
+	src/view/crash/record.c \
+	src/view/crash/record.h \
+	src/view/crash/screen.c \
+	src/view/crash/screen.h

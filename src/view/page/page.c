@@ -1,6 +1,6 @@
 #include "view/page/page.h"
 
-#include "query/crash/crash.h"
+#include "view/crash/screen.h"
 #include "view/info.h"
 #include "view/page/lists.h"
 #include "view/page/tables.h"

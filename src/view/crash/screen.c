@@ -1,12 +1,16 @@
+#include "view/crash/screen.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "hserr/words.h"
-#include "query/crash/crash.h"
+#include "view/crash/findings.h"
+#include "view/label.h"
 #include "view/threads.h"
 
 #define TITLE_WIDTH 14
 #define SHOWN_FRAMES 6
+#define SHOWN_PATHS 3
 #define MAX_QUOTED 160
 
 static void add_title(struct text *text, const char *title)
@@ -81,13 +85,14 @@ static void add_frame(struct text *text, const char *title, const struct log_fra
 
 static void add_instruction(struct text *text, const struct crash *crash)
 {
-	if (!crash->instruction.size && !crash->explanation.count)
+	const struct instruction *instruction = &crash->finding.instruction;
+	bool is_explained = crash->finding.kind != FAULT_UNEXPLAINED;
+	if (!instruction->size && !is_explained)
 		return;
 	add_title(text, "Instruction");
-	if (crash->instruction.size)
-		text_format(text, "%s%s", crash->instruction.text,
-			    crash->explanation.count ? ": " : "");
-	text_bytes(text, crash->explanation.items ?: "", crash->explanation.count);
+	if (instruction->size)
+		text_format(text, "%s%s", instruction->text, is_explained ? ": " : "");
+	fault_text(text, crash);
 }
 
 static void add_thread(struct text *text, const struct crash_log *log)
@@ -122,7 +127,7 @@ static void add_jvm(struct text *text, const struct crash *crash)
 	} else {
 		text_add(text, "unknown");
 	}
-	add_if_known(text, ", collector ", vm->gc ? index_string(crash->index, vm->gc) : log->gc);
+	add_if_known(text, ", collector ", crash->collector);
 	add_if_known(text, ", ", log->os);
 	add_if_known(text, " ", log->arch);
 	if (log->pid)
@@ -146,6 +151,7 @@ static void add_frames(struct text *text, const char *title, const struct log_fr
 
 static void add_causes(struct text *text, const struct crash *crash)
 {
+	AUTO_TEXT buffer = { 0 };
 	text_char(text, '\n');
 	if (!crash->cause_count) {
 		add_title(text, "Likely cause");
@@ -160,11 +166,12 @@ static void add_causes(struct text *text, const struct crash *crash)
 			if (crash->has_log)
 				snprintf(title, sizeof(title), "  line %u", cause->evidence[j]);
 			add_title(text, title);
-			add_shortened(text, log_quote(&crash->log, cause->evidence[j]));
+			add_shortened(text, evidence_line(&buffer, crash, cause->evidence[j]));
 		}
 		add_title(text, "Try");
 		text_add(text, cause->advice);
 	}
+	text->failed |= buffer.failed;
 }
 
 static void add_value(struct text *text, const struct crash *crash, const char *name,
@@ -172,7 +179,7 @@ static void add_value(struct text *text, const struct crash *crash, const char *
 {
 	struct label label;
 	text_format(text, "\n  %-10s0x%016" PRIx64, name, value);
-	if (!label_value(crash, value, &label))
+	if (!label_value(crash->index, value, &label))
 		return;
 	text_add(text, label.has_narrow ? "  as a compressed oop: " : "  ");
 	label_text(text, crash->index, &label);
@@ -218,4 +225,18 @@ void crash_text(struct text *text, const struct crash *crash)
 	}
 	text_add(text, text_string(&screen));
 	text->failed |= screen.failed;
+}
+
+void crash_group_text(struct text *text, const struct crash *crash, const struct crash_file *files)
+{
+	text_format(text, "%6zu", files->group_size);
+	text_name(text, "  ", crash->signature);
+	text_format(text, "\n        %s\n",
+		    crash->cause_count ? crash->causes->title : "No rule fits");
+	for (size_t i = 0; i < MIN(files->group_size, SHOWN_PATHS); i++) {
+		text_name(text, "        ", files[i].path);
+		text_char(text, '\n');
+	}
+	if (files->group_size > SHOWN_PATHS)
+		text_format(text, "        and %zu more\n", files->group_size - SHOWN_PATHS);
 }

@@ -1,0 +1,121 @@
+#include "query/crash/fault.h"
+
+#include "arch/arch.h"
+#include "hserr/words.h"
+
+/* Nothing is ever mapped below this address, so a pointer that leads there was null. */
+#define NULL_REACH (64 * KIB)
+
+bool label_value(const struct index *index, uint64_t value, struct label *label)
+{
+	const struct vm_record *vm = index_vm(index);
+	*label = (struct label){ 0 };
+	resolve(index, value, LAST_EPOCH, &label->answer);
+	if (value < NULL_REACH)
+		return false;
+	if (label->answer.kind != KIND_UNMAPPED)
+		return true;
+	/* Compiled code keeps references compressed, and few other numbers decode to an object. */
+	if (!(vm->traits & VM_COMPRESSED_OOPS) || value > UINT32_MAX)
+		return false;
+	struct answer object;
+	resolve(index, decode_narrow_oop(vm, value), LAST_EPOCH, &object);
+	if (object.kind == KIND_OBJECT && !answer_offset(&object))
+		*label = (struct label){ object, .has_narrow = true, .narrow = value };
+	return label->has_narrow;
+}
+
+static const struct log_register *find_register(const struct crash_log *log, const char *name)
+{
+	VECTOR_FOR_EACH(logged, &log->registers)
+		if (name && !strcasecmp(logged->name, name))
+			return logged;
+	return NULL;
+}
+
+/* False if the log lacks one of the operand's registers. */
+static bool evaluate(const struct crash_log *log, const struct memory_operand *operand,
+		     struct faulting_access *access)
+{
+	const struct log_register *base = find_register(log, operand->base),
+				  *index = find_register(log, operand->index);
+	uint64_t address = (base ? base->value : 0) + (index ? index->value * operand->scale : 0) +
+			   operand->displacement;
+	*access = (struct faulting_access){ operand->reads, operand->writes,
+					    log_is_32_bit(log) ? (uint32_t)address : address, base,
+					    index };
+	return !operand->base == !base && !operand->index == !index;
+}
+
+/* Whether all bits above those of a process's addresses are equal, as the CPU demands. */
+static bool is_canonical(const struct arch *arch, uint64_t address)
+{
+	return address < arch_address_limit(arch) || ~address < arch_address_limit(arch);
+}
+
+/* An instruction may have several memory operands. The one nearest to the fault address wins. */
+static bool choose_access(const struct crash_log *log, const struct arch *arch,
+			  struct fault_finding *finding)
+{
+	uint64_t least = UINT64_MAX, fault = log->fault_address;
+	for (unsigned i = 0; i < finding->instruction.operand_count; i++) {
+		struct faulting_access access;
+		if (!evaluate(log, &finding->instruction.operands[i], &access))
+			return false;
+		/* An address that is not canonical always faults, but the CPU does not report it.
+		 */
+		uint64_t distance = is_canonical(arch, access.address)
+					    ? MIN(access.address - fault, fault - access.address)
+					    : 0;
+		if (distance < least || !i) {
+			least = distance;
+			finding->access = access;
+		}
+	}
+	return finding->instruction.operand_count;
+}
+
+/* The register whose null value led to the address, or NULL. */
+static const struct log_register *find_null_pointer(const struct arch *arch,
+						    const struct faulting_access *access)
+{
+	const struct log_register *base = access->base, *index = access->index;
+	/* Compiled code adds a compressed reference, as the index, to the base of the heap. */
+	bool index_is_pointer =
+		index && (!base || !strcasecmp(base->name, arch->register_names[arch->heap_base]));
+	const struct log_register *pointer = index_is_pointer ? index : base;
+	bool is_null = pointer && !pointer->value && !(index && index->value);
+	return is_null && access->address < NULL_REACH ? pointer : NULL;
+}
+
+static void explain_access(const struct index *index, const struct arch *arch,
+			   struct fault_finding *finding)
+{
+	finding->null_pointer = find_null_pointer(arch, &finding->access);
+	finding->kind = finding->null_pointer ? FAULT_NULL_ACCESS : FAULT_ACCESS;
+	if (!finding->null_pointer)
+		finding->has_target =
+			label_value(index, finding->access.address, &finding->target) ||
+			finding->target.answer.status == STATUS_EXACT;
+}
+
+void explain_fault(const struct crash_log *log, const struct index *index,
+		   struct fault_finding *finding)
+{
+	if (log->kind != CRASH_SIGNAL)
+		return;
+	bool is_access = has_any(log->signal, "SEGV|BUS|ACCESS_VIOLATION|IN_PAGE|STACK_OVERFLOW") &&
+			 !has_any(log->signal_code, "SI_USER|SI_TKILL");
+	if (is_access && log->has_fault_address && log->fault_address == log->pc) {
+		finding->kind = log->pc ? FAULT_JUMP_TO_NO_CODE : FAULT_NULL_CALL;
+		return;
+	}
+	const struct arch *arch = arch_of_log(log->arch);
+	if (!arch || !arch->decode((struct span){ log->instruction, log->instruction_size },
+				   log->pc, !log_is_32_bit(log), &finding->instruction))
+		finding->instruction.size = 0;
+	else if (has_any(log->signal, "SIGFPE|DIVIDE|INT_OVERFLOW") && finding->instruction.divides)
+		finding->kind = FAULT_DIVISION;
+	else if (is_access && choose_access(log, arch, finding))
+		explain_access(index, arch, finding);
+}

@@ -1,0 +1,43 @@
+/* What the faulting instruction tried to do, and what the values at a fault point to. */
+#ifndef JCOREADDR_QUERY_CRASH_FAULT_H
+#define JCOREADDR_QUERY_CRASH_FAULT_H
+
+#include "arch/instruction.h"
+#include "hserr/log.h"
+#include "query/label.h"
+
+enum fault_kind {
+	FAULT_UNEXPLAINED,
+	FAULT_NULL_CALL,
+	FAULT_JUMP_TO_NO_CODE, /* by a call, a jump or a return */
+	FAULT_DIVISION,        /* by zero, or with a quotient that overflows */
+	FAULT_NULL_ACCESS,
+	FAULT_ACCESS,
+};
+
+/* A memory operand, with the values that its registers had. Those belong to the log. */
+struct faulting_access {
+	bool reads;
+	bool writes;
+	uint64_t address;
+	const struct log_register *base; /* each is NULL if the operand has none */
+	const struct log_register *index;
+};
+
+struct fault_finding {
+	enum fault_kind kind;
+	struct instruction instruction;          /* its size is 0 if it is not decoded */
+	struct faulting_access access;           /* with FAULT_NULL_ACCESS and FAULT_ACCESS */
+	const struct log_register *null_pointer; /* with FAULT_NULL_ACCESS */
+	bool has_target; /* with FAULT_ACCESS: whether `target` is worth telling */
+	struct label target;
+};
+
+/* Fills a zeroed finding. */
+void explain_fault(const struct crash_log *log, const struct index *index,
+		   struct fault_finding *finding);
+
+/* What a register or a word of the stack points to. False if it is more likely a plain number. */
+bool label_value(const struct index *index, uint64_t value, struct label *label);
+
+#endif

@@ -1,0 +1,17 @@
+/* A crash as JSON, with every section of the log that was parsed, or as a short row of CSV. */
+#ifndef JCOREADDR_VIEW_CRASH_RECORD_H
+#define JCOREADDR_VIEW_CRASH_RECORD_H
+
+#include "emit/emit.h"
+#include "query/crash/crash.h"
+
+/* Adds the members of a crash record (formats/json.md) to a JSON object. */
+void emit_crash_members(struct emitter *out, const struct crash *crash);
+
+/* The record of one input, with no newline. `count` is the size of its group. */
+void crash_row(struct text *text, enum format format, const struct crash *crash, const char *input,
+	       size_t count);
+
+struct columns crash_columns(void);
+
+#endif
