@@ -23,17 +23,17 @@ static struct error *profile(struct session *session, const struct trace_job *jo
 			     struct trace_counts *counts, void *context)
 {
 	(void)context;
-	unsigned keys = 0;
-	struct profile *totals = NULL;
+	AUTO(profile_free) struct profile totals = { 0 };
+	struct profile_pass pass = { .profiles = &totals, .count = 1 };
 	struct error *err =
-		choose_keys(&session->request, &keys) ?: profile_trace(job, keys, &totals, counts);
-	if (!err)
-		profile_write(&session->output, totals, SIZE_MAX);
-	profile_free(totals);
-	if (!err && (keys & (BY_THREAD | BY_CACHELINE)) && counts->accesses && !counts->with_thread)
+		choose_keys(&session->request, &totals.keys) ?: profile_trace(job, pass, counts);
+	if (err)
+		return err;
+	profile_write(&session->output, &totals, SIZE_MAX);
+	if ((totals.keys & (BY_THREAD | BY_CACHELINE)) && counts->accesses && !counts->with_thread)
 		session_warn(session, "%s names no threads%s", job->name,
-			     keys & BY_CACHELINE ? ", so false sharing cannot be seen" : "");
-	return err;
+			     totals.keys & BY_CACHELINE ? ", so false sharing cannot be seen" : "");
+	return NULL;
 }
 
 static struct error *run(struct session *session)

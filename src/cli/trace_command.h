@@ -1,5 +1,4 @@
-/* What annotate, profile and --report --trace share: opening the trace, the filters, and what is
- * said afterwards. */
+/* What annotate, profile and --report share: opening a trace, its filters and its warnings. */
 #ifndef JCOREADDR_CLI_TRACE_COMMAND_H
 #define JCOREADDR_CLI_TRACE_COMMAND_H
 
@@ -18,7 +17,7 @@ typedef struct error *trace_action(struct session *session, const struct trace_j
 /* Opens the trace and then the session, and acts on them. */
 struct error *run_trace_command(struct session *session, trace_action *act, void *context);
 
-/* The same, and keeps what it says of the trace, even with --quiet. */
+/* The same, and keeps the warnings about the trace, even with --quiet. */
 struct error *run_trace_with_remarks(struct session *session, trace_action *act, void *context,
 				     struct remarks *remarks);
 

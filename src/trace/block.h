@@ -7,9 +7,9 @@
 /* An access, placed and resolved. */
 struct event {
 	struct access access;
-	uint64_t object; /* its start, if the data is in one */
-	uint32_t data;   /* a site */
-	uint32_t code;   /* a site, if the access has a pc */
+	uint64_t object; /* the start of the object that holds the address, or 0 */
+	uint32_t data;   /* the id of the address's site */
+	uint32_t code;   /* the id of the pc's site, if there is a pc */
 	uint32_t epoch;
 	uint32_t line; /* from 0, within the block */
 	uint32_t line_start;
@@ -37,7 +37,7 @@ static inline struct site *site_at(const struct block *block, uint32_t id)
 	return &block->sites->sites.items[id];
 }
 
-/* Which line of compiled code an address is in does not matter to it as data. */
+/* For compiled code only the source line is approximate, which does not matter to data. */
 static inline bool data_is_approximate(const struct answer *data)
 {
 	return data->status == STATUS_APPROXIMATE && data->kind != KIND_COMPILED;

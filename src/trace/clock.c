@@ -9,7 +9,7 @@
 /* perf's own clock, or a thread that is held up, may explain a difference up to this. */
 #define LARGEST_CLOCK_ERROR NS_PER_SECOND
 
-/* Where the record has no end, a trace may start this long after it, or ten times its length. */
+/* A trace may go on this long after the last recorded epoch began, or ten times the run so far. */
 #define LONGEST_SILENCE (60 * NS_PER_SECOND)
 
 struct trace_clock clock_at(const struct index *index, uint32_t epoch)
@@ -25,7 +25,7 @@ struct trace_clock clock_at(const struct index *index, uint32_t epoch)
 
 static bool is_marker(const struct trace_clock *clock, const struct access *access)
 {
-	/* Before the agent was loaded, a file may have been mapped there. */
+	/* A read is no marker: a file may have been mapped there before the agent was loaded. */
 	return range_contains(clock->run.markers, access->address) &&
 	       (access->traits & ACCESS_MODIFIES) != ACCESS_READS;
 }
@@ -36,7 +36,7 @@ static uint32_t marked_epoch(const struct trace_clock *clock, const struct acces
 		   clock->run.marked_epochs);
 }
 
-/* Whether the marker only says again which epoch it is. */
+/* Whether a marker repeats the current epoch, rather than starting a new one. */
 static bool repeats(const struct trace_clock *clock, const struct access *access)
 {
 	return (access->address - clock->run.markers.start) % MARKER_STRIDE;

@@ -1,6 +1,6 @@
 /*
- * Places the accesses of a trace in the epochs of a recorded run: by the agent's markers among
- * them, or by their timestamps.
+ * Places the accesses of a trace in the epochs of a recorded run: by their timestamps, or by
+ * markers. A marker is a store that the agent makes to a reserved address, which names the epoch.
  */
 #ifndef JCOREADDR_TRACE_CLOCK_H
 #define JCOREADDR_TRACE_CLOCK_H
@@ -23,7 +23,7 @@ struct trace_clock {
 	uint32_t epoch;
 };
 
-/* A fixed clock. */
+/* A clock that stays in one epoch until clock_start_from() sets it going. */
 struct trace_clock clock_at(const struct index *index, uint32_t epoch);
 
 /* If the access tells the time, sets the clock for the start of the trace. */

@@ -6,7 +6,7 @@
 #define CONVINCING_MATCHES 8
 #define SHORTEST_ADDRESS 6
 
-/* Of those that read equally many lines, the first wins. */
+/* Of the syntaxes that read equally many lines, the first wins. */
 static const struct syntax syntaxes[] = {
 	{ "pinatrace", parse_pinatrace, false },
 	{ "pin-stamped", parse_stamped, false },
@@ -15,7 +15,7 @@ static const struct syntax syntaxes[] = {
 	{ "drcachesim", parse_drcachesim, false },
 	{ "memtrace", parse_memtrace, false },
 	{ "perf-mem", parse_perf_mem, false },
-	{ "csv", parse_columns, false },
+	{ "csv", NULL, false },
 	{ "memtrace-x86", parse_memtrace_x86, false },
 	{ "perf-script", parse_perf_script, true },
 	{ "list", parse_list, true },
@@ -49,13 +49,14 @@ struct error *dialect_set_columns(struct dialect *dialect, const char *names)
 
 bool dialect_is_settled(const struct dialect *dialect)
 {
-	return dialect->any_hex || (dialect->syntax && (dialect->syntax->parse != parse_columns ||
-							dialect->columns.count));
+	return dialect->any_hex ||
+	       (dialect->syntax && (dialect->syntax->parse || dialect->columns.count));
 }
 
 struct votes {
 	unsigned matches[COUNT_OF(syntaxes)];
 	size_t leader;
+	bool table_has_rows;
 };
 
 /* A convincing number of lines of a strong syntax outweighs any number of a weak one. */
@@ -81,23 +82,17 @@ static void count_line(struct votes *votes, const struct dialect *dialect, struc
 		struct access access = { 0 };
 		const struct syntax *syntax = &syntaxes[i];
 		if ((dialect->syntax && syntax != dialect->syntax) ||
-		    (syntax->parse == parse_columns && !dialect->columns.count) ||
+		    (!syntax->parse && !dialect->columns.count) ||
 		    (syntax->parse == parse_list && !is_surely_hex(line)))
 			continue;
-		votes->matches[i] +=
-			syntax->parse(line, &dialect->columns, &access) >= LINE_INSTRUCTION;
+		if (parse_line(syntax, &dialect->columns, line, &access) < LINE_INSTRUCTION)
+			continue;
+		votes->matches[i]++;
+		votes->table_has_rows |= !syntax->parse;
 		if (weight(votes, i) > weight(votes, votes->leader) ||
 		    (weight(votes, i) == weight(votes, votes->leader) && i < votes->leader))
 			votes->leader = i;
 	}
-}
-
-static bool table_has_rows(const struct votes *votes)
-{
-	for (size_t i = 0; i < COUNT_OF(syntaxes); i++)
-		if (syntaxes[i].parse == parse_columns)
-			return votes->matches[i];
-	return false;
 }
 
 void dialect_recognise(struct dialect *dialect, struct scan lines, bool must_decide)
@@ -109,7 +104,7 @@ void dialect_recognise(struct dialect *dialect, struct scan lines, bool must_dec
 	     scan_line(&lines, &line);) {
 		bool empty = line_is_empty(&line);
 		struct column_roles header;
-		if (!table_has_rows(&votes) && columns_from_header(&header, line))
+		if (!votes.table_has_rows && columns_from_header(&header, line))
 			trial.columns = header;
 		else if (!empty)
 			count_line(&votes, &trial, line);

@@ -6,8 +6,8 @@
 
 struct syntax {
 	const char *name;
-	line_parser *parse;
-	bool weak; /* other text matches it by chance */
+	line_parser *parse; /* NULL for a table, which parse_columns() reads */
+	bool weak;          /* other text may match this syntax by chance */
 };
 
 /* A zeroed dialect is one that is yet to be recognised. */
@@ -16,6 +16,13 @@ struct dialect {
 	struct column_roles columns;
 	bool any_hex; /* the syntax is not used: every 0x number of a line is an access */
 };
+
+static inline enum line_kind parse_line(const struct syntax *syntax,
+					const struct column_roles *columns, struct scan line,
+					struct access *access)
+{
+	return syntax->parse ? syntax->parse(line, access) : parse_columns(line, columns, access);
+}
 
 /* These two take what --trace-format and --columns give. */
 struct error *dialect_set_format(struct dialect *dialect, const char *name);

@@ -14,7 +14,7 @@ struct engine {
 	atomic_bool stopped;
 	atomic_bool out_of_memory;
 	atomic_uint_fast64_t tickets;
-	struct history history; /* unused unless it has an index */
+	struct history history; /* unused while its index is NULL */
 
 	/* Each turnstile guards the members after it. */
 	struct turnstile reading;
@@ -90,13 +90,13 @@ static void deliver_block(struct worker *worker, const struct trace_counts *coun
 	add_counts(engine->counts, counts);
 	if (block->events.failed || worker->interpreted.failed || site_table_failed(block->sites))
 		engine->out_of_memory = true;
-	if (engine->out_of_memory ||
-	    (consumer->deliver && !consumer->deliver(consumer->context, worker->state)) ||
+	if (engine->out_of_memory || !consumer->deliver(consumer->context, worker->state, block) ||
 	    index_is_damaged(engine->job->index) || counts->ends_at_other_table)
 		engine->stopped = true;
 }
 
-/* False after the last block. Later tickets get no text either, so none waits for this one. */
+/* False after the last block. Later tickets get no text either, so no thread waits for this turn.
+ */
 static bool process_block(struct worker *worker)
 {
 	struct engine *engine = worker->engine;
@@ -229,7 +229,7 @@ static struct error *prepare(struct engine *engine)
 		return NULL;
 	if (index_run(index))
 		return set_clock(engine);
-	/* A log names no objects. */
+	/* A crash log names no objects, so there are no answers to date. */
 	return index_vm(index)->traits & VM_FROM_LOG ? NULL : find_history(engine);
 }
 

@@ -20,8 +20,8 @@ struct consumer {
 	/* Called on many threads at once, with blocks in any order. */
 	void (*consume)(void *context, void *state, const struct block *block);
 
-	/* Optional. Follows each consume(), in the order of the blocks. False ends the pass. */
-	bool (*deliver)(void *context, void *state);
+	/* Follows each consume(), in the order of the blocks. False ends the pass. */
+	bool (*deliver)(void *context, void *state, const struct block *block);
 
 	/* Frees what a state holds, for one thread at a time. False if memory ran out. */
 	bool (*end)(void *context, void *state);

@@ -6,10 +6,10 @@
 
 #define PREFETCH_EVENTS ((size_t)8)
 
-/* Within this distance, the CPU fetches ahead by itself. */
+/* For addresses this close together, the CPU prefetches the chunk data by itself. */
 #define NEARBY 4096
 
-/* A thread's number stays as it is, but no trace may make the follower grow without bound. */
+/* A trace may name any number of threads, so the follower needs a bound on its memory. */
 #define MAX_FOLLOWED_THREADS (1 << 20)
 
 static inline struct event *next_event(struct block *block, struct scan line, uint32_t number)
@@ -52,8 +52,8 @@ static void set_pc(struct block_summary *summary, const struct block *block, uin
 void parse_events(struct block *block, const struct dialect *dialect, struct block_summary *summary)
 {
 	struct trace_counts *counts = &summary->counts;
-	line_parser *parse =
-		dialect_is_settled(dialect) && !dialect->any_hex ? dialect->syntax->parse : NULL;
+	const struct syntax *syntax = dialect_is_settled(dialect) ? dialect->syntax : NULL;
+	bool is_perf_script = syntax && syntax->parse == parse_perf_script;
 	block->events.count = 0;
 	block->any_hex = dialect->any_hex;
 	for (struct scan text = { block->text, block->text + block->size }, line;
@@ -65,15 +65,16 @@ void parse_events(struct block *block, const struct dialect *dialect, struct blo
 		/* A thread's name, which perf indents, may start as a comment does. */
 		bool empty = line_is_empty(&content);
 		if (UNLIKELY(dialect->any_hex ||
-			     (empty && !(parse == parse_perf_script && scan_length(content) &&
-					 *content.next == ' '))))
+			     (empty &&
+			      !(is_perf_script && scan_length(content) && *content.next == ' '))))
 			continue;
 		struct event *event = next_event(block, line, number);
 		if (!event)
 			return;
 		struct access *access = &event->access;
 		enum line_kind kind =
-			parse ? parse(content, &dialect->columns, access) : LINE_FOREIGN;
+			syntax ? parse_line(syntax, &dialect->columns, content, access)
+			       : LINE_FOREIGN;
 		if (LIKELY(kind == LINE_ACCESS)) {
 			inherit_pc(access, summary->last_pc);
 			continue;
@@ -93,7 +94,7 @@ void parse_events(struct block *block, const struct dialect *dialect, struct blo
 		summary->events_before_pc = block->events.count;
 }
 
-/* All of a pause is the agent's or the collector's; between pauses, the pc tells. */
+/* Every access in a pause is the agent's or the collector's. Between pauses, the pc tells whose. */
 static void find_actors(struct block *block)
 {
 	const struct index *index = block->sites->index;
@@ -141,7 +142,7 @@ static inline enum answer_status status_at(const struct site *site, uint64_t lin
 	return line < site->validity.since ? site->validity.before : site->validity.after;
 }
 
-/* A thread that names itself needs no history to claim its own stack. */
+/* If an access names the thread that owns a stack in the core, the stack was that thread's then. */
 static bool is_own_stack(const struct block *block, const struct event *event)
 {
 	const struct answer *data = &site_at(block, event->data)->answer;
@@ -150,7 +151,7 @@ static bool is_own_stack(const struct block *block, const struct event *event)
 	       event->access.thread == index_thread(block->sites->index, data->thread)->tid;
 }
 
-/* Gives each event the sites that a core's answers are at the time of its access. */
+/* Weakens the sites of the events at whose time the core's answers may not have held. */
 static void date_events(struct block *block, struct trace_counts *counts)
 {
 	VECTOR_FOR_EACH(event, &block->events) {
@@ -170,7 +171,7 @@ static void date_events(struct block *block, struct trace_counts *counts)
 	}
 }
 
-/* In short loops, whose rounds the CPU can overlap. */
+/* Each step has a short loop of its own, whose rounds the CPU can overlap. */
 void resolve_events(struct block *block, interpreted_events *interpreted,
 		    struct trace_counts *counts)
 {
@@ -218,8 +219,9 @@ static struct followed_thread *follow_thread(struct bytecode_follower *follower,
 }
 
 /*
- * A template ends by reading the next bytecode. Before that it may read its own operands, which
- * must not be taken for that fetch.
+ * The interpreter runs a piece of machine code, a template, for each bytecode. A template ends by
+ * fetching the next bytecode, which shows where the thread is. Before that it may read its own
+ * operands, which must not be taken for that fetch.
  */
 void follow_bytecodes(struct bytecode_follower *follower, const struct block *block,
 		      interpreted_events *interpreted)

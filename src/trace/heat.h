@@ -12,8 +12,8 @@
 
 struct heat_column {
 	uint64_t counts[HEAT_ROWS];
-	uint32_t last_epoch; /* one more than the highest number; 0 if it has no access */
-	bool has_pause;      /* an access of the collector's, or of several epochs */
+	uint32_t last_epoch; /* one more than the highest number; 0 if the column is empty */
+	bool has_pause;      /* the column has an access of the collector's, or several epochs */
 };
 
 /* The length of a trace is not known beforehand, so columns join in pairs as it grows. */
@@ -24,13 +24,13 @@ struct heat {
 	struct heat_column columns[HEAT_COLUMNS];
 };
 
-/* The caller frees it. NULL if out of memory. */
+/* The caller frees the result. NULL if out of memory. */
 struct heat *heat_new(const struct index *index);
 
 /* Blocks may come in any order, but one at a time. */
 void heat_add(struct heat *heat, const struct block *block);
 
-/* Call it after the last block. Gives the number of columns in use. */
+/* To be called after the last block. Gives the number of columns in use. */
 size_t heat_finish(struct heat *heat);
 
 #endif

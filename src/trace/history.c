@@ -1,11 +1,9 @@
 #include "trace/history.h"
 
+#include "arch/arch.h"
 #include "base/cleanup.h"
 
-/*
- * A thread that stands still has last used its red zone or its innermost frame, and run this near.
- */
-#define RED_ZONE 128
+/* The last accesses of a thread that stands still lie this near to its stack pointer and its pc. */
 #define NEAR_REST 256
 
 #define FIRST_WITHOUT_SWEEPER 20
@@ -35,7 +33,7 @@ static bool may_have_collected(const struct vm_record *vm)
 	return vm->collections || vm->traits & VM_IN_COLLECTION;
 }
 
-/* A process goes on after gcore. */
+/* A process goes on after gcore has dumped it, so its trace may be longer than its core knows. */
 static bool may_have_run_on(const struct vm_record *vm)
 {
 	return !is_fatal_signal(vm->signal);
@@ -130,16 +128,18 @@ static bool tail_rests_at(const struct history *history, const struct landmark_r
 {
 	if (history->accesses < HISTORY_TAIL)
 		return false;
+	const unsigned red_zone = arch_of_records()->red_zone_size;
 	bool at_sp = false, at_pc = false;
 	for (size_t i = 0; i < HISTORY_TAIL; i++) {
 		const struct access *access = &history->tail[i];
-		at_sp |= access->address + RED_ZONE - thread->address < RED_ZONE + NEAR_REST;
+		at_sp |= access->address + red_zone - thread->address < red_zone + NEAR_REST;
 		at_pc |= access->traits & ACCESS_HAS_PC && thread->pc - access->pc < NEAR_REST;
 	}
 	return at_sp && at_pc;
 }
 
-/* Since this line, the trace has built the last object of each TLAB, and none after it. */
+/* Whether, since a line, the trace has built the last object in each thread's allocation buffer
+ * (TLAB), and none beyond that object. */
 static bool has_filled_tlabs(const struct history *history, uint64_t since)
 {
 	const struct index *index = history->index;
@@ -243,7 +243,8 @@ struct validity validity_of(const struct history *history, const struct answer *
 				   index_code(index, answer->code)->compile_id >
 					   history->first_missing_compile_id);
 	case KIND_STUB:
-		/* What is free now was not when it was used. */
+		/* Code that is free in the core must have been some other code when the trace used
+		 * it. */
 		return answer->blob ? since_built(history, answer->blob, false)
 				    : (struct validity){ .after = STATUS_UNKNOWN };
 	case KIND_STACK:

@@ -1,7 +1,7 @@
 /*
- * A core shows one moment, and its trace the time before. This finds the lines of the trace from
- * which each part of the core was what it is: by the stores that start and end a collector's pause,
- * and by those that build the header of a code blob or of a thread.
+ * A core shows one moment, and its trace the time before. A history finds, for each part of the
+ * core, the line of the trace from which that part has had its final meaning. It goes by the stores
+ * that start and end a collector's pause, and by those that build a code blob or a thread.
  */
 #ifndef JCOREADDR_TRACE_HISTORY_H
 #define JCOREADDR_TRACE_HISTORY_H
@@ -14,9 +14,9 @@
 
 struct last_store {
 	uint64_t line;  /* 0 if the trace has none */
-	uint64_t count; /* of those since the trace first used the heap */
+	uint64_t count; /* of the stores since the trace first used the heap */
 	uint64_t first_counted_line;
-	bool precedes_heap; /* one came before that */
+	bool precedes_heap; /* a store came before the first use of the heap */
 };
 
 /* Once the trace has been added, any number of threads may ask. */
@@ -29,16 +29,16 @@ struct history {
 
 	struct id_map places; /* in `stores`, by address */
 	VECTOR(struct last_store) stores;
-	bool has_used_heap; /* the VM's own start stores to its counter too */
+	bool has_used_heap; /* before that, stores to the counter only initialize it */
 	struct access tail[HISTORY_TAIL];
 	uint64_t accesses;
 
 	/* Set by history_finish(). */
-	uint64_t first_pause; /* its first line, or 0 */
-	uint64_t last_pause;  /* its last line, or 0 */
-	bool outlives_core;   /* it has a collection that came after the core */
-	bool has_all_pauses;  /* from some time up to the core */
-	bool reaches_core;
+	uint64_t first_pause; /* the first line of the first pause, or 0 */
+	uint64_t last_pause;  /* the last line of the last pause, or 0 */
+	bool outlives_core;   /* the trace has a collection that came after the core */
+	bool has_all_pauses;  /* the trace has every pause from some time up to the core */
+	bool reaches_core;    /* the trace ends where a thread of the core stands */
 };
 
 /* The thread that the launcher started to run main(). Its stack has had no earlier owner. */
@@ -48,7 +48,7 @@ uint32_t first_started_tid(const struct index *index);
 bool history_begin(struct history *history, const struct index *index);
 void history_free(struct history *history);
 
-/* False if the core alone proves that nothing has changed its meaning. */
+/* False if the core alone proves that no address has changed its meaning. */
 bool history_needs_trace(const struct history *history);
 
 static inline bool history_watches(const struct history *history, const struct access *access)
@@ -57,7 +57,7 @@ static inline bool history_watches(const struct history *history, const struct a
 	       id_map_get(&history->places, access->address) != NO_ID;
 }
 
-/* In the order of the trace: each watched access, its first to the heap, and its tail. */
+/* Takes, in their order, the watched accesses, the first access to the heap, and the last ones. */
 void history_add(struct history *history, const struct access *access, uint64_t line);
 void history_finish(struct history *history);
 

@@ -31,7 +31,7 @@ struct trace_job {
 	void (*progress)(const char *stage, uint64_t done, uint64_t total); /* may be NULL */
 };
 
-/* In nanoseconds: a store may come this long after the agent has read the clock for it. */
+/* In nanoseconds: a marker may be stored this long after the agent has read the clock. */
 #define TOLERATED_CLOCK_ERROR UINT64_C(20000000)
 
 struct trace_counts {
@@ -45,7 +45,7 @@ struct trace_counts {
 	uint64_t with_thread;
 	uint64_t before_collection; /* accesses to the heap that a core cannot explain */
 	uint64_t maybe_before_collection;
-	bool ends_at_other_table; /* whose header is the last line counted */
+	bool ends_at_other_table; /* the last line counted is another table's header */
 	bool missed_markers;
 	uint64_t clock_error; /* the most that a timestamp is known to be off, in nanoseconds */
 	struct error *damage; /* why the trace ended early, or NULL; the caller frees it */

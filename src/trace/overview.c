@@ -1,12 +1,5 @@
 #include "trace/overview.h"
 
-#include "trace/engine.h"
-
-struct gathering {
-	struct overview *overview;
-	pthread_mutex_t heat_lock;
-};
-
 static bool touches_object(const struct block *block, const struct event *event)
 {
 	return site_at(block, event->data)->answer.kind == KIND_OBJECT;
@@ -26,62 +19,36 @@ static bool is_write_of_a_thread(const struct block *block, const struct event *
 	       touches_object(block, event);
 }
 
-static const struct {
-	unsigned keys;
-	bool (*passes)(const struct block *, const struct event *);
-} tables[OVERVIEW_TABLES] = {
-	[TOP_FIELDS] = { BY_FIELD, touches_object },
-	[TOP_LINES] = { BY_LINE, is_by_java_code },
-	[TOP_SHARED_LINES] = { BY_CACHELINE, is_write_of_a_thread },
-};
-
-/* A thread's state is a tally for each table. */
-static void consume(void *context, void *state, const struct block *block)
+static void add_heat(void *heat, const struct block *block)
 {
-	struct gathering *gathering = context;
-	struct tally *tallies = state;
-	for (size_t i = 0; i < OVERVIEW_TABLES; i++)
-		profile_count(gathering->overview->tables[i], &tallies[i], block, tables[i].passes);
-	pthread_mutex_lock(&gathering->heat_lock);
-	heat_add(gathering->overview->heat, block);
-	pthread_mutex_unlock(&gathering->heat_lock);
+	heat_add(heat, block);
 }
 
-static bool end(void *context, void *state)
+static bool keep_false_sharing(struct tally *tally)
 {
-	struct gathering *gathering = context;
-	struct tally *tallies = state;
-	for (size_t i = 0; i < OVERVIEW_TABLES; i++)
-		tally_merge(&gathering->overview->tables[i]->tally, &tallies[i]);
-	return true;
-}
-
-static void keep_false_sharing(struct tally *tally)
-{
-	struct tally kept = { .rows.failed = tally->rows.failed || tally->by_hash.failed };
+	struct tally kept = { 0 };
 	VECTOR_FOR_EACH(row, &tally->rows)
 		if (row_is_false_sharing(row))
 			tally_add(&kept, row);
 	tally_free(tally);
 	*tally = kept;
+	return !tally_failed(tally);
 }
 
 struct error *overview_trace(const struct trace_job *job, struct overview *overview,
 			     struct trace_counts *counts)
 {
+	struct profile *tables = overview->tables = calloc(OVERVIEW_TABLES, sizeof(*tables));
 	overview->heat = heat_new(job->index);
-	for (size_t i = 0; i < OVERVIEW_TABLES; i++) {
-		overview->tables[i] = profile_new(job->index, tables[i].keys);
-		if (!overview->tables[i] || !overview->heat)
-			return error_out_of_memory();
-	}
-	struct gathering gathering = { overview, PTHREAD_MUTEX_INITIALIZER };
-	const struct consumer consumer = { &gathering, OVERVIEW_TABLES * sizeof(struct tally),
-					   .consume = consume, .end = end };
-	struct error *err = run_trace(job, &consumer, counts);
-	keep_false_sharing(&overview->tables[TOP_SHARED_LINES]->tally);
-	for (size_t i = 0; i < OVERVIEW_TABLES && !err; i++)
-		err = profile_failed(overview->tables[i]) ? error_out_of_memory() : NULL;
+	if (!tables || !overview->heat)
+		return error_out_of_memory();
+	tables[TOP_FIELDS] = (struct profile){ BY_FIELD, .counts = touches_object };
+	tables[TOP_LINES] = (struct profile){ BY_LINE, .counts = is_by_java_code };
+	tables[TOP_SHARED_LINES] = (struct profile){ BY_CACHELINE, .counts = is_write_of_a_thread };
+	struct profile_pass pass = { tables, OVERVIEW_TABLES, add_heat, overview->heat };
+	struct error *err = profile_trace(job, pass, counts);
+	if (!err && !keep_false_sharing(&tables[TOP_SHARED_LINES].tally))
+		err = error_out_of_memory();
 	overview->accesses = counts->accesses;
 	overview->names_threads = counts->with_thread;
 	overview->columns = heat_finish(overview->heat);
@@ -90,8 +57,9 @@ struct error *overview_trace(const struct trace_job *job, struct overview *overv
 
 void overview_free(struct overview *overview)
 {
-	for (size_t i = 0; i < OVERVIEW_TABLES; i++)
-		profile_free(overview->tables[i]);
+	for (size_t i = 0; overview->tables && i < OVERVIEW_TABLES; i++)
+		profile_free(&overview->tables[i]);
+	free(overview->tables);
 	free(overview->heat);
 	remarks_free(&overview->remarks);
 }

@@ -15,17 +15,17 @@ enum overview_table {
 
 struct overview {
 	uint64_t accesses;
-	struct profile *tables[OVERVIEW_TABLES];
-	struct heat *heat; /* NULL without a trace */
-	size_t columns;    /* of the heat that are in use */
+	struct profile *tables; /* one for each enum overview_table */
+	struct heat *heat;      /* NULL without a trace */
+	size_t columns;         /* of the heat that are in use */
 	bool names_threads;
 
 	/* The caller adds these. */
-	const char *filter; /* its options, or ""; borrowed */
+	const char *filter; /* the options that filtered the trace, or ""; borrowed */
 	struct remarks remarks;
 };
 
-/* Fills a zeroed one, which is to be freed even after an error. */
+/* Fills a zeroed overview, which is to be freed even after an error. */
 struct error *overview_trace(const struct trace_job *job, struct overview *overview,
 			     struct trace_counts *counts);
 void overview_free(struct overview *overview);

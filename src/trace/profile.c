@@ -1,91 +1,76 @@
 #include "trace/profile.h"
 
+#include <pthread.h>
+
+#include "arch/arch.h"
 #include "trace/engine.h"
 
-#define CACHE_LINE_SIZE UINT64_C(64)
+struct counting {
+	struct profile_pass pass;
+	uint64_t line_size; /* of the cache */
+	pthread_mutex_t
+		lock; /* guards the key tables, which are shared so that all threads' ids agree */
+};
 
 enum memo {
 	MEMO_DATA_KEY,
 	MEMO_CODE_KEY,
 };
 
-struct profile *profile_new(const struct index *index, unsigned keys)
-{
-	struct profile *profile = malloc(sizeof(*profile));
-	if (!profile)
-		return NULL;
-	*profile = (struct profile){ index, keys, .lock = PTHREAD_MUTEX_INITIALIZER };
-	for (uint32_t id = 0; id < index_count(index, SECTION_THREADS); id++)
-		if (index_thread(index, id)->tid)
-			id_map_put(&profile->threads, index_thread(index, id)->tid, id);
-	return profile;
-}
-
-void profile_free(struct profile *profile)
-{
-	if (!profile)
-		return;
-	tally_free(&profile->tally);
-	id_map_free(&profile->threads);
-	key_table_free(&profile->table);
-	free(profile);
-}
-
-bool profile_failed(const struct profile *profile)
-{
-	return profile->tally.rows.failed || profile->tally.by_hash.failed ||
-	       profile->threads.failed || key_table_failed(&profile->table);
-}
-
-static inline uint32_t key_of_site(struct profile *profile, struct site *site, enum memo memo)
+static inline uint32_t key_of_site(struct counting *counting, struct profile *profile,
+				   struct site *site, enum memo memo)
 {
 	if (UNLIKELY(site->memos[memo] == NO_KEY)) {
-		pthread_mutex_lock(&profile->lock);
+		pthread_mutex_lock(&counting->lock);
 		site->memos[memo] =
 			memo == MEMO_DATA_KEY
 				? data_key_id(&profile->table, profile->keys, &site->answer)
 				: code_key_id(&profile->table, profile->keys, profile->index,
 					      &site->answer);
-		pthread_mutex_unlock(&profile->lock);
+		pthread_mutex_unlock(&counting->lock);
 	}
 	return site->memos[memo];
 }
 
-static void note_write(struct tally_row *row, const struct event *event, const struct site *data)
+static void note_write(struct tally_row *row, const struct event *event, const struct site *data,
+		       uint64_t line_size)
 {
 	const struct access *access = &event->access;
 	uint64_t start = event->object + data->part_offset;
 	if (data->answer.part == AT_ELEMENT)
 		start = access->address & ~(uint64_t)(data->part_size - 1);
-	/* Only fields and elements are the program's to lay out. */
+	/* A programmer can move only fields and elements apart, so other writes do not count. */
 	if (data->answer.field == NO_ID && data->answer.part != AT_ELEMENT)
 		return;
-	row->written |= UINT64_C(1) << start % CACHE_LINE_SIZE;
+	row->written |= UINT64_C(1) << (start & (line_size - 1));
 	tally_add_writer(row, access->traits & ACCESS_HAS_THREAD ? access->thread + 1 : 0);
 }
 
-static void count_event(struct profile *profile, struct tally *tally, const struct block *block,
-			const struct event *event, unsigned keys)
+static void count_event(struct counting *counting, struct profile *profile, struct tally *tally,
+			const struct block *block, const struct event *event)
 {
+	const unsigned keys = profile->keys;
 	const struct access *access = &event->access;
 	struct site *data = site_at(block, event->data);
 	struct tally_key key = { .actor = event->actor };
 	bool approximate = event->passed_by_guess || ((keys & (DATA_KEYS | BY_CACHELINE)) &&
 						      data_is_approximate(&data->answer));
 	if (keys & DATA_KEYS)
-		key.data = key_of_site(profile, data, MEMO_DATA_KEY);
+		key.data = key_of_site(counting, profile, data, MEMO_DATA_KEY);
 	if ((keys & CODE_KEYS) && (access->traits & ACCESS_HAS_PC)) {
 		struct site *code = site_at(block, event->code);
-		key.code = key_of_site(profile, code, MEMO_CODE_KEY);
+		key.code = key_of_site(counting, profile, code, MEMO_CODE_KEY);
 		approximate |= code->answer.status == STATUS_APPROXIMATE;
+	} else if (keys & CODE_KEYS) {
+		key.code = NO_PC_KEY;
 	}
 	if ((keys & BY_THREAD) && (access->traits & ACCESS_HAS_THREAD))
 		key.thread = access->thread + 1;
-	/* A watched object is its label, wherever it lies. */
+	/* A watched object has one row, under its label, wherever the collector moves it. */
 	if ((keys & BY_OBJECT) && !data->answer.label)
 		key.object = event->object;
 	if (keys & BY_CACHELINE)
-		key.cache_line = access->address & ~(CACHE_LINE_SIZE - 1);
+		key.cache_line = access->address & ~(counting->line_size - 1);
 	if (key.object || range_contains(block->sites->heap, key.cache_line))
 		key.epoch = epoch_number(block->sites->index, event->epoch) + UINT64_C(1);
 
@@ -97,52 +82,88 @@ static void count_event(struct profile *profile, struct tally *tally, const stru
 	row->writes += !!(access->traits & ACCESS_WRITES);
 	row->approximate += approximate;
 	if ((keys & BY_CACHELINE) && (access->traits & ACCESS_WRITES))
-		note_write(row, event, data);
+		note_write(row, event, data, counting->line_size);
 }
 
-void profile_count(struct profile *profile, struct tally *tally, const struct block *block,
-		   bool (*passes)(const struct block *, const struct event *))
-{
-	unsigned keys = profile->keys;
-	VECTOR_FOR_EACH(event, &block->events)
-		if (!passes || passes(block, event))
-			count_event(profile, tally, block, event, keys);
-}
-
+/* A thread's state is a tally for each profile. */
 static void consume(void *context, void *state, const struct block *block)
 {
-	profile_count(context, state, block, NULL);
+	struct counting *counting = context;
+	struct tally *tallies = state;
+	for (size_t i = 0; i < counting->pass.count; i++) {
+		struct profile *profile = &counting->pass.profiles[i];
+		VECTOR_FOR_EACH(event, &block->events)
+			if (!profile->counts || profile->counts(block, event))
+				count_event(counting, profile, &tallies[i], block, event);
+	}
+}
+
+static bool deliver(void *context, void *state, const struct block *block)
+{
+	(void)state;
+	const struct counting *counting = context;
+	if (counting->pass.observe)
+		counting->pass.observe(counting->pass.observer, block);
+	return true;
 }
 
 static bool end(void *context, void *state)
 {
-	struct profile *profile = context;
-	tally_merge(&profile->tally, state);
-	return true;
+	const struct counting *counting = context;
+	struct tally *tallies = state;
+	bool complete = true;
+	for (size_t i = 0; i < counting->pass.count; i++) {
+		struct profile *profile = &counting->pass.profiles[i];
+		complete &= tally_merge(&profile->tally, &tallies[i]);
+	}
+	return complete;
 }
 
-struct error *profile_trace(const struct trace_job *job, unsigned keys, struct profile **profile,
+static bool profile_begin(struct profile *profile, const struct index *index)
+{
+	profile->index = index;
+	for (uint32_t id = 0; id < index_count(index, SECTION_THREADS); id++)
+		if (index_thread(index, id)->tid)
+			id_map_put(&profile->threads, index_thread(index, id)->tid, id);
+	return VECTOR_APPEND(&profile->table.keys, NULL, FIRST_KEY) && !profile->threads.failed;
+}
+
+struct error *profile_trace(const struct trace_job *job, struct profile_pass pass,
 			    struct trace_counts *counts)
 {
-	*profile = profile_new(job->index, keys);
-	const struct consumer consumer = { *profile, sizeof(struct tally), .consume = consume,
-					   .end = end };
-	struct error *err = *profile ? run_trace(job, &consumer, counts) : error_out_of_memory();
-	return !err && profile_failed(*profile) ? error_out_of_memory() : err;
+	for (size_t i = 0; i < pass.count; i++)
+		if (!profile_begin(&pass.profiles[i], job->index))
+			return error_out_of_memory();
+	struct counting counting = { pass, arch_of_records()->cache_line_size,
+				     PTHREAD_MUTEX_INITIALIZER };
+	const struct consumer consumer = { &counting, pass.count * sizeof(struct tally),
+					   NULL,      consume,
+					   deliver,   end };
+	struct error *err = run_trace(job, &consumer, counts);
+	for (size_t i = 0; i < pass.count && !err; i++)
+		if (pass.profiles[i].table.keys.failed || pass.profiles[i].table.by_hash.failed)
+			err = error_out_of_memory();
+	return err;
 }
 
-void profile_join_keys(struct profile *profile, const uint32_t *same_data,
-		       const uint32_t *same_code)
+void profile_free(struct profile *profile)
 {
-	struct tally *tally = &profile->tally;
+	tally_free(&profile->tally);
+	vector_free(&profile->table.keys);
+	id_map_free(&profile->table.by_hash);
+	id_map_free(&profile->threads);
+}
+
+/* A row that is moved stays behind with no accesses. */
+static void join_rows(struct tally *tally, const uint32_t *same)
+{
 	for (size_t i = 0; i < tally->rows.count; i++) {
 		struct tally_row *row = &tally->rows.items[i];
-		if (same_data[row->key.data] == row->key.data &&
-		    same_code[row->key.code] == row->key.code)
+		if (same[row->key.data] == row->key.data && same[row->key.code] == row->key.code)
 			continue;
 		struct tally_row moved = *row;
-		moved.key.data = same_data[row->key.data];
-		moved.key.code = same_code[row->key.code];
+		moved.key.data = same[row->key.data];
+		moved.key.code = same[row->key.code];
 		row->accesses = 0;
 		tally_add(tally, &moved);
 	}
@@ -167,16 +188,19 @@ static int compare_rows(const void *left, const void *right, void *context)
 	       COMPARE(a->key.cache_line, b->key.cache_line) ?: COMPARE(a->key.epoch, b->key.epoch);
 }
 
-void profile_sort(struct profile *profile, key_order *order, void *context)
+bool profile_sort(struct profile *profile, const uint32_t *same, key_order *order, void *context)
 {
 	struct tally *tally = &profile->tally;
+	join_rows(tally, same);
+	if (tally_failed(tally))
+		return false;
 	id_map_free(&tally->by_hash);
 	if (tally->rows.count)
 		qsort_r(tally->rows.items, tally->rows.count, sizeof(struct tally_row),
 			compare_rows, &(struct row_order){ order, context });
-	/* Rows that were joined to others are empty, and now come last. */
 	while (tally->rows.count && !tally->rows.items[tally->rows.count - 1].accesses)
 		tally->rows.count--;
+	return true;
 }
 
 const char *profile_thread_name(const struct profile *profile, const struct tally_row *row)

@@ -1,7 +1,6 @@
 #include "trace/profile_keys.h"
 
 #include "base/string_pool.h"
-#include "query/chains.h"
 #include "query/names.h"
 #include "trace/scan.h"
 
@@ -30,20 +29,19 @@ struct error *parse_profile_keys(const char *names, unsigned *keys)
 	}
 }
 
-static uint32_t intern(struct raw_vector *known, struct id_map *ids, const void *key, size_t size)
+static uint32_t intern(struct key_table *table, const struct typed_key *key)
 {
-	/* The first place stands for NO_KEY. */
-	if (!known->count)
-		raw_vector_append(known, NULL, 1, size);
 	/* Keys whose hashes collide take the next free hash. */
+	size_t size = offsetof(struct typed_key, code) +
+		      (key->is_code ? sizeof(key->code) : sizeof(key->data));
 	uint64_t hash = hash_bytes(key, size);
-	for (uint32_t id; (id = id_map_get(ids, hash)) != NO_ID; hash++)
-		if (!memcmp((const char *)known->items + id * size, key, size))
+	for (uint32_t id; (id = id_map_get(&table->by_hash, hash)) != NO_ID; hash++)
+		if (!memcmp(&table->keys.items[id], key, size))
 			return id;
-	if (!raw_vector_push(known, key, size))
+	if (!VECTOR_PUSH(&table->keys, *key))
 		return NO_KEY;
-	id_map_put(ids, hash, known->count - 1);
-	return known->count - 1;
+	id_map_put(&table->by_hash, hash, table->keys.count - 1);
+	return table->keys.count - 1;
 }
 
 uint32_t data_key_id(struct key_table *table, unsigned keys, const struct answer *data)
@@ -66,7 +64,7 @@ uint32_t data_key_id(struct key_table *table, unsigned keys, const struct answer
 		key.field = data->field;
 		key.declared_in = data->field == NO_ID ? NO_ID : data->declared_in;
 	}
-	return intern(&table->data.raw, &table->data_ids, &key, sizeof(key));
+	return intern(table, &(struct typed_key){ .data = key });
 }
 
 /* The key of one frame of the code: that of an inlined scope, or with NO_ID the code's own. */
@@ -105,30 +103,14 @@ uint32_t code_key_id(struct key_table *table, unsigned keys, const struct index 
 {
 	uint32_t scopes[1 + MAX_CALLERS] = { code->scope }, id = NO_KEY;
 	size_t depth = 1;
-	if ((keys & BY_CHAIN) && code->scope != NO_ID)
-		FOR_EACH_SCOPE(scope, index, caller_scope(index, code->scope)) {
-			if (depth == COUNT_OF(scopes))
-				break;
-			scopes[depth++] = scope;
-		}
+	size_t most = keys & BY_CHAIN ? COUNT_OF(scopes) : 1;
+	while (depth < most && code->scope != NO_ID &&
+	       (scopes[depth] = caller_scope(index, scopes[depth - 1])) != NO_ID)
+		depth++;
 	while (depth--) {
 		struct code_key key = frame_key(keys, index, code, scopes[depth]);
 		key.caller = id;
-		id = intern(&table->code.raw, &table->code_ids, &key, sizeof(key));
+		id = intern(table, &(struct typed_key){ .is_code = true, .code = key });
 	}
 	return id;
-}
-
-bool key_table_failed(const struct key_table *table)
-{
-	return table->data.failed || table->code.failed || table->data_ids.failed ||
-	       table->code_ids.failed;
-}
-
-void key_table_free(struct key_table *table)
-{
-	vector_free(&table->data);
-	vector_free(&table->code);
-	id_map_free(&table->data_ids);
-	id_map_free(&table->code_ids);
 }

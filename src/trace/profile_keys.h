@@ -50,24 +50,30 @@ struct code_key {
 	const char *symbol; /* of a native function or a stub; not demangled */
 };
 
-/* The id of no key: the profile is not by such keys, or the access has no pc. */
-#define NO_KEY 0
-
-/* Gives each distinct key an id. A zeroed table is empty, and an id is an index in its vector. */
-struct key_table {
-	VECTOR(struct data_key) data;
-	VECTOR(struct code_key) code;
-	struct id_map data_ids;
-	struct id_map code_ids;
+struct typed_key {
+	uintptr_t is_code; /* a whole word, to leave no padding */
+	union {
+		struct code_key code;
+		struct data_key data;
+	};
 };
 
-/* These find or add the key of an answer, for a set of enum profile_key. NO_KEY if out of memory.
- */
+/* The ids of keys that every table starts with. */
+enum {
+	NO_KEY,    /* where a profile is not by such keys */
+	NO_PC_KEY, /* the code of an access that names no pc */
+	FIRST_KEY,
+};
+
+/* Gives each distinct key an id, which is its index in `keys`. */
+struct key_table {
+	VECTOR(struct typed_key) keys;
+	struct id_map by_hash;
+};
+
+/* These find or add an answer's key, for a set of enum profile_key. NO_KEY if out of memory. */
 uint32_t data_key_id(struct key_table *table, unsigned keys, const struct answer *data);
 uint32_t code_key_id(struct key_table *table, unsigned keys, const struct index *index,
 		     const struct answer *code);
-
-bool key_table_failed(const struct key_table *table);
-void key_table_free(struct key_table *table);
 
 #endif

@@ -4,11 +4,11 @@
 
 #include "trace/history.h"
 
-/* The first accesses are all tried, and then one in so many. */
+/* The first accesses are all resolved, and after them one in each stride. */
 #define FULLY_TRIED 1024
 #define SAMPLE_STRIDE 509
 
-/* Pin and QEMU count threads from 0, so only a higher number is the kernel's, up to its limit. */
+/* Pin and QEMU count threads from 0, so only numbers between these two can be the kernel's ids. */
 #define FIRST_THREADS 64
 #define LARGEST_TID (4 * MIB)
 
@@ -16,7 +16,7 @@
 
 #define ENOUGH_TO_JUDGE_BY 100
 
-/* Stacks and code move from run to run, and they are most of any trace. */
+/* Stacks and code move from run to run, and most accesses of any trace are to them. */
 static bool is_mostly_unmapped(uint64_t unmapped, uint64_t total)
 {
 	return (total - unmapped) * 10 < total;
@@ -46,7 +46,7 @@ void provenance_free(struct provenance *provenance)
 	id_map_free(&provenance->tids);
 }
 
-/* Gives the thread whose stack it is in, or NO_ID. */
+/* Gives the thread whose stack holds the address, or NO_ID. */
 static uint32_t try_address(const struct index *index, uint64_t address, struct sample *sample)
 {
 	struct answer answer;

@@ -15,9 +15,9 @@ struct sample {
 
 struct provenance {
 	const struct index *index;
-	struct range agent;      /* its code */
-	struct range signatures; /* empty unless a sidecar has one */
-	uint64_t signature;
+	struct range agent;      /* the agent's code */
+	struct range signatures; /* where an agent stores to identify its run; or empty */
+	uint64_t signature;      /* the address that this run's agent stores to */
 	bool has_other_signature;
 
 	uint32_t first_tid;
@@ -26,7 +26,7 @@ struct provenance {
 	struct sample pcs, data, threads;
 };
 
-/* Fills a zeroed one. False if out of memory. */
+/* Fills a zeroed provenance. False if out of memory. */
 bool provenance_begin(struct provenance *provenance, const struct index *index);
 void provenance_free(struct provenance *provenance);
 

@@ -42,7 +42,7 @@ static const char *judge_start(const char *buffer, size_t size, bool line_is_ove
 	return NULL;
 }
 
-/* Reads once more. Gives the size of the whole lines in the buffer, which was `whole` before. */
+/* Reads more into the buffer. Takes, as `whole`, and gives the size of the whole lines in it. */
 static size_t read_more(struct block_reader *reader, char *buffer, size_t *size, size_t whole)
 {
 	char *fresh = buffer + *size;

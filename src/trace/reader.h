@@ -20,13 +20,13 @@ struct block_reader {
 	struct stream *stream;
 	off_t start;        /* where the trace begins in its file; negative for a pipe */
 	uint64_t file_size; /* 0 for a pipe */
-	FILE *kept;         /* blocks that were read ahead, each after its size; they come first */
+	FILE *kept; /* blocks that a survey took from a pipe, each after its size; read first */
 	struct dialect dialect;
 	VECTOR(char) unfinished_line;
 	uint64_t bytes;
 	bool ended;
-	bool line_too_long;  /* the one after the last block */
-	const char *refusal; /* why it is no text that can be read, or NULL */
+	bool line_too_long;  /* the line after the last block */
+	const char *refusal; /* why the trace cannot be read as text, or NULL */
 };
 
 /* The reader is to be closed even after an error. */

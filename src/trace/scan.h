@@ -43,7 +43,7 @@ static inline bool scan_line(struct scan *text, struct scan *line)
 	return true;
 }
 
-/* False if there were none. */
+/* False if there were no blanks. */
 static inline bool scan_blanks(struct scan *scan)
 {
 	const char *start = scan->next;
@@ -70,7 +70,7 @@ static inline bool scan_char(struct scan *scan, char c)
 	return found;
 }
 
-/* In either case. */
+/* Ignores upper and lower case. */
 static inline bool scan_text(struct scan *scan, const char *text)
 {
 	scan_blanks(scan);
@@ -103,7 +103,7 @@ static inline bool scan_decimal(struct scan *scan, uint64_t *value)
 	return scan->next > start && !overflow;
 }
 
-/* Up to the next blank. */
+/* Takes the text up to the next blank. */
 static inline bool scan_word(struct scan *scan, struct scan *word)
 {
 	scan_blanks(scan);
@@ -114,7 +114,7 @@ static inline bool scan_word(struct scan *scan, struct scan *word)
 	return word->end > word->next;
 }
 
-/* Whether a piece of text is this and nothing more. */
+/* The tests below hold only if nothing else follows in the word. */
 
 static inline bool word_is(struct scan word, const char *text)
 {
@@ -141,7 +141,7 @@ static inline bool word_contains(struct scan word, const char *text)
 	return false;
 }
 
-/* "8812.000417" in nanoseconds. */
+/* Reads seconds such as "8812.000417", and gives nanoseconds. */
 static inline bool scan_seconds(struct scan *scan, uint64_t *nanoseconds)
 {
 	if (!scan_decimal(scan, nanoseconds) || scan->next == scan->end || *scan->next != '.')

@@ -4,7 +4,8 @@
 
 #define MAX_SITES 65536
 
-/* In the part cache, this stands for every element of an array, and one more for its padding. */
+/* In the part cache, this offset stands for all elements of an array, and the next for its padding.
+ */
 #define ANY_ELEMENT (UINT32_MAX - 1)
 
 static void add_fallback_site(struct site_table *table)
@@ -215,7 +216,8 @@ static uint32_t part_key(const struct site_table *table, const struct heap_item 
 	uint64_t offset = address - item->range.start;
 	uint32_t past_elements = address >= item->range.end - shape_detail(item->shape);
 	uint32_t in_elements = offset >= table->element_offsets.items[shape_class(item->shape)];
-	/* Without a branch, which a trace of mixed objects would mispredict. */
+	/* The offset is chosen without a branch, which a trace of mixed objects would mispredict.
+	 */
 	return ((uint32_t)offset & (in_elements - 1)) |
 	       ((ANY_ELEMENT + past_elements) & -in_elements);
 }
@@ -258,7 +260,7 @@ uint32_t weakened_site(struct site_table *table, uint32_t id, enum answer_status
 uint32_t site_of_interpreted(struct site_table *table, uint32_t template, uint32_t method,
 			     int32_t bci)
 {
-	/* No epoch has this number, so the address cache can hold these too. */
+	/* No epoch has this number, so these sites can share the address cache. */
 	const uint32_t tag = LAST_EPOCH - 1 - template;
 	uint64_t key = pair(method, template << 16 | (uint16_t)bci);
 	struct cached_address *slot = address_slot(table, key);

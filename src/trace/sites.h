@@ -20,10 +20,10 @@ struct site {
 
 	uint32_t part_offset;    /* objects: where the field or other part starts in the object */
 	uint32_t part_size;      /* of the field, or of one element */
-	uint8_t bytecode_length; /* a template: the length of its bytecode, if fixed */
+	uint8_t bytecode_length; /* in the interpreter: the length of the bytecode, if fixed */
 	bool is_collector_code;  /* native code of the collector's concurrent threads */
 	struct validity validity;
-	uint32_t weakened[STATUS_UNKNOWN]; /* one more than its approximate and its unknown site */
+	uint32_t weakened[STATUS_UNKNOWN]; /* one more than the ids of its weaker forms; or 0 */
 	struct answer answer;              /* of the first address that was seen */
 	uint64_t identity[SITE_IDENTITY_WORDS];
 };
@@ -59,7 +59,7 @@ struct site_table {
 		uint32_t site;
 	} gap;
 
-	/* By class: where its elements start, or UINT32_MAX if it is no array. */
+	/* By class: the offset of the first element, or UINT32_MAX for a class that is no array. */
 	VECTOR(uint32_t) element_offsets;
 
 	struct id_map watched; /* as keys: where a watched object lay in any epoch */
@@ -108,10 +108,10 @@ static inline const struct chunk *cached_chunk_for(const struct site_table *tabl
 	return &table->chunks[chunk_slot(address)].chunk;
 }
 
-/* The site that another is at a time for which its answer has only this status. */
+/* The form that a site takes at a time when its answer is only as sure as `status`. */
 uint32_t weakened_site(struct site_table *table, uint32_t id, enum answer_status status);
 
-/* The site of a template while it runs the bytecode that another site holds. */
+/* The site of one of the interpreter's templates while it runs a given bytecode of a method. */
 uint32_t site_of_interpreted(struct site_table *table, uint32_t template, uint32_t method,
 			     int32_t bci);
 

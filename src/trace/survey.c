@@ -42,7 +42,7 @@ static size_t read_next(struct pass *pass, char *buffer)
 	return size;
 }
 
-/* Done side by side, so that little is left to do in turn. */
+/* Threads pick in parallel, so that little is left to do in the order of the blocks. */
 static void pick_for_history(const struct history *history, const struct block *block,
 			     event_list *picked)
 {

@@ -1,6 +1,6 @@
 /*
  * Reads a trace once before it is answered, since later lines say what earlier ones meant: with a
- * sidecar until one tells the time, and with a core alone to its end.
+ * sidecar until a line tells the time, and with a core alone to the end.
  */
 #ifndef JCOREADDR_TRACE_SURVEY_H
 #define JCOREADDR_TRACE_SURVEY_H
@@ -21,7 +21,7 @@ struct survey {
 	bool has_times;
 };
 
-/* Refuses a trace of another run. Otherwise leaves the reader to give it from its start again. */
+/* Refuses a trace of another run. Otherwise puts the reader back at the start of the trace. */
 struct error *survey_trace(struct survey *survey);
 
 #endif

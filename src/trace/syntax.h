@@ -27,7 +27,7 @@ struct access {
 enum line_kind {
 	LINE_FOREIGN,     /* torn, or not the tracer's */
 	LINE_OTHER_TABLE, /* a header that names other columns than the first did */
-	LINE_NOTE,        /* the tracer's, but no access */
+	LINE_NOTE,        /* written by the tracer, but no access */
 	LINE_INSTRUCTION, /* gives the pc of the accesses after it */
 	LINE_ACCESS,
 };
@@ -47,17 +47,19 @@ enum column_role {
 struct column_roles {
 	uint8_t roles[MAX_COLUMNS]; /* enum column_role */
 	unsigned count;
-	unsigned prefixed_plus_one; /* the column before whose values a log has put its own words */
+	unsigned prefixed_plus_one; /* the column in which a logger's prefix precedes the value */
 	char separator;             /* 0 for blanks, a comma or a semicolon */
 };
 
-/* The access is zeroed. The line has no line ending, and is not blank. */
-typedef enum line_kind line_parser(struct scan line, const struct column_roles *columns,
-				   struct access *access);
+/* Fills a zeroed access. The line has no line ending, and is not blank. */
+typedef enum line_kind line_parser(struct scan line, struct access *access);
 
 line_parser parse_pinatrace, parse_stamped, parse_data_accessed, parse_lackey, parse_memtrace,
-	parse_memtrace_x86, parse_drcachesim, parse_perf_script, parse_perf_mem, parse_list,
-	parse_columns;
+	parse_memtrace_x86, parse_drcachesim, parse_perf_script, parse_perf_mem, parse_list;
+
+/* The same for a row of a table. */
+enum line_kind parse_columns(struct scan line, const struct column_roles *columns,
+			     struct access *access);
 
 /* False unless the line names columns, one of them the address. */
 bool columns_from_header(struct column_roles *columns, struct scan line);

@@ -5,7 +5,7 @@
 
 #define MAX_COLUMN_NAME 32
 
-/* In lower case, without spaces or punctuation, and each between spaces. */
+/* The names of each role: in lower case, without punctuation, and each between spaces. */
 static const char *const role_names[] = {
 	[ROLE_SKIP] = " skip ignore ",
 	[ROLE_ADDRESS] =
@@ -24,7 +24,7 @@ static const char vague_names[] = " data mem code insn instr instruction type ki
 				  "bytes len length width thread ";
 
 struct column_name {
-	int role; /* -1 if it is not known. One with no letters, such as "_", is ROLE_SKIP. */
+	int role; /* -1 for an unknown name. A name with no letters, such as "_", is ROLE_SKIP. */
 	bool vague;
 };
 
@@ -84,7 +84,7 @@ static struct scan value_of(struct scan field)
 	return (struct scan){ start, field.end };
 }
 
-/* What a log has put before a line is part of the field that follows. */
+/* A logger's prefix, such as a date, ends up in the same field as the value after it. */
 static struct scan without_prefix(struct scan field)
 {
 	struct scan value = value_of(field);
@@ -161,7 +161,7 @@ static bool take_value(enum column_role role, struct scan value, struct access *
 	}
 }
 
-/* The fast way, for a bare value before its separator. Otherwise it leaves all as it was. */
+/* The fast path, for a bare value before its separator. Changes nothing if it returns false. */
 static inline bool take_plain_field(struct scan *line, char separator, enum column_role role,
 				    struct access *access)
 {
@@ -266,7 +266,8 @@ static bool split_header(struct column_roles *columns, struct scan line, char se
 			columns->prefixed_plus_one = columns->count + 1;
 		}
 		has_named |= name.role > ROLE_SKIP;
-		/* Words between blanks are more often a title. */
+		/* With only blanks between them, unknown words are more likely a title than a
+		 * header. */
 		if (!separator && name.role < 0)
 			return false;
 		if (!add_column(columns, name, &vague_roles))

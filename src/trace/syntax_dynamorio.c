@@ -7,10 +7,8 @@ static enum line_kind heading_or_foreign(struct scan line)
 }
 
 /* "0x7f3a1c0412d4:  4, mov", then "0xe7400010:  4, r" for each of its accesses. */
-enum line_kind parse_memtrace(struct scan line, const struct column_roles *columns,
-			      struct access *access)
+enum line_kind parse_memtrace(struct scan line, struct access *access)
 {
-	(void)columns;
 	struct scan rest = line, word;
 	if (!scan_hex(&rest, &access->address) || !scan_char(&rest, ':') ||
 	    !scan_size(&rest, access) || !scan_char(&rest, ',') || !scan_word(&rest, &word))
@@ -22,10 +20,8 @@ enum line_kind parse_memtrace(struct scan line, const struct column_roles *colum
 }
 
 /* 0x7f3a1c0412d4,r,4,0xe7400010 */
-enum line_kind parse_memtrace_x86(struct scan line, const struct column_roles *columns,
-				  struct access *access)
+enum line_kind parse_memtrace_x86(struct scan line, struct access *access)
 {
-	(void)columns;
 	struct scan rest = line;
 	access->traits = ACCESS_HAS_PC;
 	if (scan_hex(&rest, &access->pc) && scan_char(&rest, ',') &&
@@ -76,10 +72,8 @@ static bool scan_extent(struct scan *line, struct access *access, uint64_t *star
 }
 
 /* PREFIX read 4 byte(s) @ 0x00000000e7400010 by PC 0x00007f3a1c0412d4 */
-enum line_kind parse_drcachesim(struct scan line, const struct column_roles *columns,
-				struct access *access)
+enum line_kind parse_drcachesim(struct scan line, struct access *access)
 {
-	(void)columns;
 	struct scan rest = line, kind;
 	if (!scan_record_prefix(&rest, access) || !scan_word(&rest, &kind))
 		return is_view_decoration(line) ? LINE_NOTE : LINE_FOREIGN;

@@ -7,7 +7,7 @@
 #define ADDRESS_WIDTH 16
 #define NAME_WIDTH 16
 #define PERIOD_WIDTH 10
-#define SHORTEST_PC 6 /* longer than any weight */
+#define SHORTEST_PC 6 /* in digits; longer than any weight of a sample */
 
 /* The low bits of a sample's data source. */
 #define SOURCE_LOAD 0x2
@@ -104,10 +104,8 @@ static bool scan_heading(struct scan *line, struct access *access, bool *is_late
 }
 
 /* HEADING addr [symbol (file)] [source] [weight] ip [symbol (file)] [physical address] */
-enum line_kind parse_perf_script(struct scan line, const struct column_roles *columns,
-				 struct access *access)
+enum line_kind parse_perf_script(struct scan line, struct access *access)
 {
-	(void)columns;
 	/* With -g, the call chain follows its sample on indented lines. */
 	if (*line.next == '\t')
 		return LINE_NOTE;
@@ -151,10 +149,8 @@ static bool scan_prefixed_hex(struct scan *line, uint64_t *value)
 }
 
 /* pid tid ip addr [physical address] [page size] weight source file:symbol */
-enum line_kind parse_perf_mem(struct scan line, const struct column_roles *columns,
-			      struct access *access)
+enum line_kind parse_perf_mem(struct scan line, struct access *access)
 {
-	(void)columns;
 	static const char slip[] = "0x016";
 	const ptrdiff_t padded = ADDRESS_WIDTH + 2;
 	uint64_t number;

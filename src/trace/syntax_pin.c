@@ -1,7 +1,7 @@
 /* Pin's pinatrace and its common home-made variants, and a bare list. */
 #include "trace/syntax.h"
 
-/* SimpleExamples adds a size and a value. Anything else is the start of another thread's line. */
+/* The tool in Pin's SimpleExamples adds a size and a value. Anything more is a torn line. */
 static bool scan_size_and_value(struct scan *line, struct access *access)
 {
 	struct scan value;
@@ -14,10 +14,8 @@ static bool scan_size_and_value(struct scan *line, struct access *access)
 }
 
 /* 0x7f3a1c0412d4: W 0xe7400010 [4 [0x2a]] */
-enum line_kind parse_pinatrace(struct scan line, const struct column_roles *columns,
-			       struct access *access)
+enum line_kind parse_pinatrace(struct scan line, struct access *access)
 {
-	(void)columns;
 	access->traits = ACCESS_HAS_PC;
 	return scan_hex(&line, &access->pc) && scan_char(&line, ':') &&
 			       scan_access_letter(&line, access) && scan_blanks(&line) &&
@@ -27,11 +25,10 @@ enum line_kind parse_pinatrace(struct scan line, const struct column_roles *colu
 		       : LINE_FOREIGN;
 }
 
-/* [1766676000123] R 0xe7400010; the stamp is wall time, which places nothing. */
-enum line_kind parse_stamped(struct scan line, const struct column_roles *columns,
-			     struct access *access)
+/* [1766676000123] R 0xe7400010; the stamp is wall time, which cannot place an access in an epoch.
+ */
+enum line_kind parse_stamped(struct scan line, struct access *access)
 {
-	(void)columns;
 	uint64_t stamp;
 	return scan_char(&line, '[') && scan_decimal(&line, &stamp) && scan_char(&line, ']') &&
 			       scan_access_letter(&line, access) && scan_blanks(&line) &&
@@ -41,10 +38,8 @@ enum line_kind parse_stamped(struct scan line, const struct column_roles *column
 }
 
 /* Data accessed: 0xe7400010<TAB>Thread:3 */
-enum line_kind parse_data_accessed(struct scan line, const struct column_roles *columns,
-				   struct access *access)
+enum line_kind parse_data_accessed(struct scan line, struct access *access)
 {
-	(void)columns;
 	if (!scan_text(&line, "Data accessed:") || !scan_hex(&line, &access->address))
 		return LINE_FOREIGN;
 	access->traits = ACCESS_HAS_THREAD;
@@ -54,11 +49,9 @@ enum line_kind parse_data_accessed(struct scan line, const struct column_roles *
 		       : LINE_FOREIGN;
 }
 
-enum line_kind parse_list(struct scan line, const struct column_roles *columns,
-			  struct access *access)
+enum line_kind parse_list(struct scan line, struct access *access)
 {
-	(void)columns;
-	/* A line of one of perf's call chains. */
+	/* A tab and 16 digits are a line of one of perf's call chains. */
 	if (*line.next == '\t' && scan_length(line) == 1 + 2 * sizeof(uint64_t))
 		return LINE_FOREIGN;
 	bool quoted = scan_char(&line, '"');

@@ -2,10 +2,8 @@
 #include "trace/syntax.h"
 
 /* "I  0c0412d4,4", then " L e7400010,4" for each of its accesses. */
-enum line_kind parse_lackey(struct scan line, const struct column_roles *columns,
-			    struct access *access)
+enum line_kind parse_lackey(struct scan line, struct access *access)
 {
-	(void)columns;
 	scan_blanks(&line);
 	bool is_instruction = (*line.next | LOWER_CASE_BIT) == 'i';
 	line.next += is_instruction;

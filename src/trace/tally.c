@@ -38,18 +38,18 @@ void tally_add(struct tally *tally, const struct tally_row *source)
 	tally_add_writer(row, source->highest_writer);
 }
 
-void tally_merge(struct tally *total, struct tally *part)
+bool tally_merge(struct tally *total, struct tally *part)
 {
-	part->rows.failed |= part->by_hash.failed;
-	if (!total->rows.count && !total->rows.failed) {
+	bool complete = !tally_failed(part) && !tally_failed(total);
+	if (!total->rows.count) {
 		tally_free(total);
 		*total = *part;
-		return;
+		return complete;
 	}
-	total->rows.failed |= part->rows.failed;
 	VECTOR_FOR_EACH(row, &part->rows)
 		tally_add(total, row);
 	tally_free(part);
+	return complete && !tally_failed(total);
 }
 
 void tally_free(struct tally *tally)

@@ -25,7 +25,7 @@ struct tally_row {
 	uint64_t approximate;
 
 	/* By cache line: which fields and elements were written, and by which threads. */
-	uint64_t written;       /* a bit for the byte of the line at which each starts */
+	uint64_t written; /* a bit for the byte of the line at which each starts, so 64 at most */
 	uint64_t lowest_writer; /* numbered like the key's thread */
 	uint64_t highest_writer;
 };
@@ -43,9 +43,14 @@ void tally_add_writer(struct tally_row *row, uint64_t thread);
 /* Adds the counts of a row, which lies outside the tally, to the row with the same key. */
 void tally_add(struct tally *tally, const struct tally_row *source);
 
-/* Moves all rows of `part` into `total`, and frees `part`. */
-void tally_merge(struct tally *total, struct tally *part);
+/* Moves all rows of `part` into `total`, and frees `part`. False if either ran out of memory. */
+bool tally_merge(struct tally *total, struct tally *part);
 void tally_free(struct tally *tally);
+
+static inline bool tally_failed(const struct tally *tally)
+{
+	return tally->rows.failed || tally->by_hash.failed;
+}
 
 /* Two threads wrote the line, and not only to one and the same part. */
 static inline bool row_is_false_sharing(const struct tally_row *row)

@@ -12,7 +12,7 @@ static void add_records(struct emitter *out, const char *key, const struct overv
 			enum overview_table table)
 {
 	struct output records = { .format = FORMAT_JSON, .fd = IN_MEMORY };
-	size_t total = profile_write(&records, trace->tables[table], MAX_TABLE_ROWS);
+	size_t total = profile_write(&records, &trace->tables[table], MAX_TABLE_ROWS);
 	AUTO_TEXT lines = records.text;
 	struct page_list list = list_begin(out, key);
 	for (size_t start = 0, end = 0; end < MIN(lines.count, RECORDS_BUDGET); end++) {

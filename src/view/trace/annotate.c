@@ -7,7 +7,7 @@
 #define CODE_RECORD_CACHE_BITS 14
 #define MAX_CACHED_TEXT (16 * MIB)
 
-/* Unlike a label, an address record holds offsets, so it is kept for a pc and not for a site. */
+/* Unlike a label, an address record holds offsets, so it is cached for a pc and not for a site. */
 struct cached_record {
 	uint64_t pc;
 	uint64_t meaning; /* the epoch and its status, or for an interpreted access its bytecode */
@@ -321,8 +321,9 @@ static void consume(void *context, void *state, const struct block *block)
 		site_table_clear(block->sites);
 }
 
-static bool deliver(void *context, void *state)
+static bool deliver(void *context, void *state, const struct block *block)
 {
+	(void)block;
 	const struct annotation *annotation = context;
 	struct annotator *annotator = state;
 	return output_write(annotation->output, &annotator->text);

@@ -3,8 +3,6 @@
 #include "view/frames.h"
 #include "view/label.h"
 
-typedef VECTOR(uint32_t) key_ids;
-
 /* What stands for an address that the key does not apply to: "(stack)", "(heap: tlab)". */
 static void add_bucket(struct text *text, enum answer_kind kind, bool unknown, const char *detail)
 {
@@ -36,12 +34,9 @@ static void add_object_label(struct text *text, const struct index *index,
 }
 
 static void add_data_name(struct text *text, const struct profile *profile,
-			  const struct key_names *names, uint32_t id)
+			  const struct key_names *names, const struct data_key *key)
 {
-	if (id == NO_KEY)
-		return;
 	const struct index *index = profile->index;
-	const struct data_key *key = &profile->table.data.items[id];
 	if (names->format != FORMAT_TEXT) {
 		struct emitter out = emit_part(text, names->format, names->data_columns);
 		emit_string(&out, "kind", answer_kind_name(key->kind));
@@ -102,13 +97,10 @@ static void emit_code_key(struct emitter *out, const struct profile *profile,
 	emit_number_if_set(out, "line", key->line);
 }
 
-/* A caller has a lower id than the keys that were inlined into it, so it has its name already. */
+/* The key is NULL for no pc. A caller has a lower id than its callees, so it has a name already. */
 static void add_code_name(struct text *text, const struct profile *profile,
-			  const struct key_names *names, uint32_t id)
+			  const struct key_names *names, const struct code_key *key)
 {
-	if (!(profile->keys & CODE_KEYS))
-		return;
-	const struct code_key *key = id == NO_KEY ? NULL : &profile->table.code.items[id];
 	const char *mangled = key ? key->symbol : NULL;
 	AUTO_FREE char *demangled = mangled ? demangle(mangled) : NULL;
 	if (names->format != FORMAT_TEXT) {
@@ -119,7 +111,7 @@ static void add_code_name(struct text *text, const struct profile *profile,
 		return;
 	}
 	if (key && key->caller != NO_KEY)
-		text_add(text, string_pool_get(&names->pool, names->code.items[key->caller]));
+		text_add(text, key_name(names, key->caller));
 	size_t start = text->count;
 	if (key)
 		add_code_label(text, profile->index, key, demangled ?: mangled);
@@ -129,52 +121,44 @@ static void add_code_name(struct text *text, const struct profile *profile,
 		seal_folded_frame(text, start);
 }
 
-/* Names the keys of the data or of the code. `same` gets for each the first key with its name. */
-static bool name_keys(const struct profile *profile, struct key_names *names, bool of_code,
-		      key_ids *same)
-{
-	AUTO_TEXT text = { 0 };
-	AUTO(id_map_free) struct id_map first_by_name = { 0 };
-	size_t count = of_code ? profile->table.code.count : profile->table.data.count;
-	/* Even an empty table has NO_KEY. */
-	for (uint32_t id = NO_KEY; id == NO_KEY || id < count; id++) {
-		text.count = 0;
-		(of_code ? add_code_name : add_data_name)(&text, profile, names, id);
-		const char *written = text_string(&text);
-		string_id name = string_pool_intern(&names->pool, written, text.count);
-		if (id_map_get(&first_by_name, name) == NO_ID)
-			id_map_put(&first_by_name, name, id);
-		if (!VECTOR_PUSH(of_code ? &names->code : &names->data, name))
-			return false;
-		VECTOR_PUSH(same, id_map_get(&first_by_name, name));
-	}
-	return !(text.failed || first_by_name.failed || same->failed || names->pool.text.failed ||
-		 names->pool.by_hash.failed);
-}
-
 static int compare_names(const struct tally_key *a, const struct tally_key *b, void *names)
 {
-	return a->data != b->data ? strcmp(data_name(names, a), data_name(names, b))
-				  : strcmp(code_name(names, a), code_name(names, b));
+	return a->data != b->data ? strcmp(key_name(names, a->data), key_name(names, b->data))
+				  : strcmp(key_name(names, a->code), key_name(names, b->code));
 }
 
 bool name_and_sort_rows(struct profile *profile, struct key_names *names)
 {
-	AUTO(vector_free) key_ids same_data = { 0 };
-	AUTO(vector_free) key_ids same_code = { 0 };
-	if (!name_keys(profile, names, false, &same_data) ||
-	    !name_keys(profile, names, true, &same_code))
+	size_t count = profile->table.keys.count;
+	AUTO_FREE uint32_t *same = calloc(count, sizeof(*same));
+	AUTO(id_map_free) struct id_map first_by_name = { 0 };
+	AUTO_TEXT text = { 0 };
+	if (!same || !VECTOR_APPEND(&names->ids, NULL, count))
 		return false;
-	profile_join_keys(profile, same_data.items, same_code.items);
-	if (profile_failed(profile))
-		return false;
-	profile_sort(profile, compare_names, names);
-	return true;
+	for (uint32_t id = NO_PC_KEY; id < count; id++) {
+		const struct typed_key *key = &profile->table.keys.items[id];
+		bool is_code = id == NO_PC_KEY || key->is_code;
+		text.count = 0;
+		if (is_code)
+			add_code_name(&text, profile, names, key->is_code ? &key->code : NULL);
+		else
+			add_data_name(&text, profile, names, &key->data);
+		const char *written = text_string(&text);
+		names->ids.items[id] = string_pool_intern(&names->pool, written, text.count);
+
+		/* Data and code may read the same, as "(stack)" does, and must still stay apart. */
+		uint64_t name = 2 * (uint64_t)names->ids.items[id] + is_code;
+		if (id_map_get(&first_by_name, name) == NO_ID)
+			id_map_put(&first_by_name, name, id);
+		same[id] = id_map_get(&first_by_name, name);
+	}
+	return !(text.failed || first_by_name.failed || names->pool.text.failed ||
+		 names->pool.by_hash.failed) &&
+	       profile_sort(profile, same, compare_names, names);
 }
 
 void key_names_free(struct key_names *names)
 {
 	string_pool_free(&names->pool);
-	vector_free(&names->data);
-	vector_free(&names->code);
+	vector_free(&names->ids);
 }

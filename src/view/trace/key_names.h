@@ -14,7 +14,7 @@ struct key_names {
 	enum format format;
 	struct columns data_columns, code_columns; /* those that the parts fill */
 	struct string_pool pool;
-	VECTOR(string_id) data, code; /* by the id of the key */
+	VECTOR(string_id) ids; /* by the id of the key */
 };
 
 /*
@@ -24,14 +24,9 @@ struct key_names {
 bool name_and_sort_rows(struct profile *profile, struct key_names *names);
 void key_names_free(struct key_names *names);
 
-static inline const char *data_name(const struct key_names *names, const struct tally_key *key)
+static inline const char *key_name(const struct key_names *names, uint32_t id)
 {
-	return string_pool_get(&names->pool, names->data.items[key->data]);
-}
-
-static inline const char *code_name(const struct key_names *names, const struct tally_key *key)
-{
-	return string_pool_get(&names->pool, names->code.items[key->code]);
+	return string_pool_get(&names->pool, names->ids.items[id]);
 }
 
 /* Makes what was written since `start` one frame of a folded stack. */

@@ -108,8 +108,8 @@ static void write_record(struct profile_writer *writer, const struct tally_row *
 {
 	const struct key_names *names = &writer->names;
 	struct emitter out = emit_row(writer->text, names->format, writer->columns);
-	emit_finished_part(&out, data_name(names, &row->key), names->data_columns);
-	emit_finished_part(&out, code_name(names, &row->key), names->code_columns);
+	emit_finished_part(&out, key_name(names, row->key.data), names->data_columns);
+	emit_finished_part(&out, key_name(names, row->key.code), names->code_columns);
 	emit_address_if_set(&out, "object", row->key.object);
 	if (writer->profile->keys & BY_CACHELINE) {
 		emit_address(&out, "cacheline", row->key.cache_line);
@@ -178,14 +178,14 @@ static void add_row_name(struct profile_writer *writer, const struct tally_row *
 		text_name(text, " ", thread);
 	end_name_part(writer, start);
 	if (folded)
-		text_add(text, code_name(&writer->names, &row->key));
+		text_add(text, key_name(&writer->names, row->key.code));
 
 	start = text->count;
 	if (writer->profile->keys & BY_CACHELINE)
 		text_address(text, "", row->key.cache_line);
 	end_name_part(writer, start);
 	start = text->count;
-	text_add(text, data_name(&writer->names, &row->key));
+	text_add(text, key_name(&writer->names, row->key.data));
 	if (row->key.object)
 		text_address(text, " @", row->key.object);
 	if (row->key.epoch && epoch_number(writer->profile->index, LAST_EPOCH))
@@ -194,7 +194,7 @@ static void add_row_name(struct profile_writer *writer, const struct tally_row *
 	end_name_part(writer, start);
 	start = text->count;
 	if (!folded)
-		text_add(text, code_name(&writer->names, &row->key));
+		text_add(text, key_name(&writer->names, row->key.code));
 	end_name_part(writer, start);
 	if (!text->failed)
 		text->count -= folded ? 1 : 2;
