@@ -1,6 +1,4 @@
 libjcoreaddr_a_SOURCES += \
-	src/heap/fields.c \
-	src/heap/fields.h \
 	src/heap/findings.c \
 	src/heap/findings.h \
 	src/heap/graph.c \

@@ -90,7 +90,7 @@ static void add_to_batch(struct reach *reach, uint64_t target)
 		mark_batch(reach);
 }
 
-ALWAYS_INLINE void follow(void *context, const struct reference *reference)
+static inline void follow(void *context, const struct reference *reference)
 {
 	struct reach *reach = context;
 	/* Every object refers to its class, and looking the mirror up each time would be slow. */

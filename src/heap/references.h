@@ -1,13 +1,13 @@
 /*
  * The one iterator over the references of an object: those that it stores, and those that the VM
- * implies. It is inline, with its visitor, because searches run it on every object of a heap.
+ * implies. It is inline because searches run it on every object of a heap.
  */
 #ifndef JCOREADDR_HEAP_REFERENCES_H
 #define JCOREADDR_HEAP_REFERENCES_H
 
 #include "heap/graph.h"
 
-/* In the order in which they are visited. */
+/* The kinds are visited in this order. A set of kinds is their bitwise or. */
 enum reference_kind {
 	REFERENCE_FIELD = 1 << 0,
 	REFERENCE_STATIC = 1 << 1, /* from a class's mirror */
@@ -27,7 +27,7 @@ struct reference {
 	uint64_t slot; /* the address at which it is stored; 0 if it is implied */
 	struct slot_value value;
 	uint32_t field;    /* for a field or a static */
-	uint32_t class_id; /* that declares the field, or that an implied reference leads to */
+	uint32_t class_id; /* declares the field, or owns the target of an implied reference */
 	uint64_t element;
 };
 

@@ -11,7 +11,7 @@ struct link_search {
 	bool ended;
 };
 
-ALWAYS_INLINE bool leads_to_goal(struct link_search *search, const struct reference *reference)
+static inline bool leads_to_goal(struct link_search *search, const struct reference *reference)
 {
 	struct heap_item found;
 	uint64_t target = reference->value.target, goal = search->link.to.range.start;
@@ -26,7 +26,7 @@ static void report_link(struct link_search *search)
 	search->ended |= !search->visit(search->context, &search->link);
 }
 
-ALWAYS_INLINE void report_if_referrer(void *context, const struct reference *reference)
+static inline void report_if_referrer(void *context, const struct reference *reference)
 {
 	struct link_search *search = context;
 	if (!leads_to_goal(search, reference))

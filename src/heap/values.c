@@ -1,8 +1,8 @@
 #include "heap/values.h"
 
-#include "heap/fields.h"
 #include "model/java_string.h"
 #include "model/java_types.h"
+#include "query/chains.h"
 #include "query/names.h"
 
 static struct value read_reference_value(struct graph_reader *reader, uint64_t slot)
@@ -44,6 +44,43 @@ struct value read_value(struct graph_reader *reader, uint64_t address, const cha
 				       .integer =
 					       (int64_t)(raw.bits << unused_bits) >> unused_bits };
 	}
+}
+
+/* NULL if there is none. A superclass's field wins, so that a subclass cannot hide it. */
+static const struct field_record *field_named(const struct graph *graph,
+					      const struct heap_item *object, const char *name)
+{
+	const struct index *index = graph->index;
+	const struct field_record *found = NULL;
+	FOR_EACH_ANCESTOR(id, index, shape_class(object->shape)) {
+		const struct class_record *class = index_class(index, id);
+		for (uint32_t i = 0; i < class->field_count; i++) {
+			const struct field_record *field =
+				index_field(index, class->first_field + i);
+			if (!(field->traits & FIELD_STATIC) &&
+			    !strcmp(index_string(index, field->name), name))
+				found = field;
+		}
+	}
+	return found;
+}
+
+/* False if there is no such field, or it leads to no object. */
+static bool follow_field(struct graph_reader *reader, const struct heap_item *object,
+			 const char *name, struct heap_item *target)
+{
+	const struct field_record *field = field_named(reader->graph, object, name);
+	return field && field->traits & FIELD_REFERENCE &&
+	       graph_follow_slot(reader, object->range.start + field->offset, target);
+}
+
+static bool is_instance_of(const struct graph *graph, const struct heap_item *object,
+			   const char *name)
+{
+	FOR_EACH_ANCESTOR(id, graph->index, shape_class(object->shape))
+		if (!strcmp(class_name(graph->index, id), name))
+			return true;
+	return false;
 }
 
 static bool read_characters(struct graph_reader *reader, const struct heap_item *string,

@@ -32,7 +32,7 @@ static const char *target_fault(struct worker *worker, uint64_t target)
 	switch (shape_kind(item.shape)) {
 	case ITEM_UNPARSED:
 	case ITEM_DOUBTFUL:
-		return NULL; /* the fault, if any, is the target's */
+		return NULL; /* any damage there is reported for the target itself */
 	case ITEM_OBJECT:
 	case ITEM_MIRROR:
 	case ITEM_FORWARDED:
@@ -59,7 +59,7 @@ static bool is_in_heap(const struct heap_check *check, uint64_t address)
 		(struct range){ check->graph.vm.heap_start, check->graph.vm.heap_end }, address);
 }
 
-/* An object gets one finding, and one that holds even if the object is dead is preferred. */
+/* An object gets at most one finding. A finding that holds even for a dead object wins. */
 static void note_bad_reference(struct worker *worker, const struct reference *reference,
 			       const char *reason)
 {
@@ -164,7 +164,7 @@ static void check_gap(struct worker *worker, const struct heap_item *gap)
 			      : cause != UNPARSED_NO_HEADER) ||
 		    health_excuses_header(&check->health, gap->range.start);
 	worker->part.busy_bytes += busy ? size : 0;
-	/* An object is published only once it is built, so a reference to the gap proves damage. */
+	/* Nothing refers to an object until it is built, so a reachable gap is damage. */
 	if (!busy || (!in_pause && cause != UNPARSED_IN_COLLECTION))
 		add_bad_header(worker, gap->range, busy);
 }
