@@ -35,9 +35,8 @@ def table(title: str, rows: dict[str, Row], with_counts: bool) -> str:
 
 
 def replace_table(page: Path, name: str, new_table: str) -> Path:
-    text, count = re.subn(rf"(<!-- generated: {name} -->\n).*?(?=<!-- end -->)",
-                          lambda match: match[1] + f"\n{new_table}\n", page.read_text("utf-8"),
-                          flags=re.DOTALL)
+    place = re.compile(rf"(?<=<!-- generated: {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    text, count = place.subn(lambda _: f"\n{new_table}\n", page.read_text("utf-8"))
     if count != 1:
         raise ValueError(f"{page} must have one place for the table of {name}, and has {count}")
     page.write_text(text, "utf-8")
