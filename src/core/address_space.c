@@ -1,6 +1,6 @@
 #include "core/address_space.h"
 
-/* Without branches to mispredict: successive reads hop between heap, metadata and code. */
+/* This search has no branches to mispredict, as reads hop between heap, metadata and code. */
 static const struct extent *extent_at(const struct address_space *space, uint64_t address)
 {
 	const struct extent *first = space->extents.items;

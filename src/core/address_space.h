@@ -4,7 +4,7 @@
 
 #include "core/mapped_file.h"
 
-/* Reaches to the start of the next one. With neither bytes nor a file it is unreadable. */
+/* An extent reaches to the start of the next. With neither bytes nor a file it is unreadable. */
 struct extent {
 	uint64_t start;
 	const uint8_t *bytes;

@@ -50,9 +50,9 @@ static unsigned needed_parts(const struct target_options *options, const struct 
 {
 	unsigned parts = options->parts;
 	if (options->hs_err)
-		parts |= PART_CODE | PART_STACKS; /* the log is held against them */
+		parts |= PART_CODE | PART_STACKS; /* they show whether the log is this process's */
 	if (parts & PART_STACKS && has_virtual_threads(model))
-		parts |= PART_HEAP; /* those that wait are there, and may be in a deadlock */
+		parts |= PART_HEAP; /* waiting virtual threads lie there, and may be deadlocked */
 	if (asks_outside_heap(options, &model->vm))
 		parts |= PART_CODE | PART_NATIVE;
 	return parts;

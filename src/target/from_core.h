@@ -15,7 +15,7 @@ struct loaded_core {
 	struct model model;
 };
 
-/* Fills a zeroed one, which is to be unloaded even after an error. Borrows the input. */
+/* Fills a zeroed `loaded`, which is to be unloaded even after an error. Borrows the input. */
 struct error *load_core(const struct input *input, const struct target_options *options,
 			struct loaded_core *loaded);
 void unload_core(struct loaded_core *loaded);
@@ -29,7 +29,7 @@ struct error *open_loaded_core(const struct input *input, const struct target_op
 struct error *read_loaded_core(const struct input *input, const struct target_options *options,
 			       const struct vm_image *stand_in, struct loaded_core *loaded);
 
-/* Leaves only the model. */
+/* Closes the core and its VM, and keeps the model. */
 void close_sources(struct loaded_core *loaded);
 
 struct error *index_from_core(const struct input *input, const struct target_options *options,

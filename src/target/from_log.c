@@ -72,9 +72,8 @@ static bool join_neighbour(const char *folder, const char *name,
 	struct stat status;
 	snprintf(own_name, sizeof(own_name), "hs_err_pid%u.", model->vm.pid);
 	bool has_pid = !strncmp(name, "hs_err_pid", strlen("hs_err_pid"));
-	if (strncmp(name, has_pid ? own_name : "hs_err", strlen(has_pid ? own_name : "hs_err")) !=
-		    0 ||
-	    strstr(name, ".jfr") ||
+	const char *prefix = has_pid ? own_name : "hs_err";
+	if (strncmp(name, prefix, strlen(prefix)) != 0 || strstr(name, ".jfr") ||
 	    snprintf(path, sizeof(path), "%s/%s", folder, name) >= PATH_MAX ||
 	    stat(path, &status) || !S_ISREG(status.st_mode))
 		return false;

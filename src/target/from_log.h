@@ -7,13 +7,14 @@
 #include "target/input.h"
 #include "target/options.h"
 
-/* Takes enum log_option. Errors do not name the path. */
+/* `options` are bits of enum log_option. Errors do not name the path. */
 struct error *read_log(const struct input *input, unsigned options, struct crash_log *log);
 
 struct error *index_from_log(const struct input *input, const struct target_options *options,
 			     struct index **out);
 
-/* Adds the log that the options name, or else one of that process beside the core, to its model. */
+/* Adds a log to a core's model: the one that the options name, or a matching one beside the core.
+ */
 struct error *join_log(const struct input *core, const struct target_options *options,
 		       struct model *model);
 

@@ -49,7 +49,7 @@ static bool write_sparsely(int fd, uint64_t offset, const uint8_t *bytes, size_t
 	return true;
 }
 
-/* The buffer holds the first `size` bytes. */
+/* The buffer already holds the stream's first `size` bytes. */
 static struct error *unpack(struct stream *stream, uint8_t *buffer, size_t size,
 			    struct input *input)
 {

@@ -24,7 +24,7 @@ struct input {
  */
 struct error *open_input(const char *path, struct input *input);
 
-/* Also after a failed open_input(). */
+/* May also be called after open_input() has failed. */
 void close_input(struct input *input);
 
 /* Adds the input's damage, if any, to a model as a note, or to an error as its likely cause. */

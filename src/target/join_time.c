@@ -15,21 +15,24 @@ static uint32_t class_of_region(const struct model *model, const struct region_r
 	return id < model->classes.count ? id : NO_ID;
 }
 
-/* A class of the archive that is not listed was never loaded, and keeps its memory anyway. */
+/* A class in the CDS archive that the VM does not list was never loaded, and keeps its memory. */
 static bool is_unloaded(const struct vm *vm, uint32_t class_id)
 {
 	return !class_is_present(vm, class_id) &&
 	       !range_contains(vm->cds, vm->model->classes.items[class_id].address);
 }
 
-/* The epoch from which no class is known to have given its memory to another, or else `latest`. */
+/*
+ * The first epoch after the last unloading of a class. From then on no class can have given its
+ * memory to another, so the core's classes are valid. Gives `latest` if that epoch is unknown.
+ */
 static uint32_t first_without_unloading(const struct vm *vm, size_t recorded_regions,
 					uint32_t latest)
 {
 	const struct model *model = vm->model;
 	if (vm_has(vm, VM_KEPT_ALL_CLASSES))
 		return 0;
-	/* The agent lists the classes only before the pauses that it hears of. */
+	/* The agent looks for unloaded classes only at the pauses that the VM reports to it. */
 	if (!vm_has(vm, VM_FREES_ONLY_IN_PAUSES))
 		return latest;
 	uint32_t first = 0;
@@ -65,7 +68,7 @@ static void date_core_regions(const struct vm *vm, size_t first_region, uint32_t
 	}
 }
 
-/* The agent would have noticed at the next pause what the last one unloaded. */
+/* The agent notices an unloading one pause later, so only the core shows the last pause's. */
 static void end_unloaded_classes(const struct vm *vm, size_t recorded_regions, uint32_t first_epoch)
 {
 	for (size_t id = 0; first_epoch && id < recorded_regions; id++) {
@@ -111,14 +114,17 @@ static uint32_t place_core(struct sidecar *sidecar, struct model *model,
 		shared.time = epochs[id].time;
 		epochs[id] = shared;
 	}
-	/* Watched objects have moved too. */
+	/* If objects may have moved unseen, the last recorded places of watched ones are void. */
 	while (doubt && model->watches.count &&
 	       model->watches.items[model->watches.count - 1].number == of_core->number)
 		model->watches.count--;
 	return first;
 }
 
-/* Freed code keeps its place until other code is reported there, which the core may know first. */
+/*
+ * In a sidecar, a freed method keeps its region until other code is reported there. The core may
+ * hold code that was never reported, so such a region must end before the core's epochs begin.
+ */
 static void end_freed_code(struct model *model, uint32_t first_epoch)
 {
 	VECTOR_FOR_EACH(region, &model->regions)
@@ -136,7 +142,7 @@ static void doubt_blob(struct model *model, struct range blob, uint32_t first, u
 				       REGION_UNKNOWN_CODE, first, last });
 }
 
-/* Nothing tells when the blobs that the core shows in a method's place took over from it. */
+/* The core shows other blobs in a method's place, but not since when, so the time is unknown. */
 static void doubt_handover(const struct code_cache *cache, struct range place, uint32_t first,
 			   uint32_t last)
 {

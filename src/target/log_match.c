@@ -8,7 +8,8 @@
 #include "hserr/words.h"
 
 /*
- * A log of an internal error may start in the functions that write it, which have since moved on.
+ * The top frames in the log of an internal error may be those that were writing the log. They have
+ * run on by the time of the core, so they are not compared.
  */
 #define REPORTER_FRAMES 2
 
@@ -88,7 +89,8 @@ static bool is_in_logged_error(const struct crash_log *log, const struct thread_
 {
 	size_t depth = 0, compared = 0;
 	VECTOR_FOR_EACH(frame, &log->native_frames) {
-		/* Outside libjvm the VM follows frame pointers that may be none. */
+		/* Outside libjvm the log's frames are unreliable: that code may keep no frame
+		 * pointer. */
 		if (frame->type != 'V')
 			break;
 		uint64_t pc = frame_pc(log, frame);

@@ -5,7 +5,7 @@
 #include "hserr/log.h"
 #include "model/model.h"
 
-/* What the error says of a log that only the pid would not have told apart. */
+/* Part of the error for a log that has the core's pid but is of another run. */
 #define SAME_PID "another process with the same pid"
 
 /* The model holds the core's modules, code and stacks. An error names the difference. */

@@ -6,8 +6,9 @@
 #include "hserr/stored.h"
 
 /*
- * The old text must not stay behind in the pool, so it is overwritten. A class or a method may
- * share a string that is a Java name, and the earlier masking has dealt with those.
+ * A secret must not stay behind in the pool of strings, so masking overwrites it there. But a
+ * string that could be a Java name may be shared with a class or a method, and is left alone: this
+ * gives NULL for it. The masking of the release that wrote the string has dealt with those.
  */
 static char *rewritable(struct model *model, string_id id)
 {
@@ -18,29 +19,24 @@ static char *rewritable(struct model *model, string_id id)
 	return NULL;
 }
 
-static void clear_rest(char *text, size_t old_length)
+/* Masks a thread's name in place, or else the value of the flag that is named. */
+static void mask_in_place(struct model *model, string_id id, const char *flag_name)
 {
-	memset(text + strlen(text), 0, old_length - strlen(text));
-}
-
-static void mask_name(struct model *model, string_id name)
-{
-	char *text = rewritable(model, name);
-	size_t length = text ? strlen(text) : 0;
-	if (text) {
+	char *text = rewritable(model, id);
+	if (!text)
+		return;
+	size_t old_length = strlen(text);
+	if (flag_name)
+		mask_flag(&model->masker, flag_name, text);
+	else
 		mask_text(&model->masker, text);
-		clear_rest(text, length);
-	}
+	memset(text + strlen(text), 0, old_length - strlen(text));
 }
 
 static void mask_flag_record(struct model *model, const struct flag_record *flag)
 {
-	char *text = flag->name < model->strings.text.count ? rewritable(model, flag->value) : NULL;
-	size_t length = text ? strlen(text) : 0;
-	if (text) {
-		mask_flag(&model->masker, model_text(model, flag->name), text);
-		clear_rest(text, length);
-	}
+	if (flag->name < model->strings.text.count)
+		mask_in_place(model, flag->value, model_text(model, flag->name));
 }
 
 void migrate_recorded_names(struct model *model)
@@ -50,7 +46,7 @@ void migrate_recorded_names(struct model *model)
 	VECTOR_FOR_EACH(flag, &model->flags)
 		mask_flag_record(model, flag);
 	VECTOR_FOR_EACH(thread, &model->threads)
-		mask_name(model, thread->name);
+		mask_in_place(model, thread->name, NULL);
 }
 
 static struct error *convert_log(const struct index *index, struct model *model)
@@ -88,9 +84,9 @@ struct error *migrate_index(struct index *index, bool show_secrets)
 	for (size_t id = 0; id < index_count(index, SECTION_FLAGS); id++)
 		mask_flag_record(&model, index_flag(index, id));
 	for (size_t id = 0; id < index_count(index, SECTION_THREADS); id++)
-		mask_name(&model, index_thread(index, id)->name);
+		mask_in_place(&model, index_thread(index, id)->name, NULL);
 	for (size_t id = 0; id < index_count(index, SECTION_STACKS); id++)
-		mask_name(&model, index_stack(index, id)->name);
+		mask_in_place(&model, index_stack(index, id)->name, NULL);
 	model.vm.traits |= VM_SECRETS_DECIDED;
 	if (!strcmp(index_flag_value(index, "UseJVMCICompiler") ?: "", "true"))
 		model.vm.traits |= VM_USES_JVMCI;

@@ -4,10 +4,10 @@
 
 #include "index/index.h"
 
-/* Turns a log's text into records, and masks it and the names of threads. Keeps all else. */
+/* Turns a stored log's text into records, and masks the log, flags and the names of threads. */
 struct error *migrate_index(struct index *index, bool show_secrets);
 
-/* For the records of a sidecar, before any other source adds to the model. */
+/* Masks the same in a sidecar's records. Call it before any other source adds to the model. */
 void migrate_recorded_names(struct model *model);
 
 #endif

@@ -6,7 +6,7 @@
 #include "model/process_map.h"
 #include "model/vm_image.h"
 
-/* It borrows all that it is made from, and must not move. */
+/* A saved image borrows all that it is made from, and must not move. */
 struct saved_image {
 	struct memory memory;
 	const struct memory *core;

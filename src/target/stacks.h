@@ -5,9 +5,7 @@
 #include "core/core.h"
 #include "hotspot/hotspot.h"
 
-/*
- * Call it once the VM's code has been read. Without a VM, which may be NULL, all frames are native.
- */
+/* The VM's code must have been read. If `vm` is NULL, all frames are native. */
 void read_stacks(struct core *core, struct vm *vm, struct model *model);
 
 #endif

@@ -27,7 +27,7 @@ static struct error *make_index(struct sidecar *sidecar, struct model *model, st
 	return err;
 }
 
-/* Code may be replaced unseen from then on, so only a core can say what it was. */
+/* Once the recording has stopped, code may be replaced unseen, so all compiled regions end. */
 static void end_recorded_code(struct model *model)
 {
 	uint32_t last = model->runs.items->marked_epochs - 1;
@@ -125,7 +125,8 @@ struct error *index_from_both(const struct input *core, const struct target_opti
 		return error_wrap(err, "sidecar %s", options->sidecar);
 	note_input_damage(&input, model);
 
-	/* The core gives these again, as they were last. */
+	/* The core has newer flags, members and facts of the VM, which replace the recorded ones.
+	 */
 	model->flags.count = model->members.count = 0;
 	model->vm = (struct vm_record){ 0 };
 	size_t first_region = model->regions.count;
