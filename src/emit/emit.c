@@ -146,6 +146,16 @@ void emit_string(struct emitter *out, const char *key, const char *raw)
 		text_csv(out->text, raw);
 }
 
+void emit_word(struct emitter *out, const char *key, const char *word)
+{
+	emit_key(out, key);
+	if (out->json)
+		text_char(out->text, '"');
+	text_add(out->text, word);
+	if (out->json)
+		text_char(out->text, '"');
+}
+
 void emit_number(struct emitter *out, const char *key, uint64_t value)
 {
 	emit_key(out, key);

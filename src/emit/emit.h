@@ -72,6 +72,10 @@ void emit_array_end(struct emitter *out);
 
 /* The string is the target's, and may be any bytes. */
 void emit_string(struct emitter *out, const char *key, const char *raw);
+
+/* A word of ours, in letters and _, which needs no escaping and so costs less than a string. */
+void emit_word(struct emitter *out, const char *key, const char *word);
+
 void emit_number(struct emitter *out, const char *key, uint64_t value);
 void emit_signed(struct emitter *out, const char *key, int64_t value);
 void emit_address(struct emitter *out, const char *key, uint64_t address);
