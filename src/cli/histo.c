@@ -55,8 +55,7 @@ const struct command histo_command = {
 	.usage = "INPUT",
 	.summary = "Count instances and bytes per class",
 	.details = "Unreachable objects count until they are collected, unless --live is given. "
-		   "Fillers and the unused "
-		   "parts of TLABs do not.\n\n"
+		   "Fillers and the unused parts of TLABs do not.\n\n"
 		   "Example:\n"
 		   "  jcoreaddr histo core.1234 | head",
 	.switches = SWITCH_LIVE,

@@ -88,9 +88,7 @@ static const char general_summary[] =
 
 static const char general_details[] =
 	"INPUT is a core, an hs_err log, a sidecar (.jcs), a report folder or an index (.jcx). A "
-	"path of - is "
-	"stdin or stdout. "
-	"`jcoreaddr COMMAND --help` describes a command.\n\n"
+	"path of - is stdin or stdout. `jcoreaddr COMMAND --help` describes a command.\n\n"
 	"Exit status: 0 done, 1 failed, 2 wrong usage, 3 partial (stderr says what is missing).\n\n"
 	"Agent: " AGENT_FOLDER "/libjcoreaddr-agent.so\n"
 	"Its Java helper: " JAR_FOLDER "/jcoreaddr.jar\n\n"
@@ -256,7 +254,7 @@ static struct error *unknown_command(const char *word)
 	const char *nearest = NULL;
 	size_t least = most_typos + 1;
 	for (size_t i = 0; i < COUNT_OF(commands) && strlen(word) <= MAX_SUGGESTED_LENGTH; i++) {
-		/* Either word of "export hprof" leads to it. */
+		/* For "export hprof", a typo of either word suggests the command. */
 		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table has no null */
 		const char *name = commands[i]->name, *second = strchr(name, ' ');
 		size_t distance =

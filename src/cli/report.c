@@ -81,7 +81,7 @@ static struct error *folder_open(struct folder *folder, const struct stat *input
 }
 
 static struct error *write_report(const struct session *session, const struct folder *folder,
-				  size_t which, const struct histogram *histogram)
+				  size_t which, const struct report *report)
 {
 	const struct staged_file *file = &folder->files[which];
 	struct output output = {
@@ -93,9 +93,9 @@ static struct error *write_report(const struct session *session, const struct fo
 		.fd = file->fd,
 	};
 	if (which == FILE_PAGE)
-		page_write(&output, histogram, &folder->trace);
+		page_write(&output, report);
 	else
-		report_write(&output, histogram, &folder->trace.remarks);
+		report_write(&output, report);
 	return output_finish(&output);
 }
 
@@ -107,8 +107,14 @@ static struct error *write_files(const struct session *session, struct folder *f
 	if (!err)
 		err = error_wrap(index_write(session->index, files[FILE_INDEX].fd), "%s",
 				 files[FILE_INDEX].path);
+	AUTO_CRASH crash = { 0 };
+	struct report report = { histogram, NULL, &folder->trace };
+	if (!err && has_crash(session->index)) {
+		err = crash_open(&crash, session->index);
+		report.crash = &crash;
+	}
 	for (size_t which = 0; which < FILE_INDEX && !err; which++)
-		err = write_report(session, folder, which, histogram);
+		err = write_report(session, folder, which, &report);
 	if (!err)
 		err = staged_files_publish(files, FILE_COUNT,
 					   folder->exists ? NULL : text_string(&folder->path));

@@ -31,7 +31,10 @@ static struct error *examine_input(const char *path, struct stat *input)
 	return NULL;
 }
 
-/* A device, a pipe, or a descriptor such as /dev/stdout, whatever that leads to. */
+/*
+ * Whether the path is written in place rather than replaced: a device, a pipe, or a descriptor such
+ * as /dev/stdout, even if that leads to a file.
+ */
 static bool is_written_through(const char *path)
 {
 	struct stat name, file;
@@ -122,7 +125,7 @@ static void print_notes(struct session *session)
 			session_warn(session, "%s", index_string(index, note->text));
 	}
 	string_id unknown_heap = index_epoch(index, session->output.epoch)->unknown_reason;
-	/* A log is whole without objects; only a command that is about them lacks something. */
+	/* A crash log never has objects, so only a command that is about objects is partial. */
 	bool needs_objects =
 		index_vm(index)->traits & VM_FROM_LOG
 			? parts == PART_HEAP && session->request.command != &info_command
@@ -219,7 +222,7 @@ struct error *session_write_histogram(struct session *session,
 	return err;
 }
 
-/* What was answered before a failure is right, so it still goes out; but not under the -o name. */
+/* Answers given before a failure are right, so they are flushed; but no -o file is published. */
 static struct error *finish(struct session *session, struct error *err)
 {
 	if (session->has_output) {

@@ -36,7 +36,7 @@ struct error *protect_joined_input(const char *path);
  */
 struct error *session_open(struct session *session);
 
-/* The first half of that, for a command that opens its inputs itself. */
+/* Opens only the output, for a command that opens its inputs itself. */
 struct error *session_open_output(struct session *session);
 
 /* As session_open(), then finds the classes that the first argument names. */
@@ -47,10 +47,10 @@ struct error *session_write_histogram(struct session *session,
 				      void (*write_totals)(struct output *,
 							   const struct histogram *));
 
-/* The core's memory if the command line asks for instructions, else NULL. */
+/* The core's memory if the command line has --disassemble, else NULL. */
 const struct memory *session_instructions(const struct session *session);
 
-/* An error that says what the input lacks gains its name, or gives way to damage in the index. */
+/* Puts the input's name before an error. If the index is damaged, gives that error instead. */
 struct error *session_input_error(const struct session *session, struct error *err);
 
 /* Silent with --quiet. */

@@ -9,7 +9,7 @@ static int compare_edges(const void *left, const void *right)
 	return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
-/* Single blobs and structures are too fine for a picture of the whole. */
+/* Single compiled methods and VM structures are too small for a picture of the whole. */
 static bool is_area(enum region_type type)
 {
 	return type <= REGION_CODE_HEAP || type == REGION_METADATA_AREA || type == REGION_STACK ||
@@ -23,8 +23,7 @@ static bool is_guess(const struct index *index, const struct answer *answer)
 	       !index_vm(index)->feature && !(index_vm(index)->traits & VM_FROM_LOG);
 }
 
-/* A library that a sidecar names but that cannot be read is only a mapped file, so its name
- * decides. */
+/* A sidecar's library that cannot be read resolves as a mapped file, so its name decides. */
 static bool is_library(const struct answer *answer)
 {
 	const char *name = file_name_of(answer->module), *dot = strrchr(name, '.');

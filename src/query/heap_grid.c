@@ -32,8 +32,7 @@ static void add_share(struct grid_builder *builder, uint64_t shape, uint64_t byt
 		id_map_put(&builder->places, shape_class(shape), builder->shares.count - 1);
 }
 
-/* A whole chunk is counted from its palette. Of any other, each object counts by its part in range.
- */
+/* A chunk within the range is counted from its palette, and any other object by object. */
 static void add_objects(struct grid_builder *builder, struct range range)
 {
 	for (uint64_t address = range.start; address < range.end;) {
@@ -137,8 +136,7 @@ void read_heap_grid(const struct index *index, uint32_t epoch, struct heap_grid 
 	const struct space_record *spaces =
 		index_records(index, SECTION_SPACES, heap->first_space, heap->space_count);
 	size_t count = spaces ? heap->space_count : 0;
-	/* If some spaces could not be read, what lies between the others is not known to be free.
-	 */
+	/* If some spaces could not be read, the gaps between the others may not be free. */
 	uint64_t free_bytes = heap->unknown_reason ? 0 : free_region_bytes(index, spaces, count);
 	grid->cell_size = choose_cell_size(index, spaces, count, free_bytes);
 	struct grid_builder builder = { .index = index, .epoch = epoch, .grid = grid };

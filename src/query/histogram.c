@@ -29,7 +29,7 @@ static int compare_totals(const void *left, const void *right)
 	return by_name ? by_name : COMPARE(a->klass, b->klass);
 }
 
-/* Until here, a class's total lies at its id. */
+/* While objects are counted, `classes` is indexed by class id. Ranking compacts and sorts it. */
 void histogram_rank(const struct index *index, struct histogram *histogram)
 {
 	size_t kept = 0;
@@ -103,7 +103,7 @@ struct error *histogram_take(const struct index *index, uint32_t epoch, struct h
 
 void histogram_recount(const struct index *index, struct histogram *histogram)
 {
-	/* It has room for every class already. */
+	/* The vector once held every class, so growing it again cannot fail. */
 	histogram->objects = histogram->used = histogram->classes.count = 0;
 	VECTOR_APPEND(&histogram->classes, NULL, index_count(index, SECTION_CLASSES));
 }

@@ -14,7 +14,7 @@ struct class_total {
 
 struct space_total {
 	const char *name;
-	uint64_t used; /* up to each top, gaps included */
+	uint64_t used; /* from each space's start to its allocation pointer, gaps included */
 	uint64_t capacity;
 	VECTOR(struct range) ranges; /* neighbours are joined */
 };
@@ -34,7 +34,10 @@ struct histogram {
 struct error *histogram_take(const struct index *index, uint32_t epoch,
 			     struct histogram *histogram);
 
-/* Takes the totals of classes anew: between these two calls, the caller counts each object. */
+/*
+ * To count only some objects: histogram_recount() clears the totals of classes, the caller passes
+ * each object to histogram_count(), and histogram_rank() sorts the result.
+ */
 void histogram_recount(const struct index *index, struct histogram *histogram);
 void histogram_rank(const struct index *index, struct histogram *histogram);
 

@@ -30,6 +30,6 @@ const char *code_state_name(const struct code_record *code)
 
 char *demangle(const char *symbol)
 {
-	/* It also demangles types, and would turn a C function `f` into "float". */
+	/* The demangler also reads types, and would turn a C function `f` into "float". */
 	return strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
 }

@@ -22,19 +22,22 @@ struct method_names method_names(const struct index *index, uint32_t method);
 /* "in_use", "not_entrant", ... */
 const char *code_state_name(const struct code_record *code);
 
-/* Only a frame in a crash log tells of it. Its `end` is then just past that frame's pc. */
+/*
+ * Whether a compiled method is known only from a stack frame in a crash log. Its `end` is then not
+ * its true end, but just past that frame's pc.
+ */
 static inline bool code_is_from_frame(const struct code_record *code)
 {
 	return !code->blob && !code->entry;
 }
 
-/* A frame names the compiler, and C1 has three tiers. */
+/* A frame in a crash log names only the compiler, so for C1 it leaves tiers 1 to 3 open. */
 static inline bool code_has_tier(const struct code_record *code)
 {
 	return !code_is_from_frame(code) || code->tier != 1;
 }
 
-/* The caller frees it. NULL if the symbol is no C++ name. */
+/* The readable form of a C++ symbol, which the caller frees. NULL for any other symbol. */
 char *demangle(const char *symbol);
 
 #endif

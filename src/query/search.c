@@ -234,8 +234,7 @@ struct error *find_methods(const struct index *index, const char *query, name_wr
 		return error_out_of_memory();
 	const char *name = split_method(holder);
 
-	/* "a.B" may name a class or a method. Both are tried in full before packages are left out.
-	 */
+	/* "a.B" may be a class or a method. Both are tried before packages are left out. */
 	const struct method_query readings[] = {
 		{ whole, NULL, query + length },
 		{ holder, name, query + length },

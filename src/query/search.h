@@ -33,7 +33,10 @@ struct class_matches {
 struct error *find_classes(const struct index *index, const char *query, name_writer *show,
 			   struct class_matches *matches);
 
-/* Takes CLASS, CLASS.METHOD or CLASS::METHOD, then perhaps a descriptor. Adds ids as keys. */
+/*
+ * Takes CLASS, CLASS.METHOD or CLASS::METHOD, then perhaps a descriptor.
+ * The ids of the matching methods become keys of `methods`.
+ */
 struct error *find_methods(const struct index *index, const char *query, name_writer *show,
 			   struct id_map *methods);
 

@@ -32,7 +32,7 @@ static void write_text(struct text *text, const struct listed_code *listed)
 	text_address(text, code_is_from_frame(code) ? "  code from " : "  code ", code->start);
 	if (!code_is_from_frame(code))
 		text_address(text, "-", code->end);
-	/* A log gives no entry points. */
+	/* A crash log gives no entry points. */
 	if (!code->entry)
 		return;
 	text_address(text, ", entry ", code->entry);

@@ -69,7 +69,7 @@ static void add_frame(struct emitter *out, const struct index *index, const char
 {
 	struct method_names names = method_names(index, method);
 	emit_object(out, NULL);
-	emit_string(out, "kind", kind);
+	emit_word(out, "kind", kind);
 	emit_method_names(out, &names);
 	if (bci)
 		emit_signed(out, "bci", *bci);

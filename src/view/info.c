@@ -144,7 +144,7 @@ static void add_heap(struct text *text, const struct vm_record *vm,
 	}
 }
 
-/* As after -XX: on a command line. */
+/* Writes a flag as it would follow -XX: on a command line. */
 static void add_flag(struct text *text, const struct index *index, const struct flag_record *flag)
 {
 	const char *name = index_string(index, flag->name);

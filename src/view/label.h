@@ -30,7 +30,7 @@ void label_row(struct text *text, enum format format, const struct index *index,
 
 struct columns label_columns(void);
 
-/* What the candidates mean, or NULL without any. */
+/* The sentence that introduces a label's candidates, or NULL if it has none. */
 const char *label_hint(const struct label *label);
 
 /* "0xfd673b50 LABEL and 0xfd673b78 LABEL" */

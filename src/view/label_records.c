@@ -21,7 +21,7 @@ struct columns label_columns(void)
 static void add_part(struct emitter *out, const struct answer *answer)
 {
 	if (answer->part != AT_NOTHING)
-		emit_string_if_set(out, "part", answer_part_name(answer->part));
+		emit_word(out, "part", answer_part_name(answer->part));
 }
 
 static void add_object(struct emitter *out, const struct index *index, const struct answer *answer)
@@ -88,7 +88,7 @@ static void add_compiled(struct emitter *out, const struct index *index,
 	if (code_has_tier(code))
 		emit_number(out, "tier", code->tier);
 	emit_bool(out, "osr", code->osr_entry != 0);
-	emit_string_if_set(out, "state", answer->freed ? "freed" : code_state_name(code));
+	emit_word(out, "state", answer->freed ? "freed" : code_state_name(code));
 	emit_frames(out, index, code, answer->scope);
 }
 
@@ -147,8 +147,8 @@ static void add_native(struct emitter *out, const struct answer *answer)
 /* Every column between `narrow` and `hint`. */
 static void add_answer(struct emitter *out, const struct index *index, const struct answer *answer)
 {
-	emit_string_if_set(out, "status", answer_status_name(answer->status));
-	emit_string_if_set(out, "kind", answer_kind_name(answer->kind));
+	emit_word(out, "status", answer_status_name(answer->status));
+	emit_word(out, "kind", answer_kind_name(answer->kind));
 	emit_string_if_set(out, "what", answer->what);
 	emit_string_if_set(out, "reason", answer->reason);
 	switch (answer->kind) {

@@ -215,7 +215,7 @@ static void add_answer(struct text *text, const struct index *index, const struc
 {
 	add_name(text, index, answer);
 	add_details(text, index, answer);
-	/* Most of compiled code lies between PcDescs; there the ~ says enough. */
+	/* Most compiled code has no line record (PcDesc) of its own, so the ~ needs no reason. */
 	if (answer->kind != KIND_COMPILED || answer->status == STATUS_UNKNOWN)
 		add_if_known(text, "; ", answer->reason);
 }

@@ -19,17 +19,16 @@ static const struct {
 	{ "modules", "native modules", SECTION_MODULES },
 };
 
-static void write_text(struct output *output, const struct histogram *histogram,
-		       const struct stack_list *stacks, const struct crash *crash,
-		       const struct remarks *trace_remarks)
+static void write_text(struct output *output, const struct report *report,
+		       const struct stack_list *stacks)
 {
 	struct text *text = &output->text;
 	const struct index *index = output->index;
-	if (crash->signature) {
-		crash_text(text, crash);
+	if (report->crash) {
+		crash_text(text, report->crash);
 		text_char(text, '\n');
 	}
-	info_text(text, index, histogram);
+	info_text(text, index, report->histogram);
 	shown_epoch_text(text, index, output->epoch);
 	text_add(text, index_run(index) ? "\n" : "");
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
@@ -38,34 +37,33 @@ static void write_text(struct output *output, const struct histogram *histogram,
 			    counts[i].title);
 	for (size_t i = 0; i < index_count(index, SECTION_NOTES); i++)
 		text_name(text, "\nNote: ", index_string(index, index_note(index, i)->text));
-	VECTOR_FOR_EACH(item, trace_remarks)
+	VECTOR_FOR_EACH(item, &report->trace->remarks)
 		text_name(text, "\nNote on the trace: ", item->text);
 	text_add(text, "\n\n");
-	histo_write(output, histogram);
+	histo_write(output, report->histogram);
 	if (stacks->count) {
 		text_char(text, '\n');
 		threads_write_text(output, stacks);
 	}
 }
 
-static void write_json(struct output *output, const struct histogram *histogram,
-		       const struct stack_list *stacks, const struct crash *crash,
-		       const struct remarks *trace_remarks)
+static void write_json(struct output *output, const struct report *report,
+		       const struct stack_list *stacks)
 {
 	const struct index *index = output->index;
 	struct emitter out = emit_document(&output->text, FORMAT_JSON);
-	emit_info_members(&out, index, histogram, PART_ALL);
+	emit_info_members(&out, index, report->histogram, PART_ALL);
 	if (index_run(index))
 		emit_number(&out, "epoch", epoch_number(index, output->epoch));
-	if (trace_remarks->count) {
+	if (report->trace->remarks.count) {
 		emit_array(&out, "trace_notes");
-		VECTOR_FOR_EACH(item, trace_remarks)
+		VECTOR_FOR_EACH(item, &report->trace->remarks)
 			emit_string(&out, NULL, item->text);
 		emit_array_end(&out);
 	}
-	if (crash->signature) {
+	if (report->crash) {
 		emit_object(&out, "crash");
-		emit_crash_members(&out, crash);
+		emit_crash_members(&out, report->crash);
 		emit_object_end(&out);
 	}
 	emit_object(&out, "indexed");
@@ -73,7 +71,7 @@ static void write_json(struct output *output, const struct histogram *histogram,
 		emit_number(&out, counts[i].key, index_count(index, counts[i].section));
 	emit_object_end(&out);
 	emit_array(&out, "histo");
-	VECTOR_FOR_EACH(total, &histogram->classes) {
+	VECTOR_FOR_EACH(total, &report->histogram->classes) {
 		emit_object(&out, NULL);
 		emit_class_total(&out, total);
 		emit_object_end(&out);
@@ -91,17 +89,13 @@ static void write_json(struct output *output, const struct histogram *histogram,
 	text_char(&output->text, '\n');
 }
 
-void report_write(struct output *output, const struct histogram *histogram,
-		  const struct remarks *trace_remarks)
+void report_write(struct output *output, const struct report *report)
 {
 	AUTO(vector_free) struct stack_list stacks = { 0 };
 	list_stacks(output->index, (struct stack_choice){ 0 }, &stacks);
 	output->text.failed |= stacks.failed;
-	AUTO_CRASH crash = { 0 };
-	if (has_crash(output->index) && !output->err)
-		output->err = crash_open(&crash, output->index);
 	if (output->format == FORMAT_TEXT)
-		write_text(output, histogram, &stacks, &crash, trace_remarks);
+		write_text(output, report, &stacks);
 	else
-		write_json(output, histogram, &stacks, &crash, trace_remarks);
+		write_json(output, report, &stacks);
 }

@@ -3,11 +3,18 @@
 #define JCOREADDR_VIEW_REPORT_H
 
 #include "emit/output.h"
+#include "query/crash/crash.h"
 #include "query/histogram.h"
-#include "trace/remarks.h"
+#include "trace/overview.h"
 
-/* Writes one of the two, by the output's format. */
-void report_write(struct output *output, const struct histogram *histogram,
-		  const struct remarks *trace_remarks);
+/* The answers that the files of a report folder share. All are borrowed. */
+struct report {
+	const struct histogram *histogram;
+	const struct crash *crash;    /* NULL unless the JVM crashed */
+	const struct overview *trace; /* zeroed without a trace */
+};
+
+/* Writes one of the two files, by the output's format. */
+void report_write(struct output *output, const struct report *report);
 
 #endif

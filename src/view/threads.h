@@ -18,7 +18,4 @@ void thread_text(struct text *text, const struct index *index, const struct stac
 void emit_thread_members(struct emitter *out, const struct index *index,
 			 const struct listed_stack *listed);
 
-/* The same record, standing alone. */
-void thread_json(struct text *text, const struct index *index, const struct listed_stack *listed);
-
 #endif

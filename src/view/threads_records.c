@@ -109,7 +109,8 @@ void emit_thread_members(struct emitter *out, const struct index *index,
 	}
 }
 
-void thread_json(struct text *text, const struct index *index, const struct listed_stack *listed)
+static void thread_json(struct text *text, const struct index *index,
+			const struct listed_stack *listed)
 {
 	struct emitter out = emit_document(text, FORMAT_JSON);
 	emit_thread_members(&out, index, listed);

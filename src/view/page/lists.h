@@ -1,5 +1,4 @@
-/* The lists and strings of the JSON object that page.js draws. Rows are arrays, to keep it small.
- */
+/* The lists and strings of the JSON that page.js draws. Rows are arrays, to keep it small. */
 #ifndef JCOREADDR_VIEW_PAGE_LISTS_H
 #define JCOREADDR_VIEW_PAGE_LISTS_H
 

@@ -3,6 +3,7 @@
 #include "view/crash/screen.h"
 #include "view/info.h"
 #include "view/page/lists.h"
+#include "view/page/maps.h"
 #include "view/page/tables.h"
 #include "view/page/trace.h"
 #include "view/run.h"
@@ -21,18 +22,14 @@ EMBED(page_css, "page.css");
 EMBED(page_widgets_js, "widgets.js");
 EMBED(page_js, "page.js");
 
-static void add_crash(struct output *output, struct emitter *out)
+static void add_crash(struct emitter *out, const struct crash *crash)
 {
-	AUTO_CRASH crash = { 0 };
 	AUTO_TEXT lines = { 0 };
-	if (!has_crash(output->index) || output->err ||
-	    (output->err = crash_open(&crash, output->index)))
-		return;
-	crash_text(&lines, &crash);
+	crash_text(&lines, crash);
 	page_lines(out, "crash", &lines);
-	page_string(out, "signature", crash.signature);
-	if (crash.cause_count)
-		page_string(out, "cause", crash.causes->title);
+	page_string(out, "signature", crash->signature);
+	if (crash->cause_count)
+		page_string(out, "cause", crash->causes->title);
 }
 
 static void add_summary(struct emitter *out, const struct output *output,
@@ -84,22 +81,22 @@ static const char *copy_until(struct text *text, const char *template, const cha
 	return found + strlen(mark);
 }
 
-void page_write(struct output *output, const struct histogram *histogram,
-		const struct overview *trace)
+void page_write(struct output *output, const struct report *report)
 {
 	const struct index *index = output->index;
 	struct text *text = &output->text;
 	AUTO_TEXT data = { 0 };
 	struct emitter out = emit_document(&data, FORMAT_JSON);
-	add_summary(&out, output, histogram);
-	add_partial(&out, index, histogram, &trace->remarks);
-	add_crash(output, &out);
+	add_summary(&out, output, report->histogram);
+	add_partial(&out, index, report->histogram, &report->trace->remarks);
+	if (report->crash)
+		add_crash(&out, report->crash);
 	page_areas(&out, index, output->epoch);
 	page_heap_grid(&out, index, output->epoch);
-	page_classes(&out, index, histogram);
+	page_classes(&out, index, report->histogram);
 	page_compiled(&out, index);
 	page_threads(&out, index);
-	page_trace(&out, trace);
+	page_trace(&out, report->trace);
 	emit_end(&out);
 
 	const char *rest = copy_until(text, page_html, "/* page.css */");

@@ -2,11 +2,8 @@
 #ifndef JCOREADDR_VIEW_PAGE_PAGE_H
 #define JCOREADDR_VIEW_PAGE_PAGE_H
 
-#include "emit/output.h"
-#include "query/histogram.h"
-#include "trace/overview.h"
+#include "view/report.h"
 
-void page_write(struct output *output, const struct histogram *histogram,
-		const struct overview *trace);
+void page_write(struct output *output, const struct report *report);
 
 #endif
