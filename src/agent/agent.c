@@ -2,6 +2,8 @@
 #include <jvmti.h>
 
 #include "agent/logs.h"
+#include "agent/pauses.h"
+#include "agent/recording.h"
 
 static struct recorder recorder = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
@@ -26,7 +28,7 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 	recorder_enter(&recorder);
 	recorder_start(&recorder, jni);
 	recorder_leave(&recorder);
-	/* What was generated before the VM could be read. */
+	/* Asks for reports of the code that was generated before the VM could be read. */
 	(*jvmti)->GenerateEvents(jvmti, JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
 	(*jvmti)->GenerateEvents(jvmti, JVMTI_EVENT_COMPILED_METHOD_LOAD);
 }

@@ -6,7 +6,10 @@ void log_classes(struct recorder *recorder)
 {
 	struct vm *vm = recorder->vm;
 	read_classes(vm);
-	/* Reading every method, compiled or not, would be a third of the agent's work then. */
+	/*
+	 * With heap=off, reading every method would be a third of the agent's work, so it is left
+	 * out.
+	 */
 	if (!recorder->options.heap)
 		return;
 	recorder->metadata.wanted = METADATA_FIXED;
@@ -23,7 +26,7 @@ void log_classes(struct recorder *recorder)
 			*group = put_group(recorder, recorder->first_of_number);
 		} else if (!present && *group != NO_ID &&
 			   !range_contains(vm->cds, vm->model->classes.items[id].address)) {
-			/* It was unloaded in the last pause. */
+			/* The class was unloaded in the last pause. */
 			put_ending(recorder, ENTRY_CLOSE, *group,
 				   MAX(recorder->first_of_number, 1) - 1);
 			recorder->last_unloading = recorder->first_of_number;
@@ -39,7 +42,9 @@ void log_late_metadata(struct recorder *recorder)
 	for (uint32_t id = 0; id < recorder->class_groups.count; id++)
 		if (class_is_present(vm, id))
 			add_class_metadata(&recorder->metadata, id);
-	/* When each was made is not known, only that no other had its address since then. */
+	/*
+	 * These structures have no known date, but no address was reused since the last unloading.
+	 */
 	put_group(recorder, recorder->last_unloading);
 	add_metadata_areas(&recorder->metadata);
 	put_group(recorder, 0);

@@ -80,7 +80,10 @@ void log_stub(struct recorder *recorder, const char *name, struct range range)
 	put_group(recorder, host->first_epoch);
 }
 
-/* Where classes are unloaded between pauses, only a report makes it safe to read a method. */
+/*
+ * Leaves a blob unknown. If classes are unloaded between pauses, only a report makes it safe to
+ * read.
+ */
 static void log_unreported_blob(void *context, struct range blob)
 {
 	struct recorder *recorder = context;

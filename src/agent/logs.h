@@ -7,17 +7,12 @@
 #define NS_PER_MS UINT64_C(1000000)
 #define NS_PER_SECOND (1000 * NS_PER_MS)
 
-/* timeline.c. A last marker shows a trace where the recording stopped. */
+/* timeline.c */
 uint64_t monotonic_time(void);
 struct error *open_markers(struct recorder *recorder, struct range *range);
 void mark_epoch(struct recorder *recorder);
 void begin_epoch(struct recorder *recorder, enum phase phase);
 void repeat_marker(struct recorder *recorder);
-
-/* pauses.c, at a safepoint. A pause may come before the VM has been read. */
-void begin_pause(struct recorder *recorder);
-void end_pause(struct recorder *recorder);
-void record_exit(struct recorder *recorder);
 
 /* process_log.c */
 uint64_t exported_symbol(void *context, const char *name);
@@ -38,11 +33,11 @@ bool open_occupants(struct recorder *recorder);
 struct occupant *occupant_at(const struct recorder *recorder, uint64_t address);
 void end_method(struct recorder *recorder, struct occupant *method);
 
-/* Ends the blobs that were in this one's place, and gives the first epoch after them. */
+/* Ends the blobs that were in a new blob's place, and gives the first epoch after them. */
 uint32_t evict_occupants(struct recorder *recorder, struct range blob);
 void add_occupant(struct recorder *recorder, struct occupant occupant);
 
-/* Now and then, these look which methods are still there. That bounds how late a report can be. */
+/* Now and then these check which methods still exist, which limits the harm of a late report. */
 void scan_code_in_pause(struct recorder *recorder);
 void scan_code_between_pauses(struct recorder *recorder);
 

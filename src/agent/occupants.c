@@ -6,7 +6,7 @@
 #include "agent/logs.h"
 
 #define LONGEST_SWEEP_NS NS_PER_MS
-#define CODE_SCAN_SHARE 1000 /* it takes one part in this many of the time */
+#define CODE_SCAN_SHARE 1000 /* scans take at most one part in this many of the time */
 #define SHORTEST_CODE_SCAN_INTERVAL_NS (100 * NS_PER_MS)
 
 bool open_occupants(struct recorder *recorder)
@@ -55,7 +55,7 @@ static struct range contested_place(const struct recorder *recorder, const struc
 	return taken ? place : (struct range){ 0 };
 }
 
-/* The method gave way at some time from the epoch in which it was last seen. */
+/* Makes a place unknown from the epoch `seen` on, since another blob took it at an unknown time. */
 static void put_doubt(struct recorder *recorder, struct occupant *method, struct range place,
 		      uint32_t seen)
 {
@@ -66,7 +66,7 @@ static void put_doubt(struct recorder *recorder, struct occupant *method, struct
 	put_ending(recorder, ENTRY_CLOSE, put_group(recorder, seen), method->last_epoch);
 }
 
-/* Methods are freed in bursts, which can share an epoch: none of them has run for a while. */
+/* Begins an epoch for a freed method. A burst of frees shares one, as none of them ran lately. */
 static void begin_epoch_without(struct recorder *recorder, const struct occupant *method)
 {
 	uint32_t epoch = current_epoch(recorder);
@@ -103,7 +103,10 @@ uint32_t evict_occupants(struct recorder *recorder, struct range blob)
 		if (!previous)
 			continue;
 		end_method(recorder, previous);
-		/* Nothing tells when a stub's blob is freed, but it was before this one ran. */
+		/*
+		 * The VM does not report a freed stub, so the stub is taken to end where it was
+		 * reported.
+		 */
 		if (previous->last_epoch == LAST_EPOCH)
 			previous->last_epoch = previous->reported;
 		if (!previous->closed)

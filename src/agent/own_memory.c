@@ -5,7 +5,7 @@
 
 #include "base/cleanup.h"
 
-/* A member of a null pointer; no reason to look for new mappings. */
+/* A lower address comes from a null pointer, and is no reason to look for new mappings. */
 #define LOWEST_MAPPING (64 * KIB)
 #define READ_SIZE (16 * KIB)
 
@@ -110,7 +110,9 @@ static struct span view_mapped(struct own_memory *own, uint64_t address)
 			      range.end - address };
 }
 
-/* The kernel refuses to copy from a page that cannot be read. That is far cheaper than its list. */
+/*
+ * Tests a page by writing from it to a pipe, which is far cheaper than reading all mappings again.
+ */
 static bool has_appeared(struct own_memory *own, uint64_t page)
 {
 	char byte;
@@ -141,7 +143,6 @@ bool own_memory_init(struct own_memory *own, struct model *model, uint64_t in_li
 bool own_memory_copy_page(const struct own_memory *own, uint64_t address,
 			  uint8_t bytes[SAVED_PAGE_SIZE])
 {
-	/* NOLINTNEXTLINE(performance-no-int-to-ptr): the target is this process */
-	ssize_t size = write(own->probe[1], (const void *)(uintptr_t)address, SAVED_PAGE_SIZE);
+	ssize_t size = write(own->probe[1], bytes_at(address), SAVED_PAGE_SIZE);
 	return size > 0 && read(own->probe[0], bytes, size) == SAVED_PAGE_SIZE;
 }

@@ -12,7 +12,7 @@
 enum access_right {
 	UNREADABLE,
 	READABLE,
-	LIBJVM_CONSTANTS, /* which a core may omit, so the pages that are read get saved */
+	LIBJVM_CONSTANTS, /* a core may omit these, so each page that is read is saved */
 };
 
 /* Start with own_memory_init(). */
@@ -40,7 +40,7 @@ bool own_memory_init(struct own_memory *own, struct model *model, uint64_t in_li
 /* Reads the mappings again. False on failure. */
 bool own_memory_refresh(struct own_memory *own);
 
-/* Through the kernel, so it fails even if the page has just been unmapped, or its file cut. */
+/* Copies through the kernel, so a page that has just been unmapped fails instead of faulting. */
 bool own_memory_copy_page(const struct own_memory *own, uint64_t address,
 			  uint8_t bytes[SAVED_PAGE_SIZE]);
 

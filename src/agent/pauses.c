@@ -1,5 +1,7 @@
-/* What is recorded while the world is stopped. */
+#include "agent/pauses.h"
+
 #include "agent/logs.h"
+#include "agent/recording.h"
 #include "hotspot/heap/heap.h"
 #include "hotspot/hotspot.h"
 #include "hotspot/vm/classes.h"
@@ -22,7 +24,10 @@ static void take_snapshot(struct recorder *recorder)
 
 static void record_stopped_world(struct recorder *recorder)
 {
-	/* Memory may have been unmapped, and a walk follows pointers that are not sure. */
+	/*
+	 * The mappings are read again, because the walk follows pointers into memory that may be
+	 * gone.
+	 */
 	if (!own_memory_refresh(&recorder->own)) {
 		recorder_fail(recorder, error_from_errno("cannot read /proc/self/maps"));
 		return;
@@ -52,8 +57,10 @@ void begin_pause(struct recorder *recorder)
 		record_stopped_world(recorder);
 	if (recorder->vm && recorder_can_walk(recorder))
 		recorder->listed_classes = count_listed_classes(recorder->vm);
-	/* The agent's own writing is not the collector's work, and a crash in the pause loses
-	 * nothing. */
+	/*
+	 * Written now, the snapshot is not charged to the collector, and survives a crash in the
+	 * pause.
+	 */
 	if (!recorder->failure)
 		recorder_fail(recorder, sidecar_flush(&recorder->writer, &recorder->model));
 	begin_epoch(recorder, PHASE_COLLECTOR);

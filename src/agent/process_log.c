@@ -27,7 +27,7 @@ void log_pages(struct recorder *recorder)
 		put_page(recorder, own->unsaved_pages.items[--own->unsaved_pages.count]);
 }
 
-/* The first page tells one build from another. That of any other file may be the user's data. */
+/* A library's first page identifies its build. Other files are not saved: they may be user data. */
 static bool starts_library(const struct own_memory *own, size_t i)
 {
 	const struct mapping_record *mappings = own->mappings.items;

@@ -15,7 +15,7 @@
 /* The blob that holds, or last held, a part of the code cache. */
 struct occupant {
 	struct range blob;
-	uint64_t name; /* its address */
+	uint64_t name; /* the address of the blob's name */
 	uint32_t group;
 	uint32_t code; /* NO_ID for a stub's blob */
 	uint32_t compile_id;
@@ -27,7 +27,7 @@ struct occupant {
 
 struct recorded_thread {
 	uint32_t group;       /* NO_ID once it is closed */
-	uint32_t last_listed; /* one more than the epoch */
+	uint32_t last_listed; /* one more than the epoch in which the VM last listed it */
 };
 
 struct watch {
@@ -59,11 +59,11 @@ struct recorder {
 
 	/* pauses.c */
 	uint32_t pause_before_last;
-	uint32_t last_pause;   /* the epoch in which it began */
-	uint32_t collections;  /* at its end */
+	uint32_t last_pause;   /* the epoch in which the last pause began */
+	uint32_t collections;  /* the VM's count at the end of that pause */
 	uint32_t silent_until; /* one more than the last epoch with an unreported collection */
 	unsigned pause_depth;
-	size_t listed_classes; /* when it began; 0 if not known */
+	size_t listed_classes; /* the count as that pause began; 0 if not known */
 
 	/* process_log.c */
 	void *libjvm;
@@ -72,7 +72,7 @@ struct recorder {
 	/* class_log.c */
 	struct metadata_reader metadata;
 	VECTOR(uint32_t) class_groups; /* NO_ID while a class has no open regions */
-	uint32_t last_unloading;       /* the epoch after it */
+	uint32_t last_unloading;       /* the epoch after classes were last unloaded */
 
 	/* thread_log.c */
 	VECTOR(struct recorded_thread) threads;
@@ -86,8 +86,7 @@ struct recorder {
 	/* occupants.c */
 	VECTOR(struct occupant) occupants;
 	uint32_t *occupant_numbers; /* one more than the id, for each granule of the code cache */
-	VECTOR(uint32_t)
-	living_methods;      /* as occupants; those that ended go at the next code scan */
+	VECTOR(uint32_t) living_methods; /* ids of occupants; each code scan drops the ended */
 	uint32_t last_sweep; /* the epoch that began with the last burst of freed methods */
 	uint32_t last_code_scan;
 	uint64_t code_scan_at;
@@ -97,28 +96,11 @@ struct recorder {
 	VECTOR(struct watch) watches;
 };
 
-/* Opens the sidecar. The address is any in libjvm. */
-struct error *recorder_open(struct recorder *recorder, const void *in_libjvm);
-
-/* Takes the lock. False if nothing is to be recorded, but leave all the same. */
+/* Takes the lock. False if nothing is to be recorded, but recorder_leave() must follow anyway. */
 bool recorder_enter(struct recorder *recorder);
 
-/* Writes what was recorded, or on any failure warns once and stops for good. */
-void recorder_leave(struct recorder *recorder);
-
-/*
- * The same, but writing may wait for a later callback if the last was a moment ago. For new code,
- * which comes in bursts.
- */
-void recorder_leave_lazily(struct recorder *recorder);
-
-/* These are called between the two. */
-
-/* Reads the VM. `jni_env` is the calling thread's. */
-void recorder_start(struct recorder *recorder, const void *jni_env);
+/* Keeps the first error, which ends the recording when the callback leaves. Takes NULL. */
 void recorder_fail(struct recorder *recorder, struct error *err);
-void recorder_flush(struct recorder *recorder);
-void recorder_finish(struct recorder *recorder);
 
 /* Whether a pause stops all moving and freeing, so that the heap and the VM's lists can be read. */
 bool recorder_can_walk(const struct recorder *recorder);

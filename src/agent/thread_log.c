@@ -10,7 +10,7 @@ static void close_thread(struct recorder *recorder, uint32_t id, uint32_t last_e
 	thread->group = NO_ID;
 }
 
-/* A thread that is `starting` now can give its stack an epoch of its own. */
+/* Records a thread. If it is `starting` on a stack that another had, a new epoch parts the two. */
 static uint32_t log_thread(struct recorder *recorder, uint64_t address, const char *name,
 			   bool starting)
 {

@@ -76,7 +76,9 @@ void begin_epoch(struct recorder *recorder, enum phase phase)
 		recorder->number++;
 		recorder->first_of_number = recorder->epoch;
 	}
-	/* A core must show a pause at once, but it can join other records only once written. */
+	/*
+	 * The stamp tells a core its epoch. A pause is stamped at once, other epochs once written.
+	 */
 	if (phase != PHASE_PROGRAM || recorder->phase != PHASE_PROGRAM)
 		recorder->stamp.epoch = recorder->epoch;
 	recorder->phase = phase;

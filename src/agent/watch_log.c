@@ -10,7 +10,7 @@ uint64_t referenced_address(const void *reference)
 	return *(const volatile uint64_t *)slot;
 }
 
-/* Under other collectors an object has no one address in an epoch. */
+/* Whether an object has one address for a whole epoch, which only a pausing collector ensures. */
 static bool can_locate(const struct recorder *recorder)
 {
 	return recorder->vm && !recorder->stopped && !recorder->pause_depth &&

@@ -25,8 +25,8 @@ struct memory {
 	struct span (*view)(const struct memory *memory, uint64_t address);
 
 	/*
-	 * The same, but what only a mapped file could supply is unreadable. Searches use it: the
-	 * process wrote what they look for, and they must not make a file seem needed.
+	 * Like view(), but bytes that only a mapped file could supply are unreadable. Searches use
+	 * it: they look for what the process wrote, and must not make a missing file seem needed.
 	 */
 	struct span (*view_written)(const struct memory *memory, uint64_t address);
 };
@@ -52,7 +52,7 @@ static inline bool memory_readable(const struct memory *memory, uint64_t address
 	return memory_view(memory, address).bytes != NULL;
 }
 
-/* For a pointer that a search tries, and that may lead anywhere. */
+/* Whether the process wrote at an address. Tests a pointer that a search has only guessed. */
 static inline bool memory_was_written(const struct memory *memory, uint64_t address)
 {
 	return memory->view_written(memory, address).bytes != NULL;

@@ -42,7 +42,7 @@ static inline char *text_room(struct text *text, size_t size)
 	return text->items + text->count;
 }
 
-/* Copies a short source with padding after it into such room, and gives the new end. */
+/* Copies a source that has padding after it into the room of text_room(), and gives the new end. */
 static inline char *put_padded_bytes(char *end, const char *bytes, size_t length)
 {
 	for (size_t done = 0; done < length; done += TEXT_PADDING)
@@ -50,7 +50,7 @@ static inline char *put_padded_bytes(char *end, const char *bytes, size_t length
 	return end + length;
 }
 
-/* As text_bytes(), for such a source. Saves a library call. */
+/* Like text_bytes(), for a source that has padding after it. Saves a library call. */
 static inline void text_padded_bytes(struct text *text, const char *bytes, size_t length)
 {
 	char *end = text_room(text, length);
@@ -84,7 +84,7 @@ static inline void text_char(struct text *text, char c)
 void text_number(struct text *text, const char *before, uint64_t value);
 void text_signed(struct text *text, const char *before, int64_t value);
 
-/* Needs no more room than the padding. */
+/* Writes an address in hex, for which the padding is room enough, and gives the new end. */
 ALWAYS_INLINE char *put_address(char *end, uint64_t address)
 {
 	unsigned unused_bits = __builtin_clzll(address | 1) & ~3;

@@ -13,7 +13,7 @@
 
 static struct staged_file *open_files;
 
-/* What all the other inputs allow. */
+/* The permissions that all the other inputs allow. */
 static struct {
 	mode_t mode;
 	gid_t group;
@@ -108,7 +108,7 @@ static bool restrict_to_sources(int fd)
 	return !(made.st_mode & DEFFILEMODE & ~allowed) || fchmod(fd, made.st_mode & allowed) == 0;
 }
 
-/* A link cannot replace a file, so the way to its name leads through a temporary one. */
+/* Gives an unnamed file a temporary name first, because link() cannot replace a file. */
 static struct error *complete(struct staged_file *file)
 {
 	char self[sizeof("/proc/self/fd/-2147483648")];
@@ -137,7 +137,7 @@ static struct error *make_folder(const char *path, const struct staged_file *mem
 
 static struct error *publish(struct staged_file *files, size_t count, const char *new_folder)
 {
-	/* Whatever needs space comes before the first file is replaced. */
+	/* Every step that needs disk space comes before the first file is replaced. */
 	struct error *err = NULL;
 	for (size_t i = 0; i < count && !err; i++)
 		err = complete(&files[i]);

@@ -19,7 +19,7 @@ void text_json_in_html(struct text *text, const struct text *json);
 /* A CSV cell: the terminal's form, quoted if need be, with ' before a would-be formula. */
 void text_csv(struct text *text, const char *raw);
 
-/* Turns what was appended since `start`, already safe for a terminal, into such a cell. */
+/* Makes a CSV cell of what was appended since `start`, which is already safe for a terminal. */
 void text_seal_csv(struct text *text, size_t start);
 
 #endif

@@ -25,7 +25,7 @@ struct output {
 /* Writes what is buffered. False after a failure, which output_finish() will give. */
 bool output_flush(struct output *output);
 
-/* The same for a text that was built elsewhere, which is then empty. */
+/* Like output_flush(), for a text that was built elsewhere. That text is then empty. */
 bool output_write(struct output *output, struct text *text);
 
 /* Ends a line, and flushes when enough has gathered. */

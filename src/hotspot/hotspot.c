@@ -58,7 +58,7 @@ static struct error *read_pointer_modes(struct vm *vm)
 		oop_shift = vm_static(vm, entries->oop_shift);
 		vm->oop_size = 4;
 	}
-	/* The flag is on its way out; without it, class pointers are always compressed. */
+	/* HotSpot is dropping this flag; a VM without it always compresses class pointers. */
 	if (vm_flag(vm, "UseCompressedClassPointers") ||
 	    !vm_has_flag(vm, "UseCompressedClassPointers")) {
 		facts->traits |= VM_COMPRESSED_CLASS_POINTERS;
@@ -108,7 +108,7 @@ static void add_landmark(struct vm *vm, enum landmark_kind kind, struct vm_entry
 			    { vm_static(vm, vm->entries.heap) + member.value, 0, kind, 0 });
 }
 
-/* What tells a trace how long the addresses have had the meaning that the core shows. */
+/* Adds the facts from which a trace can tell since when the core's picture of memory holds. */
 static void read_past(struct vm *vm)
 {
 	add_landmark(vm, LANDMARK_COLLECTION_COUNTER, vm->entries.heap_collections);

@@ -36,7 +36,7 @@ struct table {
 	uint32_t record_size;
 	const uint32_t *checksums;
 	atomic_bool *verified; /* per block; NULL if the table never left memory */
-	bool is_mapping;       /* of its own, which closing the index unmaps */
+	bool is_mapping;       /* the table has a mapping of its own, which is unmapped at close */
 };
 
 struct index {

@@ -34,13 +34,15 @@ struct error *index_open(int fd, struct index **out);
 /* Takes over a finished model's tables, leaving the model empty. */
 struct error *index_from_model(struct model *model, struct index **out);
 
-/* Borrows them instead. The model outlives the index, and its tables must not grow. */
+/* Borrows a finished model's tables. The model outlives the index, and its tables must not grow. */
 struct error *index_over_model(const struct model *model, struct index **out);
 
-/* Makes a mapping of whole records one of the tables of an index from a model, and its own. */
+/* Makes a mapping of whole records a table of an index from a model. The index then owns it. */
 void index_adopt_mapping(struct index *index, enum section section, struct span mapping);
 
-/* Makes these tables of a mapped index the model's. Takes over the model, and leaves it empty. */
+/*
+ * Replaces some tables of a mapped index by a model's. Takes over the model, and leaves it empty.
+ */
 void index_replace(struct index *index, struct model *model, const enum section *sections,
 		   size_t count);
 
@@ -121,7 +123,7 @@ static inline const struct run_record *index_run(const struct index *index)
 	return index_count(index, SECTION_RUNS) ? index_record(index, SECTION_RUNS, 0) : NULL;
 }
 
-/* NULL for a VM flag that is at its default. */
+/* The value of a VM flag, or NULL if it is at its default. */
 const char *index_flag_value(const struct index *index, const char *name);
 
 /* The next level out of an inline chain, or NO_ID. */

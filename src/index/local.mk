@@ -1,5 +1,7 @@
 libjcoreaddr_a_SOURCES += \
 	src/index/access.c \
+	src/index/answer.c \
+	src/index/answer.h \
 	src/index/format.h \
 	src/index/index.h \
 	src/index/narrow.c \
@@ -7,5 +9,6 @@ libjcoreaddr_a_SOURCES += \
 	src/index/resolve.c \
 	src/index/resolve.h \
 	src/index/resolve_heap.c \
+	src/index/resolve_heap.h \
 	src/index/resolver.h \
 	src/index/write.c

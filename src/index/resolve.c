@@ -1,4 +1,7 @@
 /* Finds the innermost region at an address and says what it is. */
+#include "index/resolve.h"
+
+#include "index/resolve_heap.h"
 #include "index/resolver.h"
 
 #define NEVER_MAPPED (4 * KIB)
@@ -273,28 +276,4 @@ uint32_t method_line(const struct index *index, uint32_t method, int32_t bci)
 			best = &rows[i];
 	}
 	return best ? best->line : 0;
-}
-
-const char *answer_status_name(enum answer_status status)
-{
-	static const char *const names[] = { "exact", "approximate", "unknown" };
-	return names[status];
-}
-
-const char *answer_kind_name(enum answer_kind kind)
-{
-	static const char *const names[KIND_COUNT] = {
-		"object",   "heap", "compiled", "interpreter", "stub",
-		"metadata", "gc",   "stack",    "native",      "unmapped",
-	};
-	return names[kind];
-}
-
-const char *answer_part_name(enum answer_part part)
-{
-	static const char *const names[] = {
-		NULL,      "header",  "length", "field", "static",
-		"element", "padding", "code",   "stubs", "data",
-	};
-	return names[part];
 }

@@ -1,4 +1,5 @@
-/* Resolves an address of the heap to its object and part, or to its gap. */
+#include "index/resolve_heap.h"
+
 #include "index/resolver.h"
 
 #define ARRAY_LENGTH_SIZE 4
@@ -178,7 +179,7 @@ static void stop_at(struct range *range, uint64_t address, uint64_t edge)
 		range->end = MIN(range->end, edge);
 }
 
-/* The extent is all that has the same answer: it lies between chunks, and in one space or none. */
+/* Answers for an address that is in no chunk. The extent is the range that gets the same answer. */
 static void resolve_between_chunks(const struct index *index, const struct epoch_record *heap,
 				   uint64_t address, struct answer *answer)
 {

@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_INDEX_RESOLVER_H
 #define JCOREADDR_INDEX_RESOLVER_H
 
-#include "index/resolve.h"
+#include "index/answer.h"
 
 static inline void answer_unsure(struct answer *answer, enum answer_status status,
 				 const char *reason)
@@ -33,9 +33,5 @@ static inline uint32_t find_floor(const struct index *index, enum section sectio
 		i, count, record_key(index_record(index, section, first + i), key_size) > key);
 	return next ? first + next - 1 : NO_ID;
 }
-
-/* Answers for an address of the heap. `address` is the answer's own, in the heap's main view. */
-void resolve_heap(const struct index *index, uint64_t address, uint32_t epoch,
-		  struct answer *answer);
 
 #endif

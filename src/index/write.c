@@ -49,7 +49,7 @@ static struct error *write_table(int fd, const struct table *table)
 
 struct error *index_write(const struct index *index, int fd)
 {
-	/* Fresh checksums must not bless damage in an index that is being copied. */
+	/* An index that is copied is checked first, or new checksums would hide its damage. */
 	struct error *err = index_check_all(index);
 	struct framing framing = plan(index);
 	if (!err)

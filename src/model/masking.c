@@ -10,12 +10,15 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 
 /*
- * A shorter value would match unrelated text. Of a longer one, its words and its start are sought.
+ * A shorter value is not sought in other text, where it would match by chance. A longer value is
+ * sought by its words and its start.
  */
 #define SHORTEST_SOUGHT 6
 #define LONGEST_SOUGHT 256
 
-/* Past this many values that start the same, every word that starts so is hidden. */
+/*
+ * If more values than this share a start, every word with that start is hidden, to bound the time.
+ */
 #define LONGEST_CHAIN 64
 
 #define LONGEST_SWITCH 40
@@ -70,8 +73,8 @@ static void remember(struct masker *masker, struct piece value)
 }
 
 /*
- * A mode such as "server" also names threads, and a count turns up by chance. So those are sought
- * elsewhere only if their name says that they are secret.
+ * Remembers a word to hide in other text. Words such as "server" and small numbers turn up by
+ * chance, so they count only if the name of their setting says that they are secret.
  */
 static void remember_word(struct masker *masker, struct piece word, bool has_secret_name)
 {
@@ -128,7 +131,7 @@ static bool takes_private_options(const char *word)
 	       starts_with(word, "-javaagent:") || starts_with(word, "-Xrun");
 }
 
-/* Any other word may be the rest of a value that has blanks in it. */
+/* Whether a word is an option of the JVM, rather than the rest of a value that has blanks in it. */
 static bool is_jvm_option(const char *word)
 {
 	return starts_with(word, "-D") || takes_private_options(word) ||
@@ -277,7 +280,10 @@ static size_t hidden_at(const struct masker *masker, const char *text)
 	return longest >= LONGEST_SOUGHT ? longest + strcspn(text + longest, " ") : longest;
 }
 
-/* Both kinds are found in the text as it was, so that one cannot hide the name of another. */
+/*
+ * Known values and secret forms are both sought in the original text, so that hiding one cannot
+ * spoil the search for another.
+ */
 void mask_text(const struct masker *masker, char *text)
 {
 	if (masker->shows_all)

@@ -9,7 +9,7 @@
 #include "base/id_map.h"
 #include "base/vector.h"
 
-/* Remembers the values that it has hidden. A zeroed one is ready. */
+/* Remembers the values that it has hidden. A zeroed masker is ready for use. */
 struct masker {
 	bool shows_all;
 	VECTOR(struct hidden_value {
@@ -38,7 +38,7 @@ void mask_command(struct masker *masker, char *command);
 void mask_flag(struct masker *masker, const char *name, char *value);
 void mask_variable(struct masker *masker, const char *name, char *value);
 
-/* For a NAME=VALUE of the environment that is never shown, but that a text may repeat. */
+/* Learns a NAME=VALUE of the environment, which is never shown but which other text may repeat. */
 void learn_variable(struct masker *masker, const char *variable);
 
 /*

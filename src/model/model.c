@@ -116,6 +116,7 @@ struct error *model_finish(struct model *model)
 	link_regions(model);
 	VECTOR_SORT(&model->members, compare_members);
 	VECTOR_SORT(&model->watches, compare_watches);
+	model->finished = true;
 	return NULL;
 }
 

@@ -16,6 +16,7 @@ struct model {
 	struct vm_record vm;
 	struct string_pool strings;
 	struct masker masker;
+	bool finished;
 	bool failed; /* for a source whose own allocation failed */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `member` is a declarator */
 #define DECLARE_TABLE(section, member, type) VECTOR(type) member;

@@ -220,7 +220,7 @@ enum region_type {
 	REGION_TYPE_COUNT,
 };
 
-/* One name of a REGION_UNKNOWN_CODE. */
+/* The name of a REGION_UNKNOWN_CODE whose method was replaced at an unknown time. */
 #define REPLACED_UNREPORTED                                                                        \
 	"the code here was replaced at about that time, before the VM told the agent"
 
@@ -312,12 +312,12 @@ struct epoch_record {
 	uint32_t reserved;
 };
 
-/* One of those reasons. */
+/* An `unknown_reason` that both the agent and the analyzer give. */
 #define SILENT_COLLECTION "a collection ran in this epoch without telling the agent"
 
 /*
- * The agent stores to an epoch's marker as it begins, and to the next byte to repeat that. The
- * markers fill a square by columns, so that each of a run of epochs has a page of its own.
+ * The agent stores to an epoch's marker byte when the epoch begins, and to the byte after it to
+ * repeat the mark. Markers fill a square by columns, so consecutive epochs use different pages.
  */
 #define MARKER_STRIDE 2
 #define MARKER_SQUARE_SIDE UINT64_C(4096)
@@ -344,7 +344,8 @@ struct run_record {
 };
 
 /*
- * Before each marker, the agent stores to a place in this area below them that the run's id picks.
+ * Before each marker the agent stores to one byte of this area, which identifies the run in a
+ * trace.
  */
 #define SIGNATURE_AREA_SIZE MIB
 
@@ -473,7 +474,7 @@ static inline bool is_fault_signal(uint32_t signal)
 	return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
 }
 
-/* Not one by which a debugger stops a process for its core. */
+/* False for the signals by which a debugger stops a process to take its core. */
 static inline bool is_fatal_signal(uint32_t signal)
 {
 	return signal && signal != SIGSTOP && signal != SIGTSTP && signal != SIGINT;

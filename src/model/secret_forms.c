@@ -109,7 +109,7 @@ static bool is_plain_number(struct piece value)
 
 static struct piece value_of_setting(const char *name, char *equals, bool only_secret_names)
 {
-	/* The second of these is a comparison in a failed assertion. */
+	/* "==" is a comparison, as in a failed assertion, and no setting. */
 	if (name == equals || equals[1] == '=')
 		return (struct piece){ 0 };
 	bool is_secret = is_secret_name(name, equals - name);

@@ -22,7 +22,9 @@ enum name_kind {
 
 bool is_harmless_name(enum name_kind kind, const char *name, size_t length);
 
-/* Such a name only makes more get hidden; no value is shown for lack of one. */
+/*
+ * Whether a name suggests a secret. This only hides more: other values are not shown because of it.
+ */
 bool is_secret_name(const char *name, size_t length);
 
 /*

@@ -16,7 +16,7 @@ struct sweep {
 /* Takes the model's regions as they are now. */
 void sweep_begin(struct sweep *sweep, const struct model *model);
 
-/* What is left of a mapping. They are given in ascending order. */
+/* Cuts off the start of a mapping that lies in a known region. Mappings come in ascending order. */
 struct range past_known(struct sweep *sweep, struct range range);
 
 void sweep_end(struct sweep *sweep, struct model *model);

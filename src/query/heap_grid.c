@@ -1,6 +1,7 @@
 #include "query/heap_grid.h"
 
 #include "index/resolve.h"
+#include "index/resolve_heap.h"
 
 #define MAX_HEAP_CELLS 1024
 #define MAX_CELLS_WITH_FREE 4096

@@ -63,7 +63,7 @@ struct entry_header {
 	uint32_t size;
 };
 
-/* In the agent's own memory, where a core shows it. */
+/* Lies in the agent's own memory, so that a core tells which run and epoch it was taken in. */
 struct run_stamp {
 	uint64_t id[2];
 	uint64_t epoch;

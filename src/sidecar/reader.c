@@ -57,7 +57,7 @@ static bool append_rows(struct raw_vector *table, size_t row_size, const void *r
 #define APPEND_ROWS(table, rows, size)                                                             \
 	append_rows(&(table)->raw, sizeof(*(table)->items), rows, size)
 
-/* Interning them again gives the same ids, and lets a core that is read later share them. */
+/* Interning the strings again gives the same ids, and lets a core that is read later share them. */
 static bool add_strings(struct string_pool *pool, const char *text, size_t size)
 {
 	size_t expected = pool->text.count;
@@ -233,7 +233,7 @@ static bool is_string(const struct model *model, string_id id)
 	return !id || id < model->strings.text.count;
 }
 
-/* An index checks each id as it is used; these are used straight from the model. */
+/* Checks the ids that are used straight from the model. An index checks the others as it reads. */
 static bool model_is_consistent(const struct model *model, const struct process_map *process)
 {
 	bool valid = true;

@@ -40,7 +40,7 @@ static struct error *append(struct sidecar_writer *writer, const void *bytes, si
 		return NULL;
 	}
 	struct error *err = error_from_errno("cannot write the sidecar");
-	/* Half a frame is of no use, and its room may let the last one in. */
+	/* Half a frame is of no use, and cutting it off may make room for the closing frame. */
 	if (!ftruncate(writer->fd, (off_t)writer->size))
 		lseek(writer->fd, 0, SEEK_END);
 	return err;

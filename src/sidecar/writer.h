@@ -29,7 +29,10 @@ struct sidecar_writer {
 	SIDECAR_TABLES(COUNT_ROWS)
 #undef COUNT_ROWS
 
-	/* Where the data of the last snapshot's chunks lies in the file's, by its hash. */
+	/*
+	 * The chunks of the last snapshot by their hash, so that an unchanged chunk is written
+	 * once.
+	 */
 	struct id_map chunk_numbers;
 	VECTOR(uint64_t) chunk_offsets;
 	uint64_t chunk_data_size;

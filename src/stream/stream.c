@@ -45,7 +45,10 @@ static size_t read_input(struct stream *stream, void *buffer, size_t capacity)
 
 static struct error *choose_codec(struct stream *stream)
 {
-	/* A pipe may give a byte at a time. Wait for more only while they could be a magic. */
+	/*
+	 * A pipe may give a byte at a time, so wait for more while the bytes so far could start a
+	 * magic.
+	 */
 	struct flow *flow = &stream->flow;
 	const struct codec *codec;
 	while ((codec = codec_for(stream->input, flow->in_size)) &&

@@ -141,7 +141,8 @@ const char *health_mark_fault(const struct health *health, uint64_t object, uint
 		return NULL;
 	bool is_pointer = (mark & MARK_LOCK_MASK) != MARK_UNLOCKED ||
 			  (mark & MARK_BIASED_MASK) == MARK_BIASED;
-	return is_pointer && mark < USER_SPACE_END ? NULL : "the mark word is not valid";
+	return is_pointer && mark < arch_address_limit(vm->arch) ? NULL
+								 : "the mark word is not valid";
 }
 
 bool health_is_in_eden(const struct health *health, uint64_t address)
@@ -162,9 +163,9 @@ bool health_may_be_half_built(const struct health *health, uint64_t address)
 	if (health->condition == HEAP_EVACUATING ||
 	    health->details->vm->collector->capability == CAP_SHENANDOAH)
 		return true;
-	size_t next = heap_map_buffer_from(map, address + 1);
-	if (next && address < map->buffers.items[next - 1].top)
-		return map->buffers.items[next - 1].running;
+	const struct heap_buffer *buffer = heap_map_buffer(map, address);
+	if (buffer && address < buffer->top)
+		return buffer->running;
 	const struct heap_space *space = heap_map_space(map, address);
 	return map->allocating && space && space->traits & SPACE_ALLOCATING;
 }

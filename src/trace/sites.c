@@ -1,5 +1,6 @@
 #include "trace/sites.h"
 
+#include "index/resolve_heap.h"
 #include "model/java_types.h"
 
 #define MAX_SITES 65536

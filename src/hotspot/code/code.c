@@ -5,7 +5,7 @@
 #include "hotspot/code/metadata.h"
 #include "hotspot/vm/text.h"
 
-#define STUB_DESC_NAME 2 /* its third word */
+#define STUB_DESC_NAME 2 /* the word of a StubCodeDesc that points to its name */
 
 struct code_reader {
 	struct code_cache cache;
@@ -28,7 +28,7 @@ static void add_stub(struct code_reader *reader, struct range stub, uint64_t nam
 				     stub.start - blob->start);
 }
 
-/* The list of single stubs is not exported. Without libjvm's .symtab, their blob names them. */
+/* Only libjvm's .symtab leads to the list of stubs. Without it, a stub is named after its blob. */
 static void add_stubs(struct code_reader *reader)
 {
 	struct vm *vm = reader->cache.vm;

@@ -1,4 +1,4 @@
-/* The code cache: heaps of blobs. */
+/* The code cache: a few heaps of blobs. A blob holds a compiled method, or stubs of the VM. */
 #ifndef JCOREADDR_HOTSPOT_CODE_CODE_CACHE_H
 #define JCOREADDR_HOTSPOT_CODE_CODE_CACHE_H
 
@@ -26,15 +26,13 @@ struct code_cache {
 
 struct code_cache find_code_cache(struct vm *vm);
 
-/*
- * The same, and adds a region for each of them and for each of the interpreter's codelets.
- */
+/* Like the function above, and adds a region for each heap and each codelet of the interpreter. */
 struct code_cache open_code_cache(struct vm *vm);
 
 /* The blob that holds an address; empty if there is none. */
 struct range blob_at(const struct code_cache *cache, uint64_t address);
 
-/* Whether the cache shows free space or another blob in its place. Damage shows neither. */
+/* Whether a compiled method's place now holds free space or another blob. False on damage. */
 bool is_method_gone(const struct code_cache *cache, uint64_t blob, uint32_t compile_id);
 
 void for_each_blob(struct code_cache *cache, void (*visit)(void *context, struct range blob),

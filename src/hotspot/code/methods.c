@@ -5,7 +5,7 @@
 #include "hotspot/vm/packed.h"
 #include "hotspot/vm/text.h"
 
-/* Each byte holds a small step in bci and line; this one announces two full integers. */
+/* A byte of a line table holds small steps in bci and line. This byte announces two large steps. */
 #define LINE_ESCAPE 0xff
 #define LINE_STEP_BITS 3
 

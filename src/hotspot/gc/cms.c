@@ -7,12 +7,12 @@
 #include "hotspot/vm/flags.h"
 #include "hotspot/vm/header.h"
 
-/* ParNew's forwarding to the address 4, which it sets while it promotes the object. */
+/* While ParNew promotes an object, it forwards that object to the address 4. */
 #define MARK_CLAIMED (4 | MARK_FORWARDED)
 
 #define FIRST_WITHOUT_DEFNEW 9
 
-/* What is left of the block that small objects are cut from has no header. */
+/* CMS cuts small objects from one block, whose unused rest has no header. */
 struct cms_state {
 	uint64_t linear_block;
 	uint64_t linear_block_size;
@@ -64,7 +64,10 @@ static uint64_t free_block_size(const struct vm *vm, uint64_t address)
 	uint64_t first = vm_get(vm, address, entries->cms_chunk_words);
 	if (!vm_has(vm, VM_COMPRESSED_OOPS))
 		return vm_get(vm, address, entries->cms_chunk_previous) & 1 ? first * HEAP_WORD : 0;
-	/* The size shares the mark word with the flag, since a narrow class pointer may be odd. */
+	/*
+	 * With compressed class pointers, a free block keeps its size and its flag in the mark
+	 * word.
+	 */
 	uint64_t sized = first >> entries->cms_free_shift.value % 64;
 	bool is_free = (first & MARK_BIASED_MASK) == MARK_UNLOCKED && (sized & 1);
 	return is_free ? (sized >> 1) * HEAP_WORD : 0;

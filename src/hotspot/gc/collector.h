@@ -13,7 +13,7 @@ struct collector {
 	const char *flag;
 	enum capability capability;
 	bool has_card_table;
-	bool frees_only_in_pauses; /* objects and classes, and moves objects only then */
+	bool frees_only_in_pauses; /* it moves and frees objects and classes only then */
 	uint64_t claimed_mark; /* if set, the mark of an object whose copy may or may not exist */
 
 	/*
@@ -27,7 +27,10 @@ struct collector {
 	/* The present address of the object that a non-null reference names; 0 if not known. */
 	uint64_t (*current_object)(const struct vm *vm, uint64_t reference);
 
-	/* The i-th of POSSIBLE_COPIES of what a bare address of unknown age named, or 0. */
+	/*
+	 * Where an object may have moved to, if its address is stale: the i-th of POSSIBLE_COPIES,
+	 * or 0.
+	 */
 	uint64_t (*possible_copy)(const struct vm *vm, uint64_t address, unsigned i);
 
 	/* For a heap that is mapped several times: the same place in the model's range. */
@@ -43,7 +46,9 @@ struct collector {
 	uint64_t (*next_live)(const struct vm *vm, const struct heap_space *space,
 			      uint64_t address);
 
-	/* The same as a bit for each word of the space, where the core has them so; else NULL. */
+	/*
+	 * The space's marks as one bit for each word, or NULL if the core has them in another form.
+	 */
 	const uint8_t *(*marks_of)(const struct vm *vm, const struct heap_space *space);
 
 	/* Whether the spaces' `marked_bytes` are what the collector itself has counted. */

@@ -4,7 +4,7 @@
 
 #define MAX_REGIONS (1 << 22)
 
-/* The tags were renumbered more than once, but these bits kept their meaning. */
+/* A region's tag tells its type. Releases renumber the tags, but these bits keep their meaning. */
 #define TAG_FREE 0
 #define TAG_EDEN 2
 #define TAG_SURVIVOR 3

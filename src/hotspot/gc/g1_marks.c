@@ -6,10 +6,12 @@
 
 #define MAX_STRUCTURE_SIZE (4 * KIB)
 
-/* Both bitmaps, and the pointers to them, lie this early in the marking object. */
+/* G1's marking object holds both bitmaps, and the pointers to them, within this many bytes. */
 #define MARKING_PREFIX 512
 
-/* A bitmap object: the heap that it covers, then soon the address of its bits and their number. */
+/*
+ * A bitmap object holds the range of the heap, then soon the address of its bits and their number.
+ */
 struct bitmap {
 	uint64_t heap_start;
 	uint64_t heap_words;
@@ -34,7 +36,7 @@ static uint64_t read_bitmap(const struct vm *vm, uint64_t address)
 	return 0;
 }
 
-/* The object has a vtable pointer in some releases. */
+/* Reads the bitmap object behind a pointer, skipping the vtable pointer that some releases have. */
 static uint64_t bitmap_behind(const struct vm *vm, uint64_t pointer)
 {
 	uint64_t object = memory_u64(vm->memory, pointer);

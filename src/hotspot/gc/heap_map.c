@@ -45,7 +45,8 @@ const struct heap_space *heap_map_space(const struct heap_map *map, uint64_t add
 	return space && address < space->record.top ? space : NULL;
 }
 
-size_t heap_map_buffer_from(const struct heap_map *map, uint64_t address)
+const struct heap_buffer *heap_map_buffer(const struct heap_map *map, uint64_t address)
 {
-	return address ? VECTOR_FIRST_ABOVE(&map->buffers, start, address - 1) : 0;
+	size_t next = VECTOR_FIRST_ABOVE(&map->buffers, start, address);
+	return next ? &map->buffers.items[next - 1] : NULL;
 }

@@ -11,7 +11,7 @@ enum space_trait {
 	SPACE_EVACUATING = 1 << 2,   /* its objects may have been copied, even outside a pause */
 	SPACE_FREE_LIST = 1 << 3,    /* free blocks lie between its objects */
 	SPACE_COPY_TARGET = 1 << 4,  /* a pause copies objects straight to its top */
-	SPACE_LINKED_MARKS = 1 << 5, /* marks that look forwarded only link new copies in a list */
+	SPACE_LINKED_MARKS = 1 << 5, /* what looks like forwarding only links new copies */
 };
 
 struct heap_space {
@@ -19,7 +19,7 @@ struct heap_space {
 	unsigned traits;         /* enum space_trait */
 	uint64_t handle;         /* the collector's own structure for it */
 	uint64_t marked_until;   /* below this, only what next_live() finds is an object */
-	uint64_t marked_bytes;   /* what the walk found there */
+	uint64_t marked_bytes;   /* the live bytes that the walk found below that */
 	uint64_t unmarked_until; /* below this, objects of unloaded classes may lie unmarked */
 	uint64_t moving_from;    /* if set, objects from here on may be half moved */
 };
@@ -34,7 +34,7 @@ struct heap_buffer {
 	bool running; /* its last object may have no header yet */
 };
 
-/* An array whose copy's length field counts the collector's progress through it. */
+/* A copied array whose length field the collector is using to count its progress through it. */
 struct array_in_progress {
 	uint64_t copy;
 	uint64_t size;
@@ -59,24 +59,26 @@ struct heap_map {
 };
 
 /*
- * Gives the new space, until the next is added. Gives NULL for an empty range, and for bounds that
- * are out of order or outside the heap, which count as damaged.
+ * Adds a space, and gives a pointer that is valid until the next is added. Gives NULL for an empty
+ * range, and for bounds that are out of order or outside the heap, which count as damaged.
  */
 struct heap_space *heap_map_add(struct heap_map *map, struct vm *vm, const char *name,
 				unsigned traits, uint64_t start, uint64_t top, uint64_t end);
 
 void heap_map_free(struct heap_map *map);
 
-/* Between the starts and the tops of all spaces. */
+/* The used bytes of all spaces. */
 uint64_t heap_map_bytes(const struct heap_map *map);
 
-/* Makes what the collector's marks covered unmarked. */
+/* Stops trusting the collector's marks: every space counts as unmarked. */
 void heap_map_drop_marks(struct heap_map *map);
 
-/* These two need the map sorted. The space whose objects cover an address, or NULL. */
+/* The lookups below need the map sorted. */
+
+/* The space whose objects cover an address, or NULL. */
 const struct heap_space *heap_map_space(const struct heap_map *map, uint64_t address);
 
-/* The position of the first buffer that starts at or after an address. */
-size_t heap_map_buffer_from(const struct heap_map *map, uint64_t address);
+/* The last buffer that starts at or before an address, or NULL. */
+const struct heap_buffer *heap_map_buffer(const struct heap_map *map, uint64_t address);
 
 #endif

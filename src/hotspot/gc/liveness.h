@@ -7,7 +7,7 @@
 /* Whether this offset in the collector's structure for a space holds its `marked_bytes`. */
 typedef bool live_count_test(const struct vm *vm, const struct heap_space *space, uint64_t offset);
 
-/* No table says where that count is. True if one offset below `size` fits every marked space. */
+/* No table says where a collector counts live bytes, so this tries each offset below `size`. */
 bool has_matching_count(const struct vm *vm, const struct heap_map *map, uint64_t size,
 			live_count_test *matches);
 

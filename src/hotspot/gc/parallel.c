@@ -5,7 +5,7 @@
 /* The most that a promotion buffer keeps back for a filler. */
 #define MAX_FILLER_RESERVE 256
 
-/* libjvm's static data, and so the compactor's, lies within this distance of any part of it. */
+/* The compactor's table is static data of libjvm, which all lies within this distance. */
 #define STATIC_DATA_REACH (4 * MIB)
 #define MAX_SUMMARY_WORDS 8
 
@@ -92,7 +92,7 @@ static uint64_t dense_prefix_end(const struct vm *vm, const struct summary *summ
 	return summary->heap_start + full * region_size;
 }
 
-/* This compactor leaves no mark on an object that it has moved, so only its plan can tell. */
+/* Parallel leaves no mark on an object that it has moved, so only its plan of regions can tell. */
 static void find_compaction(struct vm *vm, struct heap_map *map)
 {
 	uint64_t moving_from = vm->model->vm.heap_start;

@@ -11,7 +11,7 @@
 #define CLASS_CACHE_BITS 12
 
 struct cached_class {
-	uint64_t bits;              /* as in a header */
+	uint64_t bits;              /* the class pointer as a header stores it */
 	uint32_t id;                /* NO_ID for an unloaded class */
 	uint32_t size;              /* as in class_record; 0 if the bits name no class */
 	uint16_t stack_size_offset; /* stack chunks: the field that counts the words of frames */

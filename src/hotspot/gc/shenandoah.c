@@ -52,7 +52,7 @@ static enum region_use use_of(const struct vm *vm, uint64_t region)
 	return USE_UNKNOWN;
 }
 
-/* A byte for each region, whose address follows that of the regions; 0 without generations. */
+/* Finds the table that gives each region's generation in a byte. Gives 0 without generations. */
 static uint64_t find_affiliations(const struct vm *vm)
 {
 	char mode[16];
@@ -136,7 +136,7 @@ static void add_spaces(struct vm *vm, struct heap_map *map)
 	shenandoah_use_marks(vm, map);
 }
 
-/* Elsewhere than in the collection set, a forwarding is only the plan of a full collection. */
+/* Outside the collection set, a forwarding is only a full collection's plan: no copy exists yet. */
 static uint64_t current_copy(const struct vm *vm, uint64_t reference)
 {
 	const struct vm_record *facts = &vm->model->vm;
@@ -184,7 +184,7 @@ static void find_compaction(struct vm *vm, struct heap_map *map)
 	bool compacting = false;
 	VECTOR_FOR_EACH(space, &map->spaces)
 		compacting = compacting || holds_forwarded_object(probe, &space->record);
-	/* It clears the marks while it still calls them complete. */
+	/* A full collection clears the marks while its flag still calls them complete. */
 	heap_map_drop_marks(map);
 	VECTOR_FOR_EACH(space, &map->spaces)
 		space->moving_from = compacting ? space->record.start : 0;
@@ -220,8 +220,8 @@ static uint32_t count_after_name(const struct vm *vm, uint64_t name)
 }
 
 /*
- * Shenandoah leaves the common count of collections at 0, but its manager of cycles has one. That
- * lacks the cycle under way, and the first is sure to be under way once there is a collection set.
+ * Shenandoah leaves the VM's common count of collections at 0, so the count is taken from its
+ * memory manager. That omits a cycle under way, and a collection set proves that one is under way.
  */
 static void count_cycles(struct vm *vm)
 {

@@ -4,7 +4,7 @@
 #include "hotspot/gc/liveness.h"
 #include "hotspot/vm/counters.h"
 
-/* One for strongly reachable, and one for reachable from a finalizer. */
+/* An object has one bit for being strongly reachable, and one for being reached by a finalizer. */
 #define BITS_PER_OBJECT 2
 
 /* Flags that threads share have a cache line of padding before them. */
@@ -18,7 +18,7 @@ enum generation_type {
 	GENERATION_OLD = 3
 };
 
-/* Up to JDK 23, the flag that marking is complete follows this. */
+/* Up to JDK 23, the flag that says that marking is complete follows this structure. */
 struct marking_context {
 	uint32_t shift;
 	uint64_t heap_start;
@@ -30,7 +30,7 @@ struct marking_context {
 	uint64_t biased_mark_starts;
 };
 
-/* From JDK 24, it follows this. */
+/* From JDK 24, the flag that says that marking is complete follows this structure. */
 struct generation {
 	uint64_t vtable;
 	uint32_t type;

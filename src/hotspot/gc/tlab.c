@@ -7,7 +7,7 @@ static uint64_t tlab_reserve(const struct vm *vm)
 	const struct vm_entries *entries = &vm->entries;
 	const struct vm_record *facts = &vm->model->vm;
 	uint64_t filler = align_up(facts->header_size + sizeof(uint32_t), facts->alignment);
-	/* Any gap then has room for a plain object, so none is kept for an array. */
+	/* A VM that fills small gaps with plain objects reserves no room for a filler array. */
 	if (vm->release.fills_tlabs_with_objects)
 		filler = facts->alignment >= 2 * HEAP_WORD ? 0 : 2 * HEAP_WORD;
 	if (entries->lab_alignment_reserve.present)

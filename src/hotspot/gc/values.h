@@ -1,4 +1,4 @@
-/* Reads single objects by following references. For a few objects; walks have their own path. */
+/* Reads single objects, for callers that need only a few. The heap walk has faster code. */
 #ifndef JCOREADDR_HOTSPOT_GC_VALUES_H
 #define JCOREADDR_HOTSPOT_GC_VALUES_H
 

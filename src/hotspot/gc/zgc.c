@@ -20,7 +20,10 @@ static void read_relocation(const struct vm *vm, struct z_page *page)
 		if (heap->generations[id].phase != Z_RELOCATING ||
 		    !z_find_forwarding(vm, id, page->start, &forwarding))
 			continue;
-		/* A table also covers the addresses of a freed page, which a new one may have. */
+		/*
+		 * A forwarding table outlives its page, so a new page may have the addresses that
+		 * it covers.
+		 */
 		page->in_place = renewed && forwarding.users < 0;
 		page->evacuating = page->in_place || (!renewed && id == page->generation &&
 						      forwarding.page == page->address);

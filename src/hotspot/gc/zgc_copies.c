@@ -27,7 +27,7 @@ struct gap {
 	struct range range;
 	bool after_copy;
 	bool before_copy;
-	bool only_copies; /* nothing else lies before it */
+	bool only_copies; /* no allocated object lies before it in the page */
 };
 
 static void add_copies(struct search *search, unsigned generation)

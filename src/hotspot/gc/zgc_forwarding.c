@@ -79,7 +79,7 @@ uint64_t z_find_copy(const struct vm *vm, const struct z_forwarding *forwarding,
 	return 0;
 }
 
-/* For an address from before the generation's last relocation began. */
+/* Where an object is now, given its address from before the generation's last relocation began. */
 static uint64_t heal(const struct vm *vm, unsigned generation, uint64_t address)
 {
 	struct z_forwarding forwarding;

@@ -16,10 +16,12 @@
 #define MAX_MEDIUM_PAGE (16 * Z_GRANULE)
 #define MEDIUM_PLACES_SHIFT 13
 
-/* The phase and the cycle lie this early after the start of a generation's relocation set. */
+/* A generation's phase and cycle lie within this many words of the start of its relocation set. */
 #define PHASE_SEARCH_WORDS 20
 
-/* Where both kinds exist, the names of the older begin with X. Each '?' stands for that letter. */
+/*
+ * In JDK 21 to 23 the names of the older ZGC begin with X. Each '?' in the keys stands for X or Z.
+ */
 static struct vm_entry find(const struct vm *vm, char letter, const char *pattern)
 {
 	char keys[128];

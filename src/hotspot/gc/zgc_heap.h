@@ -43,7 +43,7 @@ struct z_generation {
 	uint32_t cycle;       /* goes up when marking starts */
 };
 
-/* Two bits for each place of an object, in 64 segments that are cleared when first marked in. */
+/* A page's marks: two bits for each place of an object, in 64 segments that are cleared lazily. */
 struct z_marks {
 	uint64_t bits; /* 0 if the page has none */
 	uint64_t bit_count;

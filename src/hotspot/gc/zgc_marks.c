@@ -9,7 +9,7 @@
 /* The second bit of a pair tells that more than a finalizer reaches the object. */
 #define LIVE_BITS UINT64_C(0x5555555555555555)
 
-/* Releases have put a word of sizes before this, or between it and the bitmap. */
+/* The start of a live map. Some releases put a word of sizes before it, and some after it. */
 struct summary {
 	uint32_t cycle;
 	uint32_t objects;

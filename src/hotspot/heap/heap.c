@@ -89,7 +89,10 @@ static int compare_chunks(const void *left, const void *right)
 	return COMPARE(a->start, b->start);
 }
 
-/* A compaction updates references first, and the bounds of spaces last. */
+/*
+ * Detects a compaction, which updates references first and the bounds of spaces last: a class's
+ * mirror then seems to lie outside every space.
+ */
 static bool has_lost_mirrors(const struct heap_reading *reading)
 {
 	const struct vm *vm = reading->vm;
@@ -131,7 +134,9 @@ static void walk_heap(struct heap_reading *reading, unsigned jobs)
 						  : check_heap(vm, &reading->map, epoch);
 }
 
-/* A compaction moves objects out from under their marks. */
+/*
+ * Whether the collector's marks agree with the walk. A compaction moves objects away from theirs.
+ */
 static bool marks_hold(const struct heap_reading *reading)
 {
 	const struct vm *vm = reading->vm;
@@ -143,10 +148,10 @@ static bool marks_hold(const struct heap_reading *reading)
 			  vm->collector->confirms_marks(vm, &reading->map)));
 }
 
-/* The trace that stands in for marks searches all memory, which is not for a live process. */
+/* Our own marking searches all of a process's memory, which would stall a live JVM. */
 static const char *walk_live_heap(struct heap_reading *reading)
 {
-	if (needs_trace(&reading->map))
+	if (needs_marking(&reading->map))
 		return "the agent did not find the collector's marks";
 	walk_heap(reading, 1);
 	if (marks_hold(reading) && !reading->verdict.lost)

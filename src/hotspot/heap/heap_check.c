@@ -6,11 +6,11 @@
 #include "hotspot/stack/thread_facts.h"
 #include "hotspot/vm/classes.h"
 
-/* So many references are followed, and one more for each such part of the heap. */
+/* The check follows LEAST_SAMPLE references, and one more for each BYTES_PER_SAMPLE of heap. */
 #define LEAST_SAMPLE 4096
 #define BYTES_PER_SAMPLE (32 * KIB)
 
-/* An array gives no more, so that one cannot use up the sample. */
+/* Only so many elements of an array are tried, so that one array cannot use up the sample. */
 #define SAMPLED_ELEMENTS 64
 
 struct check {
@@ -27,8 +27,8 @@ static bool find_item(const struct check *check, uint64_t address, struct chunk 
 {
 	const struct model *model = check->vm->model;
 	const struct chunk_record *record = model->chunks.items + check->walked->first_chunk;
-	for (size_t count = check->walked->chunk_count; count > 1; count -= count / 2)
-		record += record[count / 2].start <= address ? count / 2 : 0;
+	size_t next = FIRST_INDEX_WHERE(i, check->walked->chunk_count, record[i].start > address);
+	record += next ? next - 1 : 0;
 	struct range range = { record->start, record->end };
 	return range_contains(range, address) &&
 	       chunk_parse(chunk, range, model->chunk_data.items + record->data,
@@ -36,7 +36,7 @@ static bool find_item(const struct check *check, uint64_t address, struct chunk 
 	       chunk_find(chunk, address, item);
 }
 
-/* The result already says that objects are missing at such a place. */
+/* Whether the result already admits that objects are missing at this place. */
 static bool is_known_gap(const struct check *check, const struct heap_item *item)
 {
 	if (!item)
@@ -86,7 +86,9 @@ static void check_root(struct check *check, uint64_t object)
 		expect_object(check, object, object);
 }
 
-/* Gives the class java.lang.ref.Reference, or NO_ID. */
+/*
+ * Checks the mirrors and the threads' objects. Gives the class java.lang.ref.Reference, or NO_ID.
+ */
 static uint32_t check_roots(struct check *check)
 {
 	struct vm *vm = check->vm;
@@ -133,12 +135,15 @@ struct heap_verdict check_heap(struct vm *vm, const struct heap_map *map,
 	struct check check = { .vm = vm, .map = map, .walked = walked };
 	if (!walked->chunk_count || model_failed(vm->model))
 		return check.verdict;
-	/* What only a weak reference names may be dead. */
+	/* The fields of Reference are skipped, because a weak reference may name a dead object. */
 	const struct slot_visitor visitor = { check_slot, &check, check_roots(&check) };
 	uint64_t enough =
 		check.verdict.followed + LEAST_SAMPLE + heap_map_bytes(map) / BYTES_PER_SAMPLE;
 	while (check.pending.count && check.verdict.followed < enough) {
-		/* A scattered choice goes both deep and wide, and is the same in every run. */
+		/*
+		 * Choosing by a hash spreads the sample over the graph, and gives the same sample
+		 * in every run.
+		 */
 		uint64_t hash = hash_u64(check.verdict.followed + check.pending.count);
 		struct heap_item *chosen = &check.pending.items[hash % check.pending.count];
 		struct heap_item object = *chosen;

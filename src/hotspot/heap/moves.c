@@ -8,7 +8,7 @@
 /* Each of the collector's workers claims one object at a time. */
 #define MAX_CLAIMS 1024
 
-/* A PLAB: its size in words, then bottom, top, end and hard end. Retiring it moves the bottom. */
+/* A PLAB is a collector's buffer for copies: its size in words, bottom, top, end and hard end. */
 static bool match_plab(const struct vm *vm, const uint64_t words[BUFFER_WORDS],
 		       struct heap_buffer *buffer)
 {
@@ -43,14 +43,15 @@ static void find_copy_buffers(const struct vm *vm, struct heap_map *map)
 {
 	const struct vm_record *facts = &vm->model->vm;
 	size_t tlabs = map->buffers.count;
-	for (uint64_t address = 0; address < USER_SPACE_END;) {
+	for (uint64_t address = 0; address < arch_address_limit(vm->arch);) {
 		if (address >= facts->heap_start && address < facts->heap_end) {
 			address = facts->heap_end;
 			continue;
 		}
 		struct span span = vm->memory->view_written(vm->memory, address);
 		span.size = MIN(span.size,
-				(address < facts->heap_start ? facts->heap_start : USER_SPACE_END) -
+				(address < facts->heap_start ? facts->heap_start
+							     : arch_address_limit(vm->arch)) -
 					address);
 		if (span.bytes)
 			scan_for_buffers(vm, map, span);
@@ -61,8 +62,7 @@ static void find_copy_buffers(const struct vm *vm, struct heap_map *map)
 
 static bool holds_objects(const struct heap_map *map, uint64_t address)
 {
-	size_t next = heap_map_buffer_from(map, address + 1);
-	const struct heap_buffer *buffer = next ? &map->buffers.items[next - 1] : NULL;
+	const struct heap_buffer *buffer = heap_map_buffer(map, address);
 	return heap_map_space(map, address) &&
 	       !(buffer && address >= buffer->top && address < buffer->end);
 }
@@ -168,8 +168,8 @@ struct forwarding_scan {
 	struct heap_map *map;
 	struct probe probe;
 	uint64_t *committed;    /* per buffer: the end of its last copy that a source points to */
-	struct id_map promoted; /* the copies among linked marks that a source points to */
-	bool compacting;        /* so the spaces are not being filled in order, as buffers are */
+	struct id_map promoted; /* the promoted copies that a source points to */
+	bool compacting;        /* objects move within a space, not into buffers */
 };
 
 static void note_forwarding(struct forwarding_scan *scan, uint64_t source, uint64_t mark)
@@ -189,9 +189,11 @@ static void note_forwarding(struct forwarding_scan *scan, uint64_t source, uint6
 	if (heap_map_space(map, target)->traits & SPACE_LINKED_MARKS)
 		id_map_visit(&scan->promoted, target);
 	scan->compacting |= heap_map_space(map, target) == heap_map_space(map, source);
-	size_t next = heap_map_buffer_from(map, target + 1);
-	if (next && target < map->buffers.items[next - 1].top)
-		scan->committed[next - 1] = MAX(scan->committed[next - 1], target + copy.size);
+	const struct heap_buffer *buffer = heap_map_buffer(map, target);
+	if (buffer && target < buffer->top) {
+		uint64_t *committed = &scan->committed[buffer - map->buffers.items];
+		*committed = MAX(*committed, target + copy.size);
+	}
 }
 
 static void note_source(struct forwarding_scan *scan, uint64_t source, uint64_t mark)
@@ -216,8 +218,8 @@ static bool is_copy_of(const struct vm *vm, const struct claim *claim, uint64_t 
 }
 
 /*
- * A promotion links the copy's mark first, and writes its class last. So a claimed object has a
- * copy that counts only if a linked one, to which no source points, equals it beyond the mark.
+ * Finds the copy of an object that ParNew has claimed but not yet forwarded. That copy is linked in
+ * the list of promoted objects, no source points to it, and it equals the object after the mark.
  */
 static void note_promoted(struct forwarding_scan *scan, uint64_t copy, uint64_t mark)
 {
@@ -228,7 +230,7 @@ static void note_promoted(struct forwarding_scan *scan, uint64_t copy, uint64_t 
 			claim->copy = copy;
 }
 
-/* Looks at every word, since a walk would need the very lengths that this finds. */
+/* Searches a space for forwarding marks word by word, since array lengths cannot be trusted yet. */
 static void scan_space(struct forwarding_scan *scan, const struct space_record *space,
 		       void (*note)(struct forwarding_scan *scan, uint64_t address, uint64_t mark))
 {

@@ -11,16 +11,16 @@
 #include "model/oops.h"
 
 enum class_origin {
-	ORIGIN_ARCHIVE, /* CDS, whose memory no other class has had */
+	ORIGIN_ARCHIVE, /* from CDS, so no other class has had its memory */
 	ORIGIN_BUILT_IN_LOADER,
-	ORIGIN_CUSTOM_LOADER, /* as most classes that come after an unloading */
+	ORIGIN_CUSTOM_LOADER, /* the usual heir of an unloaded class's memory */
 };
 
-/* Real objects do not overlap, so a trace that reads the heap this often is following junk. */
+/* Real objects do not overlap, so a marking that reads the heap this often is following junk. */
 #define MAX_PASSES 4
 
 /* Keeps damaged bounds from asking for a bitmap of any size. */
-#define MAX_TRACED_BYTES (1024 * GIB)
+#define MAX_MARKED_BYTES (1024 * GIB)
 
 struct reachable {
 	const struct heap_map *map;
@@ -32,7 +32,7 @@ struct reachable {
 	struct id_map doubted; /* as keys: custom loaders' objects that only the C heap leads to */
 };
 
-struct trace {
+struct marking {
 	struct vm *vm;
 	struct reachable *result;
 	VECTOR(uint64_t) pending;
@@ -72,7 +72,7 @@ static enum class_origin origin_of(struct vm *vm, uint32_t class_id)
 
 static enum class_origin origin_of_shape(const struct reachable *reachable, uint64_t shape)
 {
-	/* A class that was added since can only be of the archive. */
+	/* A class that was added during the marking can only have come from the CDS archive. */
 	return shape_is_object(shape) && shape_class(shape) < reachable->class_count
 		       ? reachable->origins[shape_class(shape)]
 		       : ORIGIN_ARCHIVE;
@@ -112,9 +112,9 @@ uint64_t next_reached(const struct reachable *reachable, struct range range)
 	return range.end;
 }
 
-static void reach(struct trace *trace, uint64_t address)
+static void reach(struct marking *marking, uint64_t address)
 {
-	struct reachable *result = trace->result;
+	struct reachable *result = marking->result;
 	const struct heap_space *space =
 		address && address % HEAP_WORD == 0 ? heap_map_space(result->map, address) : NULL;
 	if (!space)
@@ -123,62 +123,64 @@ static void reach(struct trace *trace, uint64_t address)
 	if (result->bits[bit / 64] & mask)
 		return;
 	struct probed_object object;
-	trace->incomplete |= !probe_header(&trace->probe, address);
-	if (!probe_object(&trace->probe, address, space->record.top, &object) ||
+	marking->incomplete |= !probe_header(&marking->probe, address);
+	if (!probe_object(&marking->probe, address, space->record.top, &object) ||
 	    !shape_is_object(object.shape))
 		return;
-	/* A dead object takes the size of its class's successor, and may then cover a live one. */
+	/*
+	 * A dead object gets the size of the class that replaced its own, and may cover a live one.
+	 */
 	struct range body = { address + HEAP_WORD, address + object.size };
-	if (trace->guessing && is_suspect(result, object.shape) &&
+	if (marking->guessing && is_suspect(result, object.shape) &&
 	    next_reached(result, body) < body.end)
 		return;
 	result->bits[bit / 64] |= mask;
-	if (trace->guessing && address < space->unmarked_until &&
+	if (marking->guessing && address < space->unmarked_until &&
 	    origin_of_shape(result, object.shape) == ORIGIN_CUSTOM_LOADER) {
-		if (trace->past_stacks)
+		if (marking->past_stacks)
 			id_map_visit(&result->doubted, address);
 		else
-			trace->guessed = true;
+			marking->guessed = true;
 	}
-	VECTOR_PUSH(&trace->pending, address);
+	VECTOR_PUSH(&marking->pending, address);
 }
 
-/* A word that may be anything, or a reference in any of its forms. */
-static void guess(struct trace *trace, uint64_t word)
+/* Marks what a word would refer to, if it were a reference in any of its forms. */
+static void guess(struct marking *marking, uint64_t word)
 {
-	const struct vm *vm = trace->vm;
+	const struct vm *vm = marking->vm;
 	struct range heap = { vm->model->vm.heap_start, vm->model->vm.heap_end };
 	bool plain = range_contains(heap, word), coloured = vm->collector->main_view;
 	if (plain || coloured)
-		reach(trace, current_object(vm, word));
+		reach(marking, current_object(vm, word));
 	if (!plain || !vm->collector->possible_copy)
 		return;
-	reach(trace, word);
+	reach(marking, word);
 	for (unsigned i = 0; i < POSSIBLE_COPIES; i++)
-		reach(trace, vm->collector->possible_copy(vm, word, i));
+		reach(marking, vm->collector->possible_copy(vm, word, i));
 }
 
 /* Frames and registers may also hold compressed references. */
-static void guess_in_frame(struct trace *trace, uint64_t word)
+static void guess_in_frame(struct marking *marking, uint64_t word)
 {
-	const struct vm_record *facts = &trace->vm->model->vm;
-	guess(trace, word);
-	for (; word && vm_has(trace->vm, VM_COMPRESSED_OOPS); word >>= 32)
-		guess(trace, decode_oop(facts, word & UINT32_MAX));
+	const struct vm_record *facts = &marking->vm->model->vm;
+	guess(marking, word);
+	for (; word && vm_has(marking->vm, VM_COMPRESSED_OOPS); word >>= 32)
+		guess(marking, decode_oop(facts, word & UINT32_MAX));
 }
 
-static void guess_in(struct trace *trace, struct range range, bool frames)
+static void guess_in(struct marking *marking, struct range range, bool frames)
 {
-	const struct vm *vm = trace->vm;
+	const struct vm *vm = marking->vm;
 	for (uint64_t address = range.start; address < range.end;) {
 		struct span span = vm->memory->view_written(vm->memory, address);
 		span.size = MIN(span.size, range.end - address);
 		for (uint64_t at = 0; span.bytes && at + HEAP_WORD <= span.size; at += HEAP_WORD) {
 			uint64_t word = load_u64(span.bytes + at);
 			if (word && frames)
-				guess_in_frame(trace, word);
+				guess_in_frame(marking, word);
 			else if (word)
-				guess(trace, word);
+				guess(marking, word);
 		}
 		address += span.size;
 	}
@@ -186,94 +188,97 @@ static void guess_in(struct trace *trace, struct range range, bool frames)
 
 static void follow_slot(void *context, uint64_t slot)
 {
-	struct trace *trace = context;
-	reach(trace, read_reference(trace->vm, slot));
+	struct marking *marking = context;
+	reach(marking, read_reference(marking->vm, slot));
 }
 
-static void follow(struct trace *trace, uint64_t address)
+static void follow(struct marking *marking, uint64_t address)
 {
-	struct vm *vm = trace->vm;
+	struct vm *vm = marking->vm;
 	struct probed_object object;
-	if (!probe_object(&trace->probe, address, UINT64_MAX, &object))
+	if (!probe_object(&marking->probe, address, UINT64_MAX, &object))
 		return;
 	struct class_record class = vm->model->classes.items[shape_class(object.shape)];
 	uint64_t end = address + object.size;
 	struct range elements = element_slots(vm, (struct range){ address, end }, object.shape);
 	if (class.element_size && !elements.end)
 		return;
-	trace->incomplete |= object.size > trace->budget;
-	trace->budget -= MIN(object.size, trace->budget);
-	for (uint64_t at = address; at < end && !trace->incomplete;) {
+	marking->incomplete |= object.size > marking->budget;
+	marking->budget -= MIN(object.size, marking->budget);
+	for (uint64_t at = address; at < end && !marking->incomplete;) {
 		struct span span = memory_view(vm->memory, at);
-		trace->incomplete |= !span.bytes;
+		marking->incomplete |= !span.bytes;
 		at += span.size;
 	}
-	if (trace->incomplete)
+	if (marking->incomplete)
 		return;
 
 	for (uint64_t slot = elements.start; slot < elements.end; slot += vm->oop_size)
-		follow_slot(trace, slot);
+		follow_slot(marking, slot);
 	if (class.kind == CLASS_STACK_CHUNK)
-		VECTOR_PUSH(&trace->frames, { address, end });
+		VECTOR_PUSH(&marking->frames, { address, end });
 	visit_instance_slots(vm, address, shape_class(object.shape),
-			     &(struct slot_visitor){ follow_slot, trace, NO_ID });
+			     &(struct slot_visitor){ follow_slot, marking, NO_ID });
 }
 
-static void drain(struct trace *trace)
+static void drain(struct marking *marking)
 {
-	while (!trace->incomplete) {
-		if (trace->pending.count)
-			follow(trace, trace->pending.items[--trace->pending.count]);
-		else if (trace->guessing && trace->frames.count)
-			guess_in(trace, trace->frames.items[--trace->frames.count], true);
+	while (!marking->incomplete) {
+		if (marking->pending.count)
+			follow(marking, marking->pending.items[--marking->pending.count]);
+		else if (marking->guessing && marking->frames.count)
+			guess_in(marking, marking->frames.items[--marking->frames.count], true);
 		else
 			return;
 	}
 }
 
-/* What a loaded class holds cannot be of an unloaded one. This covers every object's mirror. */
-static void trace_classes(struct trace *trace)
+/* Marks from the loaded classes. These roots are sure: what they reach is of no unloaded class. */
+static void mark_from_classes(struct marking *marking)
 {
-	struct vm *vm = trace->vm;
+	struct vm *vm = marking->vm;
 	for (uint32_t id = 0; id < vm->model->classes.count; id++) {
 		struct class_record class = vm->model->classes.items[id];
 		uint64_t mirror = class_is_present(vm, id) ? mirror_of_klass(vm, class.address) : 0;
-		reach(trace, mirror);
+		reach(marking, mirror);
 		if (mirror)
 			visit_static_slots(vm, mirror, id,
-					   &(struct slot_visitor){ follow_slot, trace, NO_ID });
+					   &(struct slot_visitor){ follow_slot, marking, NO_ID });
 		if (mirror && !class.element_size)
-			reach(trace, resolved_references(vm, class.address));
-		drain(trace);
+			reach(marking, resolved_references(vm, class.address));
+		drain(marking);
 	}
 }
 
-static void trace_other_memory(struct trace *trace)
+static void mark_from_other_memory(struct marking *marking)
 {
-	const struct model *model = trace->vm->model;
+	const struct model *model = marking->vm->model;
 	/* The heap's other views lie below the main one. */
 	uint64_t from = 0;
-	trace->guessing = true;
+	marking->guessing = true;
 	VECTOR_FOR_EACH(region, &model->regions) {
 		if (region->type == REGION_STACK) {
-			trace->incomplete |= region->start < region->end &&
-					     !memory_readable(trace->vm->memory, region->end - 1);
-			guess_in(trace, (struct range){ region->start, region->end }, true);
+			marking->incomplete |=
+				region->start < region->end &&
+				!memory_readable(marking->vm->memory, region->end - 1);
+			guess_in(marking, (struct range){ region->start, region->end }, true);
 		}
 	}
-	for (size_t i = 0; i < trace->vm->image.register_count; i++)
-		guess_in_frame(trace, trace->vm->image.registers[i]);
-	drain(trace);
-	trace->past_stacks = true;
+	for (size_t i = 0; i < marking->vm->image.register_count; i++)
+		guess_in_frame(marking, marking->vm->image.registers[i]);
+	drain(marking);
+	marking->past_stacks = true;
 	VECTOR_FOR_EACH(region, &model->regions) {
 		if (region->type == REGION_HEAP_VIEW) {
-			guess_in(trace, (struct range){ from, region->start }, false);
+			guess_in(marking, (struct range){ from, region->start }, false);
 			from = region->end;
 		}
 	}
-	guess_in(trace, (struct range){ from, model->vm.heap_start }, false);
-	guess_in(trace, (struct range){ model->vm.heap_end, USER_SPACE_END }, false);
-	drain(trace);
+	guess_in(marking, (struct range){ from, model->vm.heap_start }, false);
+	guess_in(marking,
+		 (struct range){ model->vm.heap_end, arch_address_limit(marking->vm->arch) },
+		 false);
+	drain(marking);
 }
 
 void reachable_free(struct reachable *reachable)
@@ -325,7 +330,7 @@ static void note_doubt(struct vm *vm, enum note_severity severity)
 		   vm->collector->name);
 }
 
-bool needs_trace(const struct heap_map *map)
+bool needs_marking(const struct heap_map *map)
 {
 	VECTOR_FOR_EACH(space, &map->spaces)
 		if (space->unmarked_until > space->record.start)
@@ -335,35 +340,35 @@ bool needs_trace(const struct heap_map *map)
 
 struct reachable *find_reachable(struct vm *vm, const struct heap_map *map)
 {
-	if (!needs_trace(map))
+	if (!needs_marking(map))
 		return NULL;
 	uint64_t bytes = heap_map_bytes(map);
 	if (vm->references_in_flux || map->damaged_spaces || vm->unreadable_classes ||
-	    bytes > MAX_TRACED_BYTES) {
+	    bytes > MAX_MARKED_BYTES) {
 		note_doubt(vm, NOTE_PARTIAL);
 		return NULL;
 	}
-	AUTO_FREE struct trace *trace = calloc(1, sizeof(*trace));
-	struct reachable *result = trace ? reachable_new(vm, map, bytes) : NULL;
+	AUTO_FREE struct marking *marking = calloc(1, sizeof(*marking));
+	struct reachable *result = marking ? reachable_new(vm, map, bytes) : NULL;
 	if (!result) {
 		vm->model->failed = true;
 		return NULL;
 	}
-	trace->vm = vm;
-	trace->result = result;
-	trace->budget = bytes * MAX_PASSES;
-	probe_init(&trace->probe, vm);
-	trace_classes(trace);
-	trace_other_memory(trace);
+	marking->vm = vm;
+	marking->result = result;
+	marking->budget = bytes * MAX_PASSES;
+	probe_init(&marking->probe, vm);
+	mark_from_classes(marking);
+	mark_from_other_memory(marking);
 	vm->model->failed |=
-		trace->pending.failed || trace->frames.failed || result->doubted.failed;
-	vector_free(&trace->pending);
-	vector_free(&trace->frames);
+		marking->pending.failed || marking->frames.failed || result->doubted.failed;
+	vector_free(&marking->pending);
+	vector_free(&marking->frames);
 	/* Only the VM's counters, outside a pause, prove that a class has really been unloaded. */
 	bool has_unloaded = vm_flag(vm, "UsePerfData") && !vm_has(vm, VM_IN_COLLECTION);
-	if (trace->incomplete || trace->guessed)
-		note_doubt(vm, trace->incomplete || has_unloaded ? NOTE_PARTIAL : NOTE_WARNING);
-	if (!trace->incomplete)
+	if (marking->incomplete || marking->guessed)
+		note_doubt(vm, marking->incomplete || has_unloaded ? NOTE_PARTIAL : NOTE_WARNING);
+	if (!marking->incomplete)
 		return result;
 	reachable_free(result);
 	return NULL;

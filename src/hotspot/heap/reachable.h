@@ -1,19 +1,22 @@
 /*
- * A conservative trace that stands in for a collector's missing marks. It tells the dead objects
- * of unloaded classes from those of the classes that have been given the same memory since.
+ * Marks the reachable objects ourselves, where the collector's own marks are missing. A dead object
+ * of an unloaded class may name memory that now holds another class, and would be counted as an
+ * instance of that one. The marking is conservative: any word that looks like a reference is a
+ * root.
  */
 #ifndef JCOREADDR_HOTSPOT_HEAP_REACHABLE_H
 #define JCOREADDR_HOTSPOT_HEAP_REACHABLE_H
 
 #include "hotspot/gc/heap_map.h"
 
-/* The caller owns it; threads may share it. */
+/* The result of the marking. The caller owns it, and threads may share it. */
 struct reachable;
 
-/* Whether a space has a part that only this trace can sift. */
-bool needs_trace(const struct heap_map *map);
+/* Whether a space has a part for which the collector's marks are missing. */
+bool needs_marking(const struct heap_map *map);
 
-/* NULL if no space needs the trace, or if it cannot be trusted. Leaves a note on any doubt. */
+/* NULL if no space needs marking, or if the result cannot be trusted. Leaves a note on any doubt.
+ */
 struct reachable *find_reachable(struct vm *vm, const struct heap_map *map);
 void reachable_free(struct reachable *reachable);
 
@@ -23,10 +26,12 @@ uint64_t next_reached(const struct reachable *reachable, struct range range);
 /* Whether this is the shape of an object whose class may have replaced an unloaded one. */
 bool is_suspect(const struct reachable *reachable, uint64_t shape);
 
-/* A filler covers old objects, which a stale root may well name. Its class is never a new one. */
+/* Whether an object may be a filler. Those are unreachable by nature, and so prove nothing. */
 bool may_be_filler(const struct reachable *reachable, uint64_t shape);
 
-/* Whether only a word of the C heap leads to this custom loader's object: a handle, or a relic. */
+/*
+ * Whether a custom loader's object is reached only from a word of the C heap, which may be stale.
+ */
 bool is_doubted(const struct reachable *reachable, uint64_t object);
 
 #endif

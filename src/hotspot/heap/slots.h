@@ -1,6 +1,4 @@
-/*
- * The places in an object that hold references, for those who follow them before an index exists.
- */
+/* The slots of an object that hold references, for the checks that run before an index exists. */
 #ifndef JCOREADDR_HOTSPOT_HEAP_SLOTS_H
 #define JCOREADDR_HOTSPOT_HEAP_SLOTS_H
 
@@ -13,7 +11,7 @@ struct slot_visitor {
 	uint32_t skipped_class; /* the fields that it declares are left out; or NO_ID */
 };
 
-/* Also those that the class inherits. */
+/* Visits the fields that the class declares or inherits. */
 void visit_instance_slots(const struct vm *vm, uint64_t object, uint32_t class_id,
 			  const struct slot_visitor *visitor);
 

@@ -28,8 +28,8 @@ struct item {
 };
 
 /*
- * The hot loop. Adds objects for as long as nothing about them is unusual, and given a bit for each
- * word of the space, for as long as they are marked.
+ * The hot loop. Adds objects until it meets an unusual one or, if `marks` is given, an unmarked
+ * one. `marks` has a bit for each word of the space.
  */
 ALWAYS_INLINE void add_ordinary_objects(struct walker *walker, uint64_t limit, const uint8_t *marks)
 {
@@ -167,7 +167,10 @@ static bool may_take_hot_loop(const struct walker *walker)
 	return !(walker->space->traits & special) && !walker->map->arrays.count;
 }
 
-/* Where no marks tell, skips what may be left of an object of an unloaded class. */
+/*
+ * Where the collector's marks are missing, skips an unreachable object whose class may have been
+ * unloaded. Gives whether it skipped anything.
+ */
 static bool skip_remains(struct walker *walker, const struct item *item, uint64_t limit)
 {
 	const struct reachable *reachable = walker->reachable;
@@ -178,7 +181,7 @@ static bool skip_remains(struct walker *walker, const struct item *item, uint64_
 	    (item && may_be_filler(reachable, item->shape)) ||
 	    next_reached(reachable, (struct range){ current, current + HEAP_WORD }) == current)
 		return false;
-	/* Its size is that of another class, so it may seem to cover live objects. */
+	/* The object's size may be that of another class, so stop at any live object inside it. */
 	bool moving = space_is_moving(walker->probe.vm, walker->space);
 	uint64_t next = address;
 	const uint8_t *header;
@@ -220,7 +223,7 @@ static void walk_stretch(struct walker *walker, struct stretch stretch)
 	uint64_t sift_until =
 		walker->reachable && !stretch.in_buffer ? walker->space->unmarked_until : 0;
 	bool trusted = true;
-	/* Elsewhere the walk may be in the remains of an object, whose fields are addresses too. */
+	/* Only the start of the space, or the end of a marked object, can begin a dead range. */
 	bool at_old_boundary = builder->end == walker->space->record.start;
 	while (builder->end < stretch.end) {
 		struct item item;
@@ -234,8 +237,10 @@ static void walk_stretch(struct walker *walker, struct stretch stretch)
 		    skip_remains(walker, found ? &item : NULL, MIN(stretch.end, sift_until)))
 			continue;
 		if (found) {
-			/* An allocation under way still holds old objects, which parse as well as
-			 * any. */
+			/*
+			 * Memory that is being allocated still holds old objects, which parse like
+			 * live ones.
+			 */
 			trusted &= !(item.stale && stretch.may_hold_allocation);
 			bool doubted = builder->end < sift_until &&
 				       is_doubted(walker->reachable, builder->end);
@@ -257,8 +262,8 @@ static void walk_stretch(struct walker *walker, struct stretch stretch)
 }
 
 /*
- * Dead objects may name classes whose memory has been used again, so none of them is read. Gives
- * the bytes of the others.
+ * Walks the marked objects of a space, and gives their bytes. No dead object is read, because its
+ * class may have been unloaded and its memory used again.
  */
 static uint64_t walk_live_objects(struct walker *walker)
 {
@@ -320,7 +325,8 @@ void walk_space(struct walker *walker, struct heap_space *space)
 	else if (space->traits & SPACE_ONE_OBJECT)
 		chunk_builder_gap(builder, ITEM_FILLER, 0, top);
 	while (builder->end < top) {
-		size_t next = heap_map_buffer_from(map, builder->end);
+		size_t next = FIRST_INDEX_WHERE(i, map->buffers.count,
+						map->buffers.items[i].start >= builder->end);
 		if (next == map->buffers.count || map->buffers.items[next].start >= top) {
 			walk_stretch(walker, (struct stretch){ top, false, allocating, false });
 			return;

@@ -4,7 +4,10 @@
 
 #include "hotspot/vm/vm.h"
 
-/* Sets the main class. The rest is not kept, but the model's masker learns its values. */
+/*
+ * Sets the main class. Other arguments are not kept, but the masker learns their values to hide
+ * them.
+ */
 void read_arguments(struct vm *vm);
 
 #endif

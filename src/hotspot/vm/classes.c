@@ -243,10 +243,11 @@ bool looks_like_klass(const struct vm *vm, uint64_t klass)
 uint32_t class_id_of(struct vm *vm, uint64_t klass)
 {
 	uint32_t id = id_map_get(&vm->class_ids, klass);
-	if (id == NO_ID && (vm->adopts_any_class ||
-			    (range_contains(vm->cds, klass) && looks_like_klass(vm, klass))))
-		return add_class(vm, klass);
-	return id;
+	/* An index may borrow the tables of a finished model, and a table that grows may move. */
+	if (id != NO_ID || vm->model->finished)
+		return id;
+	bool is_archived = range_contains(vm->cds, klass) && looks_like_klass(vm, klass);
+	return vm->adopts_any_class || is_archived ? add_class(vm, klass) : NO_ID;
 }
 
 const struct field_record *find_field(const struct vm *vm, uint32_t class_id, const char *name)

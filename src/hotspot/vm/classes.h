@@ -22,7 +22,7 @@ bool looks_like_klass(const struct vm *vm, uint64_t klass);
 /* Sets `size` and `element_size` from a Klass's layout helper. False if that is not valid. */
 bool read_class_size(const struct vm *vm, uint64_t klass, struct class_record *class);
 
-/* False for one that the model keeps from an earlier time of the process. */
+/* False for a class that the model keeps from earlier in the run, and that has been unloaded. */
 bool class_is_present(const struct vm *vm, uint32_t id);
 
 /* The class itself or the superclass that has this name, or NO_ID. */

@@ -4,10 +4,10 @@
 
 #include "hotspot/vm/vm.h"
 
-/* If not, dead objects parse like any others, and spaces need no `marked_until`. */
+/* False only if no class was ever unloaded. Dead objects then parse like any others. */
 bool may_have_unloaded_classes(const struct vm *vm);
 
-/* If not, no stack has had another owner. */
+/* False only if no thread ever ended. Each stack has then had only one owner. */
 bool may_have_ended_threads(const struct vm *vm);
 
 #endif

@@ -11,7 +11,7 @@
 /* Below these bits a biased mark has its epoch and age; above, its thread. */
 #define BIASED_THREAD_SHIFT 10
 
-/* Otherwise a lock moves the header into its owner's frame. */
+/* Whether a lock leaves the header in the object. Older locks move it into the owner's frame. */
 static bool locks_in_place(const struct vm *vm)
 {
 	return vm_has_flag(vm, "LockingMode") ? vm_flag(vm, "LockingMode") == LIGHTWEIGHT_LOCKING

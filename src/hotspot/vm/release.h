@@ -12,16 +12,16 @@ struct release {
 	int last_not_entrant_state;    /* higher states of an nmethod are dead */
 	unsigned stub_desc_begin;      /* the offset of a StubCodeDesc's begin and end */
 	bool mirror_behind_handle;     /* Klass::_java_mirror points to the oop */
-	bool tlab_has_allocation_end;  /* the true end follows _end, which sampling lowers */
-	bool fills_tlabs_with_objects; /* where an array would not fit */
-	bool serial_is_implied;        /* when no flag names a collector */
-	bool g1_scrubs_dead_objects;   /* into fillers, and so needs only one mark bitmap */
+	bool tlab_has_allocation_end;  /* sampling lowers _end; the next word is the true end */
+	bool fills_tlabs_with_objects; /* it fills gaps that are too small for an array */
+	bool serial_is_implied;        /* Serial runs when no flag names a collector */
+	bool g1_scrubs_dead_objects;   /* it makes them fillers, and has one mark bitmap */
 	bool only_gc_frees_code;       /* the sweeper thread is gone */
 	bool frames_lack_mirror;       /* interpreted frames have no slot for their Class object */
 	bool has_continuations;
-	bool has_plain_roots; /* variables of the VM that hold objects without a handle */
-	bool full_forwarding_is_relative; /* in words from the start of the heap */
-	bool anonymous_name_has_address;  /* of the Klass, in getName() of a VM-anonymous class */
+	bool has_plain_roots; /* the VM has variables that hold objects without a handle */
+	bool full_forwarding_is_relative; /* it counts words from the start of the heap */
+	bool anonymous_name_has_address;  /* a lambda's class name ends in its Klass's address */
 };
 
 static inline struct release release_of(unsigned feature)

@@ -11,7 +11,6 @@
 #include "model/vm_image.h"
 
 #define POINTER_SIZE UINT64_C(8)
-#define USER_SPACE_END (UINT64_C(1) << 47)
 
 struct collector;
 
@@ -59,14 +58,15 @@ struct vm {
 	VECTOR(char) name_buffer;
 	VECTOR(struct live_thread) threads; /* the model may hold earlier ones too */
 
-	/* Of threads that were stopped in Java code, whose references may be nowhere else. */
+	/*
+	 * The registers of threads that were stopped in Java code. A reference may be nowhere else.
+	 */
 	VECTOR(struct running_register) running_registers;
 
 	/* A compaction has changed references to where their objects are yet to go. */
 	bool references_in_flux;
 
-	/* Ids by identity: what the model held before addresses were last forgotten, or at the
-	 * start. */
+	/* Ids by identity_of(), so that what the model holds already is not added a second time. */
 	struct id_map known;
 	struct id_map described_structures;
 	bool adopts_any_class; /* the Klasses that are asked for are known to be valid */
@@ -84,7 +84,7 @@ enum identity_kind {
 	IDENTITY_THREAD,
 };
 
-/* An address, and enough else to tell its owner from the address's earlier and later ones. */
+/* Tells a class, method or thread from the others that have had its address during a run. */
 static inline uint64_t identity_of(enum identity_kind kind, uint64_t address, uint64_t detail,
 				   uint64_t more)
 {
