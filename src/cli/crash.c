@@ -16,16 +16,13 @@ static struct error *write_file(struct session *session, const struct crash_file
 {
 	AUTO_TARGET target = NULL;
 	AUTO_CRASH crash = { 0 };
-	struct error *err = target_open(file->path, &session->request.target, &target);
-	if (err)
-		return err;
-	const struct index *index = target_index(target);
-	err = crash_open(&crash, index) ?: index_check(index);
+	struct error *err = open_crash_file(session, file->path, &target, &crash)
+				    ?: error_wrap(index_check(crash.index), "%s", file->path);
 	if (!err && session->output.format == FORMAT_TEXT)
 		crash_group_text(&session->output.text, &crash, file);
 	else if (!err)
 		write_record(&session->output, &crash, file->path, file->group_size);
-	return error_wrap(err, "%s", file->path);
+	return err;
 }
 
 static struct error *run_on_many(struct session *session)

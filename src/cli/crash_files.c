@@ -3,7 +3,6 @@
 #include <fts.h>
 
 #include "hserr/blame.h"
-#include "query/crash/crash.h"
 #include "target/from_log.h"
 
 bool is_folder_of_logs(const char *path)
@@ -60,39 +59,37 @@ static void add_folder(struct session *session, struct found_files *files, const
 		fts_close(walk);
 }
 
-static struct error *read_through_index(struct session *session, const char *path,
-					struct crash_files *files)
+struct error *open_crash_file(struct session *session, const char *path, struct target **target,
+			      struct crash *crash)
 {
-	AUTO_TARGET target = NULL;
-	AUTO_CRASH crash = { 0 };
-	struct error *err = target_open(path, &session->request.target, &target);
+	struct error *err = target_open(path, &session->request.target, target);
 	if (err)
 		return err;
-	const struct index *index = target_index(target);
-	err = has_crash(index) ? crash_open(&crash, index)
+	const struct index *index = target_index(*target);
+	err = has_crash(index) ? crash_open(crash, index)
 			       : error_new(ERROR_LACKING, "its process had not crashed");
-	if (!err)
-		add_crash_file(files, path, crash.signature);
 	return error_wrap(err, "%s", path);
 }
 
-/* In a folder only logs are read. A core there most likely has its log too, and would count twice.
- */
+/* In a folder only logs are read, since a core beside its log would count twice. */
 static struct error *read_file(struct session *session, const struct found_file *file,
 			       struct crash_files *files)
 {
 	AUTO(close_input) struct input input;
-	AUTO_LOG log = { 0 };
+	AUTO_TARGET target = NULL;
+	AUTO_CRASH crash = { 0 };
 	struct error *err = open_input(file->path, &input);
-	if (!err && input.kind != INPUT_OTHER && !file->is_in_folder)
-		return read_through_index(session, file->path, files);
-	/* The signature is only compared, never shown, so the log's secrets need no masking. */
-	err = err ?: read_log(&input, LOG_THREAD_ONLY, &log);
-	if (err)
-		return error_wrap(err, "%s", file->path);
-	AUTO_FREE char *signature = crash_signature(&log);
-	add_crash_file(files, file->path, signature);
-	return NULL;
+	if (!err && input.kind != INPUT_OTHER && !file->is_in_folder) {
+		err = open_crash_file(session, file->path, &target, &crash);
+	} else {
+		/* The signature is only compared, never shown, so no secret needs masking. */
+		err = error_wrap(err ?: read_log(&input, LOG_THREAD_ONLY, &crash.log), "%s",
+				 file->path);
+		crash.signature = err ? NULL : crash_signature(&crash.log);
+	}
+	if (!err)
+		add_crash_file(files, file->path, crash.signature);
+	return err;
 }
 
 struct error *read_crash_files(struct session *session, struct crash_files *files)

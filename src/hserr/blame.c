@@ -1,7 +1,6 @@
 #include "hserr/blame.h"
 
-#include <stdio.h>
-
+#include "base/text.h"
 #include "hserr/words.h"
 
 #define UUID_LENGTH 36
@@ -81,13 +80,13 @@ static size_t random_word(const char *text)
 }
 
 /* Generated classes, and libraries that are unpacked for each run, have numbers in their names. */
-static void put_stable_name(FILE *out, const char *name, size_t longest_number)
+static void put_stable_name(struct text *out, const char *name, size_t longest_number)
 {
 	for (const char *start = name; *name;) {
 		bool starts_word = name == start || !isalnum((uint8_t)name[-1]);
 		size_t random = starts_word && longest_number != SIZE_MAX ? random_word(name) : 0;
 		if (random) {
-			fputc('N', out);
+			text_char(out, 'N');
 			name += random;
 			continue;
 		}
@@ -95,59 +94,53 @@ static void put_stable_name(FILE *out, const char *name, size_t longest_number)
 						 : strspn(name, "0123456789");
 		bool varies = length > longest_number;
 		length += !length;
-		fwrite(varies ? "N" : name, 1, varies ? 1 : length, out);
+		text_bytes(out, varies ? "N" : name, varies ? 1 : length);
 		name += length;
 	}
 }
 
-static void put_frame(FILE *out, const struct log_frame *frame)
+static void put_frame(struct text *out, const char *before, const struct log_frame *frame)
 {
+	text_add(out, before);
 	if (frame->method) {
 		bool generated = has_any(frame->class_name, "$$|$Proxy|Generated|LambdaForm");
 		put_stable_name(out, frame->class_name, generated ? 0 : SIZE_MAX);
-		fprintf(out, ".%s", frame->method);
+		text_format(out, ".%s", frame->method);
 		return;
 	}
 	put_stable_name(out, frame->module ?: frame->symbol ?: "an unknown address", 4);
 	if (frame->module && frame->symbol)
-		fprintf(out, " %s", frame->symbol);
+		text_format(out, " %s", frame->symbol);
 	else if (frame->module)
-		fprintf(out, "+0x%llx", (unsigned long long)frame->module_offset);
+		text_address(out, "+", frame->module_offset);
+}
+
+static void put_signal(struct text *out, const struct crash_log *log)
+{
+	const struct log_frame *top = log_top_frame(log), *telling = first_telling_frame(log);
+	text_add(out, log->signal ?: log->location ?: "unknown error");
+	if (!top->type)
+		return;
+	put_frame(out, " in ", top);
+	if (telling && telling != top)
+		put_frame(out, " from ", telling);
 }
 
 char *crash_signature(const struct crash_log *log)
 {
-	char *signature = NULL;
-	size_t size;
-	FILE *out = open_memstream(&signature, &size);
-	if (!out)
-		return NULL;
-	const struct log_frame *top = log_top_frame(log), *telling = first_telling_frame(log);
-	if (log->kind == CRASH_OUT_OF_MEMORY) {
-		/* The frames are left out, because any allocation may be the one that fails. */
-		fputs(has_any(log->message.text, "Cannot create") ? "out of threads"
-		      : log->in_start_up                          ? "out of memory at start-up"
-								  : "out of memory",
-		      out);
+	AUTO_TEXT out = { 0 };
+	/* Lack of memory names no frame, because any allocation may be the one that fails. */
+	if (log->kind == CRASH_OUT_OF_MEMORY && find(log->message.text, "Cannot create")) {
+		text_add(&out, "out of threads");
+	} else if (log->kind == CRASH_OUT_OF_MEMORY) {
+		text_add(&out, log->in_start_up ? "out of memory at start-up" : "out of memory");
 	} else if (log->kind == CRASH_INTERNAL_ERROR && !log_is_fault(log)) {
-		fputs("internal error: ", out);
-		if (log->location)
-			fputs(file_name_of(log->location), out);
-		else
-			put_stable_name(out, log->message.text ?: "unknown", 5);
+		text_format(&out, "internal error: %s", file_name_of(log->location) ?: "");
+		if (!log->location)
+			put_stable_name(&out, log->message.text ?: "unknown", 5);
 	} else {
-		fputs(log->signal ?: log->location ?: "unknown error", out);
-		if (top->type) {
-			fputs(" in ", out);
-			put_frame(out, top);
-		}
-		if (top->type && telling && telling != top) {
-			fputs(" from ", out);
-			put_frame(out, telling);
-		}
+		put_signal(&out, log);
 	}
-	if (fclose(out) == 0)
-		return signature;
-	free(signature);
-	return NULL;
+	const char *signature = text_string(&out);
+	return out.failed ? NULL : strdup(signature);
 }

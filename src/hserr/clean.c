@@ -55,8 +55,7 @@ static void undo_escapes(char *text)
 		replace_all(text, "&quot;", "\"");
 		replace_all(text, "&amp;", "&");
 	}
-	/* Markdown's escapes are undone only on clear signs, since Windows paths have backslashes.
-	 */
+	/* Markdown is undone only on clear signs, since Windows paths have backslashes too. */
 	bool escaped =
 		strstr(text, "\\_thread\\_") || strstr(text, "\\[0x") || strstr(text, "\\]\n");
 	for (size_t i = 0; escaped && i < COUNT_OF(markdown); i++)

@@ -5,18 +5,20 @@
 /* Stands for two libraries of one name, since a frame that gives the name may be in either. */
 #define SEVERAL_LIBRARIES (NO_ID - 1)
 
-#define LOG_VECTORS(X)                                                                             \
-	X(lines)                                                                                   \
-	X(copies) X(native_frames) X(java_frames) X(registers) X(threads) X(mappings) X(spaces)    \
-		X(code_heaps) X(tables) X(compilations) X(events) X(flags) X(environment)          \
-			X(reporting_errors) X(quotes)
+#define AT(name) offsetof(struct crash_log, name)
+static const size_t vector_offsets[] = { AT(lines),       AT(copies),       AT(native_frames),
+					 AT(java_frames), AT(registers),    AT(threads),
+					 AT(mappings),    AT(spaces),       AT(code_heaps),
+					 AT(tables),      AT(compilations), AT(events),
+					 AT(flags),       AT(environment),  AT(reporting_errors),
+					 AT(quotes) };
 
 bool log_has_failed(const struct crash_log *log)
 {
 	bool failed = log->libraries.failed;
-#define CHECK_VECTOR(name) failed |= log->name.failed;
-	LOG_VECTORS(CHECK_VECTOR)
-#undef CHECK_VECTOR
+	for (size_t i = 0; i < COUNT_OF(vector_offsets); i++)
+		failed |= ((const struct raw_vector *)((const char *)log + vector_offsets[i]))
+				  ->failed;
 	return failed;
 }
 
@@ -24,9 +26,8 @@ void log_free(struct crash_log *log)
 {
 	VECTOR_FOR_EACH(copy, &log->copies)
 		free(*copy);
-#define FREE_VECTOR(name) vector_free(&log->name);
-	LOG_VECTORS(FREE_VECTOR)
-#undef FREE_VECTOR
+	for (size_t i = 0; i < COUNT_OF(vector_offsets); i++)
+		vector_free((char *)log + vector_offsets[i]);
 	id_map_free(&log->libraries);
 	free(log->buffer);
 	*log = (struct crash_log){ 0 };

@@ -212,10 +212,9 @@ static bool graphics_driver(struct finding *f)
 		starts_with_any(module,
 				"atio|atig|aticfx|amdvlk|amdxc|nvogl|nvd3d|nvwgf|igd|igvk|igxelp|"
 				"igc32|igc64|ig4dev|atidxx|atiumd|amdxx|libGL.|libGLX|libGLES|"
-				"libGLdispatch|"
-				"libGLImage|libGLProgram|opengl32|libEGL|libnvidia|libgallium|"
-				"libvulkan|fglrx|"
-				"GLEngine|AppleMetalOpenGL|AMDRadeon|AppleIntel") ||
+				"libGLdispatch|libGLImage|libGLProgram|opengl32|libEGL|libnvidia|"
+				"libgallium|libvulkan|fglrx|GLEngine|AppleMetalOpenGL|AMDRadeon|"
+				"AppleIntel") ||
 		(skip(module, "ig") && find(module, "icd")) || find(module, "_dri.so");
 	return log_is_fault(f->log) && f->top->type == 'C' && cite(f, f->top->line) &&
 	       ((telling && is_driver && cite(f, telling->line)) ||
@@ -226,7 +225,8 @@ static bool graphics_driver(struct finding *f)
 
 static bool unsafe_access(struct finding *f)
 {
-	const struct log_frame *telling = first_telling_frame(f->log);
+	const struct log_frame *telling = first_telling_frame(f->log),
+			       *java = first_java_frame(f->log);
 	if (!log_is_fault(f->log) || (telling && is_foreign_frame(telling)))
 		return false;
 	return cite(f, f->log->siginfo_line) && cite(f, f->top->line) &&
@@ -235,8 +235,7 @@ static bool unsafe_access(struct finding *f)
 				"Java_java_nio_Bits_copy",
 				TOP_FRAMES) ||
 		(f->top->type == 'v' && has_any(f->top->symbol, "arraycopy|unsafe_")) ||
-		(first_java_frame(f->log) &&
-		 starts_with_any(first_java_frame(f->log)->method, "get|put|set|copy|compareAnd") &&
+		(java && starts_with_any(java->method, "get|put|set|copy|compareAnd") &&
 		 cite_java_frame_in(
 			 f, "sun.misc.Unsafe|jdk.internal.misc.Unsafe|java.nio.Direct|"
 			    "jdk.internal.misc.ScopedMemoryAccess|java.nio.Bits|"
@@ -269,8 +268,7 @@ static bool native_heap_corruption(struct finding *f)
 		if (is_allocator(frame->symbol))
 			return cite(f, frame->line);
 	}
-	/* malloc() calls abort() on a corrupt heap, and abort() faults if its signal has no effect.
-	 */
+	/* malloc() aborts on a corrupt heap, and abort() faults if its signal has no effect. */
 	return is_allocator(f->top->symbol) ||
 	       (skip(f->top->symbol, "abort") && find(log->signal, "SEGV")) ||
 	       log->signs & SIGN_CORRUPT_WINDOWS_HEAP;
@@ -355,8 +353,7 @@ static const struct {
 	{ memory_exhausted, true, "memory-exhausted",
 	  "The machine ran out of RAM, swap or page file",
 	  "Lower -Xmx, stop other processes, or add RAM or swap. The thread that failed is seldom "
-	  "the "
-	  "one to blame." },
+	  "the one to blame." },
 	{ stack_overflow, true, "stack-overflow", "Native code overflowed the thread's stack",
 	  "Look for a recursion or a large local array; raise -Xss or -XX:StackShadowPages." },
 	{ glibc_library_on_musl, true, "glibc-library-on-musl",
@@ -371,8 +368,7 @@ static const struct {
 	  "Run without it, or upgrade it and the JDK." },
 	{ graphics_driver, true, "graphics-driver", "A graphics driver faulted, or got a bad call",
 	  "Update the driver and remove overlays. Check that the thread has a current context, and "
-	  "the "
-	  "sizes and lifetimes of buffers." },
+	  "the sizes and lifetimes of buffers." },
 	{ unsafe_access, true, "unsafe-access",
 	  "Unsafe or a direct buffer touched memory that is freed or out of bounds",
 	  "Check the caller's offsets, and whether another thread can close the buffer "
@@ -382,15 +378,13 @@ static const struct {
 	  "Run the native libraries under AddressSanitizer or valgrind, or with MALLOC_CHECK_=3." },
 	{ jni_library, true, "jni-library", "A bug in a native library, or in how it was called",
 	  "Upgrade the library. Check the lifetime of its objects and their use from several "
-	  "threads; "
-	  "run with -Xcheck:jni." },
+	  "threads; run with -Xcheck:jni." },
 	{ jit_compiler, true, "jit-compiler", "The JIT compiler crashed",
 	  "Update the JDK. Until then, use -XX:CompileCommand=exclude for the method; keep the "
 	  "replay_pid file for a bug report." },
 	{ compiled_code, true, "compiled-code", "Compiled Java code faulted",
 	  "Rule out Unsafe, which may be inlined here. If it is always this method, update the "
-	  "JDK, or "
-	  "exclude it or try -XX:TieredStopAtLevel=1." },
+	  "JDK, or exclude it or try -XX:TieredStopAtLevel=1." },
 	{ corrupt_heap, true, "corrupt-heap",
 	  "The collector met a corrupt heap; the damage was done earlier",
 	  "Run `jcoreaddr verify CORE`, and the program with -Xcheck:jni and -XX:+VerifyBeforeGC. "

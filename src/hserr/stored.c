@@ -143,6 +143,19 @@ static bool is_text(const struct member *member)
 	return member->form == FORM_TEXT || member->form == FORM_REQUIRED_TEXT;
 }
 
+/* The items of a group, as a vector even if they are an array. */
+static struct raw_vector items_of(const struct crash_log *log, const struct group *group)
+{
+	char *place = (char *)log + group->offset;
+	return group->fixed_count ? (struct raw_vector){ place, .count = group->fixed_count }
+				  : *(struct raw_vector *)place;
+}
+
+static char *item_of(const struct crash_log *log, const struct group *group, size_t number)
+{
+	return (char *)items_of(log, group).items + number * group->item_size;
+}
+
 /* Members that are 0 or NULL are left out, except the first, so that every item has a record. */
 static void store_item(struct model *model, uint16_t group, uint32_t number, const char *item)
 {
@@ -161,14 +174,9 @@ static void store_item(struct model *model, uint16_t group, uint32_t number, con
 
 void store_log(const struct crash_log *log, struct model *model)
 {
-	for (size_t id = 0; id < COUNT_OF(groups); id++) {
-		const struct group *group = &groups[id];
-		const char *place = (const char *)log + group->offset;
-		const struct raw_vector *list = (const struct raw_vector *)place;
-		const char *items = group->fixed_count ? place : list->items;
-		for (size_t i = 0; i < (group->fixed_count ?: list->count); i++)
-			store_item(model, id, i, items + i * group->item_size);
-	}
+	for (size_t id = 0; id < COUNT_OF(groups); id++)
+		for (size_t i = 0; i < items_of(log, &groups[id]).count; i++)
+			store_item(model, id, i, item_of(log, &groups[id], i));
 	if (log->has_other_log)
 		model_note(model, NOTE_WARNING, PART_CRASH,
 			   "the file goes on with the log of another process, which is not read");
@@ -177,19 +185,9 @@ void store_log(const struct crash_log *log, struct model *model)
 /* Whether the group has an item of this number. A list grows if the number is its next. */
 static bool has_item(struct crash_log *log, const struct group *group, uint32_t number)
 {
-	if (group->fixed_count)
-		return number < group->fixed_count;
-	struct raw_vector *list = (struct raw_vector *)((char *)log + group->offset);
-	if (number == list->count)
-		raw_vector_append(list, NULL, 1, group->item_size);
-	return number < list->count;
-}
-
-static char *item_of(struct crash_log *log, const struct group *group, uint32_t number)
-{
-	char *place = (char *)log + group->offset;
-	char *items = group->fixed_count ? place : ((struct raw_vector *)place)->items;
-	return items + number * group->item_size;
+	if (!group->fixed_count && number == items_of(log, group).count)
+		raw_vector_append((void *)((char *)log + group->offset), NULL, 1, group->item_size);
+	return number < items_of(log, group).count;
 }
 
 static void load_member(char *item, const struct member *member, uint64_t value,
@@ -204,12 +202,10 @@ static void load_member(char *item, const struct member *member, uint64_t value,
 
 static bool has_required_texts(const struct crash_log *log, const struct group *group)
 {
-	const struct raw_vector *list = (const struct raw_vector *)((char *)log + group->offset);
-	for (size_t i = 0; !group->fixed_count && i < list->count; i++)
+	for (size_t i = 0; i < items_of(log, group).count; i++)
 		for (size_t id = 0; id < group->member_count; id++)
 			if (group->members[id].form == FORM_REQUIRED_TEXT &&
-			    !load_u64((char *)list->items + i * group->item_size +
-				      group->members[id].offset))
+			    !load_u64(item_of(log, group, i) + group->members[id].offset))
 				return false;
 	return true;
 }

@@ -176,8 +176,7 @@ void read_stack_words(struct crash_log *log, const char *text, line_number line)
 		memcpy(&log->stack_words[log->stack_word_count++], bytes + at, width);
 }
 
-/* A heading starts the list anew, because a VM that fails while printing a stack prints it again.
- */
+/* A heading starts the list anew, because a VM that fails to print a stack tries again. */
 static void add_frame(struct crash_log *log, struct log_frames *frames, const char *text,
 		      line_number line)
 {

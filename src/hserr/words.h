@@ -15,8 +15,7 @@ static inline const char *skip_blanks(const char *text)
 	return text;
 }
 
-/* What follows a prefix and the blanks after it. A blank in the prefix matches any run of blanks.
- */
+/* What follows a prefix and the blanks after it. A blank in the prefix matches any gap. */
 static inline const char *skip(const char *text, const char *prefix)
 {
 	for (; text && *prefix; prefix++)

@@ -62,8 +62,7 @@ static bool choose_access(const struct crash_log *log, const struct arch *arch,
 		struct faulting_access access;
 		if (!evaluate(log, &finding->instruction.operands[i], &access))
 			return false;
-		/* An address that is not canonical always faults, but the CPU does not report it.
-		 */
+		/* The CPU faults on an address that is not canonical, but reports none. */
 		uint64_t distance = is_canonical(arch, access.address)
 					    ? MIN(access.address - fault, fault - access.address)
 					    : 0;

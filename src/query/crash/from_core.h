@@ -1,5 +1,4 @@
-/* Fills the record of a crash from a core alone, so that one table of rules serves logs and cores.
- */
+/* Fills the record of a crash from a core, so that one table of rules serves logs and cores. */
 #ifndef JCOREADDR_QUERY_CRASH_FROM_CORE_H
 #define JCOREADDR_QUERY_CRASH_FROM_CORE_H
 

@@ -4,17 +4,18 @@
 #include "view/label.h"
 #include "view/threads.h"
 
-/* Adds an array that has an object for each item of a vector, unless the vector is empty. */
-#define EMIT_LIST(out, key, vector, add_members)                                                   \
+/* Adds an object, whose members a function writes from the remaining arguments. */
+#define EMIT_OBJECT(out, key, add_members, ...)                                                    \
+	(emit_object(out, key), add_members(out, __VA_ARGS__), emit_object_end(out))
+
+/* Adds an array with such an object for each item of a vector, unless the vector is empty. */
+#define EMIT_LIST(out, key, vector, add_members, ...)                                              \
 	do {                                                                                       \
 		if (!(vector)->count)                                                              \
 			break;                                                                     \
 		emit_array(out, key);                                                              \
-		VECTOR_FOR_EACH(item, vector) {                                                    \
-			emit_object(out, NULL);                                                    \
-			add_members(out, item);                                                    \
-			emit_object_end(out);                                                      \
-		}                                                                                  \
+		VECTOR_FOR_EACH(item, vector)                                                      \
+			EMIT_OBJECT(out, NULL, add_members, item, ##__VA_ARGS__);                  \
 		emit_array_end(out);                                                               \
 	} while (0)
 
@@ -54,11 +55,8 @@ static void add_thread(struct emitter *out, const struct log_thread *thread)
 	emit_number_if_set(out, "tid", thread->tid);
 	emit_address_if_set(out, "address", thread->address);
 	emit_true_if_set(out, "daemon", thread->daemon);
-	if (thread->stack.end) {
-		emit_object(out, "stack");
-		emit_range(out, thread->stack);
-		emit_object_end(out);
-	}
+	if (thread->stack.end)
+		EMIT_OBJECT(out, "stack", emit_range, thread->stack);
 }
 
 static void add_summary(struct emitter *out, const struct crash *crash)
@@ -87,23 +85,16 @@ static void add_summary(struct emitter *out, const struct crash *crash)
 	add_text(out, "elapsed", log->elapsed.text);
 	if (crash->has_log)
 		emit_bool(out, "complete", log->is_complete);
-	if (log_top_frame(log)->type) {
-		emit_object(out, "frame");
-		add_frame(out, log_top_frame(log));
-		emit_object_end(out);
-	}
-	if (log->thread.type) {
-		emit_object(out, "thread");
-		add_thread(out, &log->thread);
-		emit_object_end(out);
-	}
+	if (log_top_frame(log)->type)
+		EMIT_OBJECT(out, "frame", add_frame, log_top_frame(log));
+	if (log->thread.type)
+		EMIT_OBJECT(out, "thread", add_thread, &log->thread);
 	add_text(out, "compile_task", log->compile_task.text);
 }
 
 static void add_cause(struct emitter *out, const struct crash *crash, const struct cause *cause)
 {
 	AUTO_TEXT buffer = { 0 };
-	emit_object(out, NULL);
 	emit_string(out, "rule", cause->rule);
 	emit_string(out, "title", cause->title);
 	emit_array(out, "evidence");
@@ -116,7 +107,6 @@ static void add_cause(struct emitter *out, const struct crash *crash, const stru
 	}
 	emit_array_end(out);
 	emit_string(out, "advice", cause->advice);
-	emit_object_end(out);
 	out->text->failed |= buffer.failed;
 }
 
@@ -128,11 +118,9 @@ static void add_instruction(struct emitter *out, const struct crash *crash)
 	for (size_t i = 0; i < (instruction->size ?: crash->log.instruction_size); i++)
 		text_format(&bytes, "%02x", crash->log.instruction[i]);
 	fault_text(&explanation, crash);
-	emit_object(out, "instruction");
 	emit_string_if_set(out, "bytes", text_string(&bytes));
 	add_text(out, "text", instruction->size ? instruction->text : NULL);
 	emit_string_if_set(out, "explanation", text_string(&explanation));
-	emit_object_end(out);
 	out->text->failed |= bytes.failed || explanation.failed;
 }
 
@@ -144,29 +132,24 @@ static void add_value(struct emitter *out, const struct index *index, uint64_t v
 		emit_label(out, "target", index, &label);
 }
 
-static void add_values(struct emitter *out, const struct crash *crash)
+static void add_register(struct emitter *out, const struct log_register *logged,
+			 const struct index *index)
+{
+	emit_string(out, "name", logged->name);
+	add_value(out, index, logged->value);
+}
+
+static void add_stack_words(struct emitter *out, const struct crash *crash)
 {
 	const struct crash_log *log = &crash->log;
-	if (log->registers.count) {
-		emit_array(out, "registers");
-		VECTOR_FOR_EACH(logged, &log->registers) {
-			emit_object(out, NULL);
-			emit_string(out, "name", logged->name);
-			add_value(out, crash->index, logged->value);
-			emit_object_end(out);
-		}
-		emit_array_end(out);
+	emit_array(out, "stack_words");
+	for (size_t i = 0; i < log->stack_word_count; i++) {
+		emit_object(out, NULL);
+		emit_address(out, "address", log->sp + i * log_word_size(log));
+		add_value(out, crash->index, log->stack_words[i]);
+		emit_object_end(out);
 	}
-	if (log->stack_word_count) {
-		emit_array(out, "stack_words");
-		for (size_t i = 0; i < log->stack_word_count; i++) {
-			emit_object(out, NULL);
-			emit_address(out, "address", log->sp + i * log_word_size(log));
-			add_value(out, crash->index, log->stack_words[i]);
-			emit_object_end(out);
-		}
-		emit_array_end(out);
-	}
+	emit_array_end(out);
 }
 
 static void add_machine_state(struct emitter *out, const struct crash *crash)
@@ -178,14 +161,13 @@ static void add_machine_state(struct emitter *out, const struct crash *crash)
 		emit_label(out, "fault", crash->index, &label);
 	}
 	if (log->instruction_size || crash->finding.kind != FAULT_UNEXPLAINED)
-		add_instruction(out, crash);
-	add_values(out, crash);
-	if (crash->stack != NO_ID) {
-		emit_object(out, "stack");
-		emit_thread_members(out, crash->index,
-				    &(struct listed_stack){ .id = crash->stack, .group_size = 1 });
-		emit_object_end(out);
-	}
+		EMIT_OBJECT(out, "instruction", add_instruction, crash);
+	EMIT_LIST(out, "registers", &log->registers, add_register, crash->index);
+	if (log->stack_word_count)
+		add_stack_words(out, crash);
+	if (crash->stack != NO_ID)
+		EMIT_OBJECT(out, "stack", emit_thread_members, crash->index,
+			    &(struct listed_stack){ .id = crash->stack, .group_size = 1 });
 }
 
 static void add_area(struct emitter *out, const struct log_area *area)
@@ -264,7 +246,7 @@ void emit_crash_members(struct emitter *out, const struct crash *crash)
 	add_summary(out, crash);
 	emit_array(out, "causes");
 	for (size_t i = 0; i < crash->cause_count; i++)
-		add_cause(out, crash, &crash->causes[i]);
+		EMIT_OBJECT(out, NULL, add_cause, crash, &crash->causes[i]);
 	emit_array_end(out);
 	add_machine_state(out, crash);
 	if (!crash->has_log)
