@@ -1,8 +1,6 @@
 libjcoreaddr_a_SOURCES += \
 	src/view/code.c \
 	src/view/code.h \
-	src/view/document.c \
-	src/view/document.h \
 	src/view/frames.c \
 	src/view/frames.h \
 	src/view/histo.c \
@@ -22,8 +20,6 @@ libjcoreaddr_a_SOURCES += \
 	src/view/objects.h \
 	src/view/report.c \
 	src/view/report.h \
-	src/view/row.c \
-	src/view/row.h \
 	src/view/run.c \
 	src/view/run.h \
 	src/view/threads.h \
