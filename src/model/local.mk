@@ -15,7 +15,6 @@ model_sources = \
 	src/model/oops.h \
 	src/model/process_map.h \
 	src/model/records.h \
-	src/model/registers.h \
 	src/model/roots.h \
 	src/model/secret_forms.c \
 	src/model/secret_forms.h \

@@ -11,9 +11,9 @@
 #include <signal.h>
 #include <stdint.h>
 
+#include "arch/arch.h"
 #include "base/numbers.h"
 #include "base/string_pool.h"
-#include "model/registers.h"
 
 enum vm_trait {
 	VM_COMPRESSED_OOPS = 1 << 0,
@@ -448,6 +448,7 @@ struct stack_record {
 
 #define FAULT_REGISTERS 17
 #define FAULT_STACK_WORDS 16
+_Static_assert(FAULT_REGISTERS <= MAX_REGISTERS, "a fault copies them from a struct registers");
 
 /* The moment at which the first crashed thread took its signal; an index has at most one. */
 struct fault_record {

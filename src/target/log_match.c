@@ -4,6 +4,7 @@
  */
 #include "target/log_match.h"
 
+#include "arch/arch.h"
 #include "hserr/describe.h"
 #include "hserr/words.h"
 
