@@ -26,22 +26,27 @@ static void add_part(struct emitter *out, const struct answer *answer)
 
 static void add_object(struct emitter *out, const struct index *index, const struct answer *answer)
 {
+	const struct class_record *class = index_class(index, answer->class_id);
+	const char *name = index_string(index, class->name);
 	emit_address(out, "object", answer->extent.start);
 	emit_number(out, "size", answer->extent.end - answer->extent.start);
 	emit_number(out, "offset", answer_offset(answer));
 	emit_string_if_set(out, "space", answer->name);
 	add_part(out, answer);
-	emit_string_if_set(out, "class", class_name(index, answer->class_id));
+	emit_string_if_set(out, "class", name);
 	if (answer_is_field(answer)) {
 		const struct field_record *field = index_field(index, answer->field);
 		emit_string_if_set(out, "field", index_string(index, field->name));
-		emit_string_if_set(out, "declared_in", class_name(index, answer->declared_in));
+		emit_string_if_set(out, "declared_in",
+				   answer->declared_in == answer->class_id
+					   ? name
+					   : class_name(index, answer->declared_in));
 		emit_true_if_set(out, "injected", field->traits & FIELD_INJECTED);
 	} else if (answer->part == AT_ELEMENT) {
 		emit_number(out, "index", answer->element);
 	}
 	emit_string_if_set(out, "type", answer_type(index, answer));
-	if (index_class(index, answer->class_id)->element_size)
+	if (class->element_size)
 		emit_number(out, "length", answer->length);
 	emit_string_if_set(out, "mirror_of", class_name(index, answer->mirror_of));
 	emit_string_if_set(out, "label", answer->label);
