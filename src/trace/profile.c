@@ -46,10 +46,25 @@ static void note_write(struct tally_row *row, const struct event *event, const s
 	tally_add_writer(row, access->traits & ACCESS_HAS_THREAD ? access->thread + 1 : 0);
 }
 
-static void count_event(struct counting *counting, struct profile *profile, struct tally *tally,
-			const struct block *block, const struct event *event)
+/* The parts of a key that follow from the access itself, and not from its sites. */
+static void add_access_keys(struct tally_key *key, unsigned keys, const struct block *block,
+			    const struct event *event, uint64_t line_size)
 {
-	const unsigned keys = profile->keys;
+	const struct access *access = &event->access;
+	if ((keys & BY_THREAD) && (access->traits & ACCESS_HAS_THREAD))
+		key->thread = access->thread + 1;
+	/* A watched object has one row, under its label, wherever the collector moves it. */
+	if ((keys & BY_OBJECT) && !site_at(block, event->data)->answer.label)
+		key->object = event->object;
+	if (keys & BY_CACHELINE)
+		key->cache_line = access->address & ~(line_size - 1);
+	if (key->object || range_contains(block->sites->heap, key->cache_line))
+		key->epoch = epoch_number(block->sites->index, event->epoch) + UINT64_C(1);
+}
+
+static void count_event(struct counting *counting, struct profile *profile, struct tally *tally,
+			const struct block *block, const struct event *event, unsigned keys)
+{
 	const struct access *access = &event->access;
 	struct site *data = site_at(block, event->data);
 	struct tally_key key = { .actor = event->actor };
@@ -64,15 +79,8 @@ static void count_event(struct counting *counting, struct profile *profile, stru
 	} else if (keys & CODE_KEYS) {
 		key.code = NO_PC_KEY;
 	}
-	if ((keys & BY_THREAD) && (access->traits & ACCESS_HAS_THREAD))
-		key.thread = access->thread + 1;
-	/* A watched object has one row, under its label, wherever the collector moves it. */
-	if ((keys & BY_OBJECT) && !data->answer.label)
-		key.object = event->object;
-	if (keys & BY_CACHELINE)
-		key.cache_line = access->address & ~(counting->line_size - 1);
-	if (key.object || range_contains(block->sites->heap, key.cache_line))
-		key.epoch = epoch_number(block->sites->index, event->epoch) + UINT64_C(1);
+	if (keys & (BY_THREAD | BY_OBJECT | BY_CACHELINE))
+		add_access_keys(&key, keys, block, event, counting->line_size);
 
 	struct tally_row *row = tally_row(tally, &key);
 	if (!row)
@@ -92,9 +100,11 @@ static void consume(void *context, void *state, const struct block *block)
 	struct tally *tallies = state;
 	for (size_t i = 0; i < counting->pass.count; i++) {
 		struct profile *profile = &counting->pass.profiles[i];
+		const unsigned keys = profile->keys;
+		const bool counts_all = !profile->counts;
 		VECTOR_FOR_EACH(event, &block->events)
-			if (!profile->counts || profile->counts(block, event))
-				count_event(counting, profile, &tallies[i], block, event);
+			if (counts_all || profile->counts(block, event))
+				count_event(counting, profile, &tallies[i], block, event, keys);
 	}
 }
 

@@ -4,15 +4,14 @@
 #include "trace/spans.h"
 #include "view/label.h"
 
-#define CODE_RECORD_CACHE_BITS 14
+#define CACHED_PIECES 16384
 #define MAX_CACHED_TEXT (16 * MIB)
 
-/* Unlike a label, an address record holds offsets, so it is cached for a pc and not for a site. */
-struct cached_record {
-	uint64_t pc;
-	uint64_t meaning; /* the epoch and its status, or for an interpreted access its bytecode */
-	uint32_t start;
-	uint32_t size;
+/* A piece of JSON or CSV that many records share, and the two numbers that it follows from. */
+struct cached_piece {
+	uint64_t key[2];
+	uint32_t start; /* in `piece_texts` */
+	uint32_t size;  /* 0 until the piece is written */
 };
 
 /* What all threads share. */
@@ -30,8 +29,9 @@ struct annotator {
 	struct text names;   /* of sites, each written once; a site's memos say where */
 	uint64_t generation; /* of the site table that these names belong to */
 
-	struct text record_texts;
-	struct cached_record records[1 << CODE_RECORD_CACHE_BITS];
+	struct text piece_texts;
+	struct cached_piece code_records[CACHED_PIECES];
+	struct cached_piece access_parts[CACHED_PIECES / 64];
 };
 
 enum {
@@ -92,6 +92,14 @@ static void add_span_names(struct annotator *annotator, const struct index *inde
 			  span_name(annotator, index, span));
 }
 
+/* " @0xfc020180", which needs no more room than a text's padding. */
+ALWAYS_INLINE char *put_object(char *end, uint64_t object)
+{
+	end[0] = ' ';
+	end[1] = '@';
+	return put_address(end + 2, object);
+}
+
 ALWAYS_INLINE void add_data_label(struct annotator *annotator, const struct block *block,
 				  const struct event *event)
 {
@@ -106,7 +114,9 @@ ALWAYS_INLINE void add_data_label(struct annotator *annotator, const struct bloc
 		return;
 	if (data->answer.part == AT_ELEMENT)
 		text_number(text, " ", event_element(event, data));
-	text_address(text, " @", event->object);
+	char *end = text_room(text, 0);
+	if (LIKELY(end))
+		text->count = put_object(end, event->object) - text->items;
 	if (UNLIKELY(data->answer.label))
 		watch_label_text(text, &data->answer);
 	if (find_spans(annotator, block, event))
@@ -149,8 +159,8 @@ ALWAYS_INLINE bool add_plain_line(struct annotator *annotator, const struct bloc
 	const char *names = annotator->names.items, *line = block->text + start;
 	size_t length = event->line_end - start;
 	if (!data_size || !code_size || !(event->access.traits & ACCESS_HAS_PC) || event->actor ||
-	    (in_object &&
-	     (data->answer.part == AT_ELEMENT || data->answer.label || event->access.size)))
+	    (in_object && (data->answer.part == AT_ELEMENT || data->answer.label ||
+			   event_spans_parts(event, data))))
 		return false;
 	char *end = text_room(&annotator->text, length + data_size + code_size + TEXT_PADDING);
 	if (UNLIKELY(!end))
@@ -158,11 +168,8 @@ ALWAYS_INLINE bool add_plain_line(struct annotator *annotator, const struct bloc
 	end = put_padded_bytes(end, line, length);
 	*end++ = '\t';
 	end = put_padded_bytes(end, names + data_start, data_size);
-	if (in_object) {
-		*end++ = ' ';
-		*end++ = '@';
-		end = put_address(end, object);
-	}
+	if (in_object)
+		end = put_object(end, object);
 	*end++ = '\t';
 	annotator->text.count =
 		put_padded_bytes(end, names + code_start, code_size) - annotator->text.items;
@@ -200,27 +207,34 @@ static void write_matching_lines(struct annotator *annotator, const struct block
 	}
 }
 
+/* Gives the slot for a key. If its size is 0, the caller is to append the piece and set the size.
+ */
+static struct cached_piece *find_piece(struct annotator *annotator, struct cached_piece *slots,
+				       size_t count, uint64_t first, uint64_t second)
+{
+	struct cached_piece *slot = &slots[hash_u64(first + hash_u64(second)) & (count - 1)];
+	if (slot->key[0] != first || slot->key[1] != second || !slot->size)
+		*slot = (struct cached_piece){ { first, second }, annotator->piece_texts.count, 0 };
+	return slot;
+}
+
+/* Unlike a label, an address record holds offsets, so it is cached for a pc and not for a site. */
 static void add_code_record(struct annotator *annotator, enum format format,
 			    const struct block *block, const struct event *event)
 {
 	const struct answer *shared = &site_at(block, event->code)->answer;
-	uint64_t pc = event->access.pc, meaning = (uint64_t)event->code_status << 32 | event->epoch;
-	if (shared->kind == KIND_INTERPRETER)
-		meaning = (uint64_t)shared->method << 32 | (uint32_t)shared->bci;
-	struct cached_record *slot =
-		&annotator
-			 ->records[hash_u64(pc + hash_u64(meaning)) % COUNT_OF(annotator->records)];
-	struct text *texts = &annotator->record_texts;
-	if (slot->pc != pc || slot->meaning != meaning || !slot->size) {
-		if (texts->count > MAX_CACHED_TEXT) {
-			texts->count = 0;
-			memset(annotator->records, 0, sizeof(annotator->records));
-		}
+	uint64_t meaning = shared->kind == KIND_INTERPRETER
+				   ? (uint64_t)shared->method << 32 | (uint32_t)shared->bci
+				   : (uint64_t)event->code_status << 32 | event->epoch;
+	struct cached_piece *slot =
+		find_piece(annotator, annotator->code_records, COUNT_OF(annotator->code_records),
+			   event->access.pc, meaning);
+	struct text *texts = &annotator->piece_texts;
+	if (!slot->size) {
 		struct label label = { 0 };
 		resolve_event_code(block, event, &label.answer);
-		size_t start = texts->count;
 		label_row(texts, format, block->sites->index, &label);
-		*slot = (struct cached_record){ pc, meaning, start, texts->count - start };
+		slot->size = texts->count - slot->start;
 	}
 	if (slot->size)
 		text_bytes(&annotator->text, texts->items + slot->start, slot->size);
@@ -230,6 +244,35 @@ static void add_code_record(struct annotator *annotator, enum format format,
 static const char *const event_columns[] = { "line",  "access", "size", "thread", "epoch",
 					     "actor", "spans",  "data", "code" };
 #define ADDRESS_RECORDS 2
+
+/* The values from `access` to `actor`, of which a trace has few combinations. */
+static void emit_access(struct annotator *annotator, struct emitter *row, enum format format,
+			const struct index *index, const struct event *event)
+{
+	static const char *const letters[] = { NULL, "R", "W", "M" };
+	const struct columns columns = { event_columns + 1, 5 };
+	const struct access *access = &event->access;
+	uint64_t rest = (uint64_t)event->epoch << 32 | access->size << 16 | event->actor << 8 |
+			access->traits;
+	struct cached_piece *slot =
+		find_piece(annotator, annotator->access_parts, COUNT_OF(annotator->access_parts),
+			   access->thread, rest);
+	struct text *texts = &annotator->piece_texts;
+	if (!slot->size) {
+		struct emitter out = emit_part(texts, format, columns);
+		emit_string_if_set(&out, "access", letters[access->traits & ACCESS_MODIFIES]);
+		emit_number_if_set(&out, "size", access->size);
+		if (access->traits & ACCESS_HAS_THREAD)
+			emit_number(&out, "thread", access->thread);
+		emit_number(&out, "epoch", epoch_number(index, event->epoch));
+		emit_string_if_set(&out, "actor", actor_name(event->actor));
+		emit_part_end(&out);
+		text_char(texts, '\0');
+		slot->size = texts->count - slot->start;
+	}
+	if (!texts->failed)
+		emit_finished_part(row, texts->items + slot->start, columns);
+}
 
 static void emit_spans(struct annotator *annotator, struct emitter *out, const struct index *index)
 {
@@ -248,18 +291,17 @@ static void emit_spans(struct annotator *annotator, struct emitter *out, const s
 static void write_record(struct annotator *annotator, enum format format, const struct block *block,
 			 const struct event *event)
 {
-	static const char *const letters[] = { NULL, "R", "W", "M" };
 	const struct index *index = block->sites->index;
 	const struct access *access = &event->access;
 	struct text *text = &annotator->text;
+	if (annotator->piece_texts.count > MAX_CACHED_TEXT) {
+		annotator->piece_texts.count = 0;
+		memset(annotator->code_records, 0, sizeof(annotator->code_records));
+		memset(annotator->access_parts, 0, sizeof(annotator->access_parts));
+	}
 	struct emitter out = emit_row(text, format, COLUMNS(event_columns));
 	emit_number(&out, "line", block->first_line + event->line);
-	emit_string_if_set(&out, "access", letters[access->traits & ACCESS_MODIFIES]);
-	emit_number_if_set(&out, "size", access->size);
-	if (access->traits & ACCESS_HAS_THREAD)
-		emit_number(&out, "thread", access->thread);
-	emit_number(&out, "epoch", epoch_number(index, event->epoch));
-	emit_string_if_set(&out, "actor", actor_name(event->actor));
+	emit_access(annotator, &out, format, index, event);
 	if (find_spans(annotator, block, event))
 		emit_spans(annotator, &out, index);
 
@@ -316,7 +358,7 @@ static void consume(void *context, void *state, const struct block *block)
 		write_lines(annotator, block);
 	}
 	annotator->text.failed |= annotator->names.failed || annotator->scratch.failed ||
-				  annotator->spans.failed || annotator->record_texts.failed;
+				  annotator->spans.failed || annotator->piece_texts.failed;
 	if (annotator->names.count >= MAX_CACHED_TEXT)
 		site_table_clear(block->sites);
 }
@@ -338,7 +380,7 @@ static bool end(void *context, void *state)
 	vector_free(&annotator->scratch);
 	vector_free(&annotator->spans);
 	vector_free(&annotator->names);
-	vector_free(&annotator->record_texts);
+	vector_free(&annotator->piece_texts);
 	return complete;
 }
 
