@@ -30,16 +30,15 @@ static void keep_chunk(void *context, struct chunk_record chunk, const void *dat
 /* Stretches of one class, of many, and of long items, which each take another path. */
 static void plant_heap(struct model *model)
 {
-	uint64_t seed = 1, address = HEAP_START;
+	uint64_t address = HEAP_START;
 	struct chunk_builder *builder = chunk_builder_new(keep_chunk, model);
 	chunk_builder_seek(builder, address, model_string(model, "old"));
 	for (size_t i = 0; i < ITEM_COUNT; i++) {
-		uint64_t size = 8 * (1 + next_random(&seed) % 6);
+		uint64_t size = 8 * (1 + random_below(6));
 		uint32_t class_id = 0;
 		if (i > ITEM_COUNT / 2) {
-			class_id =
-				next_random(&seed) % 10 ? next_random(&seed) % CLASS_COUNT : NO_ID;
-			size *= next_random(&seed) % 100 ? 1 : 1 + next_random(&seed) % 9000;
+			class_id = random_below(10) ? random_below(CLASS_COUNT) : NO_ID;
+			size *= random_below(100) ? 1 : 1 + random_below(9000);
 		}
 		chunk_builder_add(
 			builder,
@@ -100,9 +99,8 @@ static size_t count_wrong_answers(const struct index *index)
 	return wrong;
 }
 
-static void every_item_comes_back_from_the_file(void **state)
+TEST(every_item_comes_back_from_the_file)
 {
-	(void)state;
 	AUTO_CLOSE int fd = write_heap_index();
 	struct index *index;
 	assert_null(index_open(fd, &index));
@@ -122,15 +120,14 @@ static void flip(int fd, off_t offset, uint8_t bits)
 	assert_int_equal(pwrite(fd, &byte, 1, offset), 1);
 }
 
-static void a_flipped_bit_is_never_a_silent_wrong_answer(void **state)
+TEST(a_flipped_bit_is_never_a_silent_wrong_answer)
 {
-	(void)state;
 	AUTO_CLOSE int fd = write_heap_index();
-	uint64_t seed = 2, size = lseek(fd, 0, SEEK_END);
+	uint64_t size = lseek(fd, 0, SEEK_END);
 	unsigned noticed = 0, rounds = 30;
 	for (unsigned round = 0; round < rounds; round++) {
-		off_t offset = (off_t)(next_random(&seed) % (round % 3 ? size : KIB));
-		uint8_t bit = 1 << next_random(&seed) % 8;
+		off_t offset = random_below(round % 3 ? size : KIB);
+		uint8_t bit = 1 << random_below(8);
 		flip(fd, offset, bit);
 		struct index *index = NULL;
 		struct error *err = index_open(fd, &index);
@@ -158,16 +155,14 @@ static const struct region_record *naive_region(const struct region_record *regi
 	return best;
 }
 
-static void the_innermost_region_of_the_epoch_answers(void **state)
+TEST(the_innermost_region_of_the_epoch_answers)
 {
-	(void)state;
 	static struct region_record regions[REGION_COUNT];
 	struct model model = { 0 };
-	uint64_t seed = 3;
 	for (uint32_t i = 0; i < REGION_COUNT; i++) {
-		uint64_t start = next_random(&seed) % REGION_AREA;
-		uint64_t size = 1 + next_random(&seed) % (i % 20 ? 60 : 2000);
-		uint32_t first = next_random(&seed) % 3;
+		uint64_t start = random_below(REGION_AREA);
+		uint64_t size = 1 + random_below(i % 20 ? 60 : 2000);
+		uint32_t first = random_below(3);
 		regions[i] = (struct region_record){ start, start + size, 0,     i,
 						     NO_ID, REGION_STACK, first, first + i % 2 };
 	}
@@ -185,9 +180,8 @@ static void the_innermost_region_of_the_epoch_answers(void **state)
 }
 
 /* The sizes in formats/index.md. A change here would make released indexes unreadable. */
-static void records_have_their_specified_sizes(void **state)
+TEST(records_have_their_specified_sizes)
 {
-	(void)state;
 	static const size_t specified[] = { 88, 1,  12, 8,  48, 16, 32,  4,  88, 12,
 					    12, 16, 40, 16, 32, 12, 12,  32, 32, 1,
 					    40, 40, 16, 72, 32, 32, 304, 1,  24, 16 };
@@ -198,9 +192,8 @@ static void records_have_their_specified_sizes(void **state)
 }
 
 /* The formula of formats/sidecar.md. Real runs seldom leave the first column. */
-static void markers_have_their_specified_places(void **state)
+TEST(markers_have_their_specified_places)
 {
-	(void)state;
 	static const struct {
 		uint64_t epoch, offset;
 	} specified[] = { { 0, 0 },    { 1, 0x1000 },    { 4095, 0xfff000 },
@@ -221,5 +214,5 @@ int main(void)
 		cmocka_unit_test(records_have_their_specified_sizes),
 		cmocka_unit_test(markers_have_their_specified_places),
 	};
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, start_random_tests, NULL);
 }
