@@ -31,14 +31,20 @@ void emit_end(struct emitter *out)
 
 static void start_member(struct emitter *out, const char *key)
 {
-	if (out->needs_comma)
-		text_char(out->text, ',');
-	out->needs_comma = true;
-	if (!key)
+	size_t length = key ? strlen(key) : 0;
+	char *end = text_room(out->text, length);
+	if (UNLIKELY(!end))
 		return;
-	text_char(out->text, '"');
-	text_add(out->text, key);
-	text_add(out->text, "\":");
+	if (out->needs_comma)
+		*end++ = ',';
+	out->needs_comma = true;
+	if (key) {
+		*end++ = '"';
+		end = mempcpy(end, key, length);
+		*end++ = '"';
+		*end++ = ':';
+	}
+	out->text->count = end - out->text->items;
 }
 
 /* A key that is not among the remaining columns fails the text, so no value lands in a wrong one.
