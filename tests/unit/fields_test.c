@@ -27,24 +27,24 @@ static const char *const vm_symbols[] = { [11] = "vmindex", [12] = "J" };
 
 /* What a field must be read as, and the slot of its name. Its descriptor is in the next slot. */
 struct field {
-	unsigned slot;
 	const char *name;
 	const char *type;
+	unsigned slot;
 	unsigned size;
 	unsigned traits;
 	uint32_t offset;
 };
 
 static const struct field sample[] = {
-	{ 11, "LIMIT", "int", 4, FIELD_STATIC, 116 },
-	{ 15, "shared", "java.lang.Object", 4, FIELD_STATIC | FIELD_REFERENCE, 112 },
-	{ 17, "count", "long", 8, FIELD_VOLATILE, 16 },
-	{ 19, "names", "java.util.List", 4, FIELD_REFERENCE, 24 },
-	{ 23, "flag", "byte", 1, 0, 12 },
-	{ 25, "grid", "int[][]", 4, FIELD_REFERENCE, 28 },
+	{ "LIMIT", "int", 11, 4, FIELD_STATIC, 116 },
+	{ "shared", "java.lang.Object", 15, 4, FIELD_STATIC | FIELD_REFERENCE, 112 },
+	{ "count", "long", 17, 8, FIELD_VOLATILE, 16 },
+	{ "names", "java.util.List", 19, 4, FIELD_REFERENCE, 24 },
+	{ "flag", "byte", 23, 1, 0, 12 },
+	{ "grid", "int[][]", 25, 4, FIELD_REFERENCE, 28 },
 };
-static const struct field far = { 300, "far", "char", 2, 0, 0 };
-static const struct field injected = { 11, "vmindex", "long", 8, FIELD_INJECTED, 0 };
+static const struct field far = { "far", "char", 300, 2, 0, 0 };
+static const struct field injected = { "vmindex", "long", 11, 8, FIELD_INJECTED, 0 };
 
 struct table {
 	unsigned release;

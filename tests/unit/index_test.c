@@ -34,7 +34,7 @@ static void plant_heap(struct model *model)
 	struct chunk_builder *builder = chunk_builder_new(keep_chunk, model);
 	chunk_builder_seek(builder, address, model_string(model, "old"));
 	for (size_t i = 0; i < ITEM_COUNT; i++) {
-		uint64_t size = 8 * (1 + random_below(6));
+		uint64_t size = UINT64_C(8) * (1 + random_below(6));
 		uint32_t class_id = 0;
 		if (i > ITEM_COUNT / 2) {
 			class_id = random_below(10) ? random_below(CLASS_COUNT) : NO_ID;
