@@ -6,6 +6,7 @@ EXTRA_DIST += \
 	build-aux/lint \
 	build-aux/packages \
 	build-aux/quickstart \
+	build-aux/run-bats \
 	build-aux/run-tests
 
 # For build-aux/lint.

@@ -5,9 +5,9 @@ TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver
 
 TEST_EXTENSIONS = .bats
 BATS_LOG_DRIVER = $(TAP_DRIVER)
-BATS_LOG_COMPILER = bats
-AM_BATS_LOG_FLAGS = --tap --print-output-on-failure
+BATS_LOG_COMPILER = $(top_srcdir)/build-aux/run-bats
 LOG_DRIVER = $(TAP_DRIVER)
+LOG_COMPILER = timeout --foreground --signal=KILL 600
 
 # The sanitizers exit with 1 by default, which would pass for an expected refusal of bad input.
 AM_TESTS_ENVIRONMENT = \

@@ -77,6 +77,7 @@ public final class Busy {
                 break;
             case "unload":
                 unloadAndReload();
+                Vm.awaitQuiet(0);
                 break;
             case "virtual":
                 parkVirtualThreads();
@@ -84,7 +85,7 @@ public final class Busy {
             default:
                 throw new IllegalArgumentException("unknown mode " + mode);
         }
-        Vm.dump(0);
+        Vm.dumpWhileBusy();
     }
 
     private static void recordKnown(Object sample, int instances) {

@@ -28,12 +28,12 @@ public final class Demo {
             ACCOUNTS[i] = new Account();
             ACCOUNTS[i].id = i;
         }
-        // Compilation runs in the background, so give it time as well as calls.
+        // Compilation runs in the background, so wait for it between the rounds.
         for (int round = 0; round < 30; round++) {
             for (int i = 1; i < ACCOUNTS.length; i++) {
                 transfer(i - 1, i);
             }
-            Thread.sleep(10);
+            Vm.awaitQuiet(0);
         }
         System.gc();
 
@@ -46,6 +46,6 @@ public final class Demo {
         Json.point("an array element", Vm.addressOf(ACCOUNTS) + element).write();
         Json.point("a static field", Vm.addressOf(Demo.class) + counter).write();
         Json.point("a pc in inlined code", pc).write();
-        Vm.dumpWhenQuiet(0);
+        Vm.dump(0);
     }
 }

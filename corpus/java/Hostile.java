@@ -45,6 +45,6 @@ public final class Hostile extends ClassLoader {
         System.gc();
         Json.point("field", Vm.addressOf(kept) + Vm.UNSAFE.objectFieldOffset(type.getFields()[0])).write();
         Json.point("tid", Vm.tid()).write();
-        Vm.dumpWhenQuiet(0);
+        Vm.dump(0);
     }
 }

@@ -21,7 +21,7 @@ public final class Javac extends ForwardingJavaFileManager<JavaFileManager> {
     public JavaFileObject getJavaFileForOutput(Location location, String name,
             JavaFileObject.Kind kind, FileObject sibling) throws IOException {
         if (++written == 10) {
-            Vm.dumpWhenQuiet(0);
+            Vm.dump(0);
         }
         return super.getJavaFileForOutput(location, name, kind, sibling);
     }

@@ -74,7 +74,7 @@ public final class Life {
             Life second = new Life(~seed, true, new LifeClasses.Uncounted());
             second.live(MIN_STEPS);
             new Thread(Stacks.unchecked(() -> second.live(Integer.MAX_VALUE))).start();
-            Vm.dump(0);
+            Vm.dumpWhileBusy();
         }
         Vm.dumpWithSamples(first.samples(), ending.equals("census") ? Vm.CENSUS : 0);
     }

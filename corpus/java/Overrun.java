@@ -79,7 +79,8 @@ public final class Overrun {
             }
         }
         // A compiler thread in the VM may be allocating or locking, which excuses some damage.
-        Vm.dumpWhenQuiet(Boolean.getBoolean("spin") ? 1 : 0);
+        Vm.awaitQuiet(Boolean.getBoolean("spin") ? 1 : 0);
+        Vm.dumpWhileBusy();
         victim = local;
     }
 }

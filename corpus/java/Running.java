@@ -92,6 +92,6 @@ public final class Running {
         start("exceptions", Running::exceptions);
         start("monitors", Running::monitors);
         Thread.sleep(200);
-        Vm.dump(0);
+        Vm.dumpWhileBusy();
     }
 }

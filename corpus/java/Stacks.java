@@ -6,6 +6,7 @@ import java.lang.management.ThreadMXBean;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -124,11 +125,11 @@ public final class Stacks {
         };
     }
 
-    /** Returns once the thread has not run for a while. */
-    static void settle(Thread thread) throws InterruptedException {
-        for (int still = 0; still < 3; Thread.sleep(5)) {
-            still = thread.getState() == Thread.State.RUNNABLE ? 0 : still + 1;
-        }
+    /** Returns once the thread is stuck, and nothing runs that could free it. */
+    static void settle(Thread thread) {
+        do {
+            Vm.awaitQuiet(0);
+        } while (thread.getState() == Thread.State.RUNNABLE);
     }
 
     static void start(String name, Action action) throws InterruptedException {
@@ -205,13 +206,16 @@ public final class Stacks {
         if (feature() >= 24) {
             startVirtualWaiter();
         }
+        CountDownLatch pinned = new CountDownLatch(1);
         startVirtual("mounted virtual", () -> {
             Thread.sleep(1);
             synchronized (new Pinning()) {
+                pinned.countDown();
                 callBack(Stacks::stay);
             }
         });
-        Thread.sleep(50);
+        pinned.await();
+        settle(virtuals.get(virtuals.size() - 1));
     }
 
     static List<Json> frames(StackTraceElement[] trace) {

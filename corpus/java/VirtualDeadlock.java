@@ -14,6 +14,6 @@ public final class VirtualDeadlock {
         while (!left.hasQueuedThreads() || !right.hasQueuedThreads()) {
             Thread.sleep(10);
         }
-        Vm.dumpWhenQuiet(0);
+        Vm.dump(0);
     }
 }

@@ -21,15 +21,19 @@ final class Vm {
     static native void write(String line);
 
     /**
-     * Stops the process for its core, and never returns. Fails if a collection has run since the
-     * first call of {@link #addressOf}.
+     * Waits until every other thread sleeps, the compilers too, since a method that is half written
+     * makes a core partial. Then stops the process for its core, and never returns. Fails if a
+     * collection has run since the first call of {@link #addressOf}.
      */
     static native void dump(int records);
 
-    /** As {@link #dump}, once every other thread sleeps, the compilers too, but for this many. */
-    static native void dumpWhenQuiet(int spinning);
+    /** As {@link #dump}, without the wait: for a program whose threads never rest. */
+    static native void dumpWhileBusy();
 
-    /** As {@link #dump}, once all other threads sleep, with the class, size and address of each sample. */
+    /** Returns once every other thread sleeps, except for the given number that spin for ever. */
+    static native void awaitQuiet(int spinning);
+
+    /** As {@link #dump}, and records the class, size and address of each sample. */
     static native void dumpWithSamples(Object[] samples, int records);
 
     static native long addressOf(Object object);

@@ -140,7 +140,7 @@ VM_METHOD(jint, parkedThreads)
 	return parked_threads;
 }
 
-VM_METHOD(void, dump, jint records)
+void stop_for_core(jint records)
 {
 	if (records & RECORD_CENSUS)
 		record_census();
@@ -158,4 +158,15 @@ VM_METHOD(void, dump, jint records)
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	kill(getpid(), SIGSTOP);
 	sleep_forever();
+}
+
+VM_METHOD(void, dump, jint records)
+{
+	await_quiet(0);
+	stop_for_core(records);
+}
+
+VM_METHOD(void, dumpWhileBusy)
+{
+	stop_for_core(0);
 }

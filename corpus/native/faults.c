@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #define NATIVE(type, name, ...)                                                                    \
@@ -53,9 +55,21 @@ static void on_profiler_tick(__attribute__((unused)) int number)
 	keeps_recursing = balance_of(missing_account);
 }
 
+static long cpu_milliseconds(pthread_t thread)
+{
+	clockid_t clock;
+	struct timespec used;
+	if (pthread_getcpuclockid(thread, &clock) || clock_gettime(clock, &used))
+		abort();
+	return used.tv_sec * 1000 + used.tv_nsec / 1000000;
+}
+
+/* Waits by the thread's own clock, so that it has reached its loop however busy the machine is. */
 static void *interrupt_soon(void *thread)
 {
-	usleep(200 * 1000);
+	long until = cpu_milliseconds(*(pthread_t *)thread) + 50;
+	while (cpu_milliseconds(*(pthread_t *)thread) < until)
+		usleep(10 * 1000);
 	pthread_kill(*(pthread_t *)thread, SIGPROF);
 	return NULL;
 }

@@ -30,5 +30,5 @@ VM_METHOD(void, dumpWithSamples, jobjectArray samples, jint records)
 		(*env)->DeleteLocalRef(env, class);
 		(*env)->DeleteLocalRef(env, sample);
 	}
-	Java_Vm_dump(env, vm, records);
+	stop_for_core(records);
 }

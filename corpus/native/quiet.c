@@ -33,8 +33,7 @@ void await_quiet(int spinning)
 		quiet = count_awake_threads() <= spinning + 1 ? quiet + 1 : 0;
 }
 
-VM_METHOD(void, dumpWhenQuiet, jint spinning)
+VM_METHOD(void, awaitQuiet, jint spinning)
 {
 	await_quiet(spinning);
-	Java_Vm_dump(env, vm, 0);
 }

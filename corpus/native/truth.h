@@ -29,11 +29,11 @@ void release(void *jvmti_memory);
 void write_class_signature(jclass class);
 
 /* agent.c */
-VM_METHOD(void, dump, jint records);
+_Noreturn void stop_for_core(jint records);
 VM_METHOD(jlong, addressOf, jobject object);
 VM_METHOD(jlong, sizeOf, jobject object);
 
-/* quiet.c: returns once every other thread sleeps, but for this many. */
+/* quiet.c: returns once every other thread sleeps, except for `spinning` of them. */
 void await_quiet(int spinning);
 
 /* code.c */

@@ -14,7 +14,7 @@ public final class Recorded {
         Json.point("after", Agent.addressOf(cell)).write();
         Json.point("by JNI", Vm.addressOf(cell)).write();
         Json.point("new", Vm.addressOf(new Cell())).write();
-        Vm.dumpWhenQuiet(0);
+        Vm.dump(0);
     }
 
     /** Each thread takes over the stack of the last, which the agent has to record. */

@@ -48,14 +48,17 @@ public final class Reuse {
     public static void main(String[] args) throws Exception {
         Cell cell = new Cell();
         String[] names = ("First," + System.getProperty("between", "") + "Second").split(",");
+        // Up to JDK 19, the VM frees code in steps.
+        int collections = Stacks.feature() < 20 ? 3 : 1;
+        Vm.awaitQuiet(0); // links the method before the trace starts
         new File("go").createNewFile();
         for (String name : names) {
             new Loader().run("Reuse$".concat(name), cell);
-            // The VM reports code from another thread, and frees it in steps.
-            for (int i = 0; i < 3; i++) {
-                Thread.sleep(300);
+            for (int i = 0; i < collections; i++) {
+                Vm.awaitQuiet(0); // another thread reports the code, and the VM keeps it until then
                 System.gc();
             }
+            Vm.awaitQuiet(0);
         }
     }
 }

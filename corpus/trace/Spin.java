@@ -1,5 +1,8 @@
-/** Spends a second in mix(), inlined into round(). With an argument it then stops itself, and goes on. */
+/** Spends about a second in mix(), inlined into round(). With an argument it then stops itself, and goes on. */
 public final class Spin {
+    static final int ROUNDS = 2_000_000;
+    static volatile long result;
+
     static long mix(long value) {
         return value / (value % 1000 + 1001) + value * 31;
     }
@@ -13,9 +16,10 @@ public final class Spin {
 
     public static void main(String[] args) throws Exception {
         long value = 1;
-        for (long end = System.nanoTime() + 1_000_000_000; System.nanoTime() < end;) {
+        for (int i = 0; i < ROUNDS; i++) {
             value = round(value);
         }
+        result = value;
         if (args.length > 0) {
             Runtime.getRuntime().exec(new String[] {"sh", "-c", "kill -STOP $PPID"});
         }

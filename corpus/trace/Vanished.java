@@ -30,10 +30,10 @@ public final class Vanished {
     public static void main(String[] args) throws Exception {
         kept = new Loader[] {new Loader().run(), new Loader().run()};
         // The VM keeps code until it has reported it.
-        Thread.sleep(1000);
+        Vm.awaitQuiet(0);
         kept = null;
         System.gc();
         new Loader().run();
-        Vm.dumpWhenQuiet(0);
+        Vm.dump(0);
     }
 }

@@ -1,6 +1,7 @@
 /*
  * A plugin for QEMU's user mode that writes every memory access as a row of CSV, in one order for
- * all threads. Its arguments are out=PATH and, optionally, after=PATH: wait until that file exists.
+ * all threads. Its arguments are out=PATH and, optionally, after=PATH and thin=COUNT, which
+ * qemu-trace describes.
  */
 #include <pthread.h>
 #include <stdbool.h>
@@ -22,13 +23,13 @@
 struct translation;
 struct instruction;
 typedef void translation_callback(uint64_t plugin, struct translation *translation);
-typedef void access_callback(unsigned cpu, uint32_t info, uint64_t address, void *pc);
+typedef void access_callback(unsigned cpu, uint32_t info, uint64_t address, void *site);
 typedef void syscall_callback(void);
 
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin, translation_callback *callback);
 void qemu_plugin_register_vcpu_syscall_cb(uint64_t plugin, syscall_callback *callback);
 void qemu_plugin_register_vcpu_mem_cb(struct instruction *instruction, access_callback *callback,
-				      int flags, int kinds, void *pc);
+				      int flags, int kinds, void *site);
 size_t qemu_plugin_tb_n_insns(const struct translation *translation);
 struct instruction *qemu_plugin_tb_get_insn(const struct translation *translation, size_t index);
 void *qemu_plugin_insn_vaddr(const struct instruction *instruction);
@@ -38,9 +39,16 @@ bool qemu_plugin_mem_is_store(uint32_t info);
 int qemu_plugin_install(uint64_t plugin, const void *info, int argc, char **argv);
 const int qemu_plugin_version = PLUGIN_VERSION;
 
+/* One translated instruction. Never freed, since QEMU does not say when it drops a translation. */
+struct site {
+	uintptr_t pc;
+	_Atomic uint64_t high_accesses;
+};
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static FILE *trace;
 static _Atomic(const char *) awaited_file;
+static uint64_t most_high_accesses = UINT64_MAX;
 
 /* Writes backwards from `end`, since printf would triple the time of a run. */
 static inline char *prepend(char *end, const char *prefix, uint64_t value, unsigned base)
@@ -53,12 +61,15 @@ static inline char *prepend(char *end, const char *prefix, uint64_t value, unsig
 	return end;
 }
 
-static void on_access(unsigned cpu, uint32_t info, uint64_t address, void *pc)
+static void on_access(unsigned cpu, uint32_t info, uint64_t address, void *context)
 {
 	(void)cpu;
+	struct site *site = context;
 	static _Thread_local pid_t thread;
-	if (awaited_file)
+	if (awaited_file || (address > UINT32_MAX && site->high_accesses >= most_high_accesses))
 		return;
+	if (address > UINT32_MAX && most_high_accesses != UINT64_MAX)
+		site->high_accesses++;
 	thread = thread ? thread : gettid();
 	char row[LONGEST_ROW], *end = row + sizeof(row), *start = end;
 	*--start = '\n';
@@ -66,7 +77,7 @@ static void on_access(unsigned cpu, uint32_t info, uint64_t address, void *pc)
 	start = prepend(start, ",0x", address, 16);
 	start = prepend(start, qemu_plugin_mem_is_store(info) ? ",W," : ",R,",
 			1U << qemu_plugin_mem_size_shift(info), 10);
-	start = prepend(start, "0x", (uintptr_t)pc, 16);
+	start = prepend(start, "0x", site->pc, 16);
 	pthread_mutex_lock(&lock);
 	fwrite_unlocked(start, 1, end - start, trace);
 	pthread_mutex_unlock(&lock);
@@ -87,9 +98,12 @@ static void on_translation(uint64_t plugin, struct translation *translation)
 	(void)plugin;
 	for (size_t i = 0; i < qemu_plugin_tb_n_insns(translation); i++) {
 		struct instruction *instruction = qemu_plugin_tb_get_insn(translation, i);
+		struct site *site = calloc(1, sizeof(*site));
+		if (!site)
+			abort();
+		site->pc = (uintptr_t)qemu_plugin_insn_vaddr(instruction);
 		qemu_plugin_register_vcpu_mem_cb(instruction, on_access, NO_REGISTERS,
-						 READS_AND_WRITES,
-						 qemu_plugin_insn_vaddr(instruction));
+						 READS_AND_WRITES, site);
 	}
 }
 
@@ -102,6 +116,8 @@ int qemu_plugin_install(uint64_t plugin, const void *info, int argc, char **argv
 			trace = fopen(argv[i] + strlen("out="), "we");
 		else if (!strncmp(argv[i], "after=", strlen("after=")))
 			awaited_file = strdup(argv[i] + strlen("after="));
+		else if (!strncmp(argv[i], "thin=", strlen("thin=")))
+			most_high_accesses = strtoull(argv[i] + strlen("thin="), NULL, 10);
 	}
 	if (!trace) {
 		perror("cannot write the trace");

@@ -1,19 +1,17 @@
 # Runs programs of corpus/trace with the agent.
 # shellcheck shell=bash disable=SC2154,SC2016 # corpus.bash sets $corpus, $home and $out; $ is in class names
 
-bats_require_minimum_version 1.5.0
-agent=$(dirname "$JCOREADDR")/libjcoreaddr-agent.so
-jar=$(dirname "$JCOREADDR")/jcoreaddr.jar
+agent=$(dirname "$UNWATCHED")/libjcoreaddr-agent.so
+jar=$(dirname "$UNWATCHED")/jcoreaddr.jar
 
 setup_file() {
 	[[ -f $agent ]] || return 0
-	"$("$corpus/jdks" home)/bin/javac" -source 8 -target 8 -Xlint:-options -cp "$jar" \
-		-d "$BATS_FILE_TMPDIR" "$corpus"/trace/{Churn,Moves,Reuse}.java
+	programs=$(CLASSPATH=$jar "$corpus/compile" "$("$corpus/jdks" home)" "$corpus"/trace/{Churn,Moves,Reuse}.java)
+	export programs
 }
 
 setup() {
 	[[ -f $agent ]] || lacking "the agent was not built"
-	set -o pipefail
 	mkdir "$out"
 	cd "$out" || return
 }
@@ -22,7 +20,8 @@ setup() {
 plan_java() {
 	use_jdk "$1"
 	java=("$home/bin/java" -XX:+UnlockExperimentalVMOptions "-XX:+Use$2GC" -Xms64m -Xmx64m -Xmn4m
-		-XX:-UsePerfData "-agentpath:$agent=file=run.jcs${agent_options-}" -cp "$jar:$BATS_FILE_TMPDIR")
+		-XX:-UsePerfData "-agentpath:$agent=file=run.jcs${agent_options-}" "-Djava.library.path=$programs"
+		-cp "$jar:$programs/classes:$BATS_FILE_TMPDIR")
 }
 
 # record RELEASE COLLECTOR JVM_ARGUMENTS...: leaves run.jcs, stdout and stderr.
@@ -31,11 +30,12 @@ record() {
 	"${java[@]}" "${@:3}" >stdout 2>stderr
 }
 
-# trace RELEASE COLLECTOR JVM_ARGUMENTS...: as record, and leaves the trace too.
+# trace RELEASE COLLECTOR JVM_ARGUMENTS...: as record, and leaves the trace too. Without --thin, the
+# agent's loops over its own memory would make that 90 million lines.
 trace() {
 	need qemu-x86_64
 	plan_java "$1" "$2"
-	"$corpus/trace/qemu-trace" --after go >(lz4 -q >trace) "${java[@]}" "${@:3}" >stdout
+	"$corpus/trace/qemu-trace" --after go --thin 1000 >(lz4 -q >trace) "${java[@]}" "${@:3}" >stdout
 	wait "$!"
 }
 
@@ -86,26 +86,27 @@ check_reuse() {
 }
 
 # churn RELEASE COLLECTOR [JVM OPTIONS...]: what is answered for each version of the code at a time
-# when it ran. Leaves the numbers of answers that are $right and $unknown; any other is a failure.
+# when it ran. Every answer must be right or unknown. Of the 20 versions whose answers do not depend on
+# timing, leaves the numbers that are $right and $unknown.
 churn() {
 	record "$@" -Xcomp -XX:TieredStopAtLevel=1 -XX:CompileCommand=quiet \
 		'-XX:CompileCommand=compileonly,Churn*::now' -XX:+UnlockDiagnosticVMOptions \
-		-XX:+LogCompilation -XX:LogFile=compilation.xml Churn
+		-XX:+LogCompilation -XX:LogFile=compilation.xml "-Dseed=$SEED" Churn
 	sed -En "s/^<nmethod compile_id='([0-9]+)'.* entry='(0x[0-9a-f]+)'.* method='Churn.*/\1,\2,\2/p" \
 		compilation.xml | sort -n >logged
-	[[ $(wc -l <logged) == 200 && $(cut -d , -f 2 logged | sort | uniq -d) ]]
+	[[ $(wc -l <logged) == 220 && $(cut -d , -f 2 logged | sort | uniq -d) ]]
 	(echo time,id,pc,addr && paste -d , stdout logged) >trace
 	"$JCOREADDR" annotate run.jcs trace --format json >answers || (($? == 3))
 	jq -r '.code.compile_id // .code.status' answers | paste -d , - logged >compared
-	right=$(awk -F , '$1 == $2' compared | wc -l)
-	unknown=$(awk -F , '$1 == "unknown"' compared | wc -l)
+	[[ $(awk -F , '$1 == $2 || $1 == "unknown"' compared | wc -l) == 220 ]]
+	right=$(awk -F , 'NR <= 20 && $1 == $2' compared | wc -l)
+	unknown=$((20 - right))
 	echo "$right right, $unknown unknown"
-	((right + unknown == 200))
 }
 
 check_churn_with_heap_off() {
 	agent_options=,heap=off churn "$@"
-	((right > 100))
+	((right == 20))
 }
 
 build_slow_agent() {
@@ -117,14 +118,14 @@ build_slow_agent() {
 # As churn, while another agent holds up the VM's reports.
 churn_with_late_reports() {
 	build_slow_agent "$1"
-	JAVA_TOOL_OPTIONS=-agentpath:$PWD/slow.so=25 churn "$@"
+	JAVA_TOOL_OPTIONS=-agentpath:$PWD/slow.so=0 churn "$@" -Dlate=true
 }
 
 # check_code_only RELEASE COLLECTOR
 check_code_only() {
 	record "$1" "$2" -Xmn16m Moves
 	[[ $(grep -c 'jcoreaddr agent' stderr) == 1 && $(<stderr) == *"only code is recorded"* ]]
-	[[ $("$JCOREADDR" code run.jcs --format json | jq -s length) -gt 0 ]]
+	"$JCOREADDR" code run.jcs --format json | jq -es 'length > 0'
 	"$JCOREADDR" lookup run.jcs "$(printed survivor 0)" --epoch 0 --format json >answer || (($? == 3))
 	jq -e '.status == "unknown" and (.reason | contains("between pauses"))' answer
 }

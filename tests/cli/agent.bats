@@ -3,61 +3,10 @@
 # shellcheck disable=SC2154,SC2016 # the helpers set $java, $agent and others; $ is in class names
 
 load corpus
-load tracing
 load agent
 
-@test "JDK 8, Parallel: objects that move and die in a trace" { check_moves 8 Parallel; }
-@test "JDK 17, G1: objects that move and die in a trace" { check_moves 17 G1; }
-@test "JDK 25, Serial: code that is replaced in a trace" { check_reuse 25 Serial; }
 @test "JDK 11, G1: core with a sidecar" { check_joined 11 G1; }
 @test "JDK 21, ZGC: the agent records only code" { check_code_only 21 Z; }
-
-@test "heap=off follows code that is replaced many times a second" {
-	check_churn_with_heap_off 17 Serial -XX:SweeperThreshold=0.00001
-	check_churn_with_heap_off 25 Serial
-}
-
-@test "code that is replaced before the VM reports it is never named as the old code" {
-	churn_with_late_reports 25 Serial
-	((right > 100))
-	churn_with_late_reports 25 Z
-	((right > 0 && unknown > 0))
-}
-
-@test "code that a collection without a callback frees is not named as its successor" {
-	churn 21 Serial -Dsilent=true
-	((right > 100))
-}
-
-# make_vanished_core [JVM OPTIONS...]: sets the arrays $ids and $entries from the compiler's log.
-make_vanished_core() {
-	make_core "$corpus/trace/Vanished.java" -XX:+UseSerialGC -Xmn48m -XX:+SegmentedCodeCache "$@" \
-		"-agentpath:$agent=file=run.jcs" \
-		-Xcomp -XX:TieredStopAtLevel=1 -XX:CompileCommand=quiet '-XX:CompileCommand=compileonly,Vanished*::work' \
-		-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:LogFile=compilation.xml
-	sed -En "s/^<nmethod compile_id='([0-9]+)'.* entry='(0x[0-9a-f]+)'.* method='Vanished.*/\1 \2/p" \
-		compilation.xml | tee logged
-	mapfile -t ids < <(cut -d ' ' -f 1 logged)
-	mapfile -t entries < <(cut -d ' ' -f 2 logged)
-	((${#ids[@]} == 3))
-}
-
-# joined_code_at ADDRESS [OPTIONS...]: the compile id, or what is said in its place.
-joined_code_at() {
-	{ "$JCOREADDR" lookup core --sidecar run.jcs --format json "$@" || (($? == 3)); } |
-		jq -r '.compile_id // .reason // .what' | tee /dev/stderr
-}
-
-@test "a core shows what was freed and never reported" {
-	build_slow_agent 25
-	make_vanished_core "-agentpath:$PWD/slow.so=600000"
-	local taken=$((entries[2] == entries[0] ? 0 : 1))
-	((entries[2] == entries[taken]))
-	[[ $(joined_code_at "${entries[taken]}") == "${ids[2]}" ]]
-	[[ $(joined_code_at "${entries[taken]}" --epoch 0) == *"was replaced"* ]]
-	[[ $(joined_code_at "${entries[1 - taken]}") == free ]]
-	[[ $(joined_code_at "${entries[1 - taken]}" --epoch 0) == "${ids[1 - taken]}" ]]
-}
 
 @test "a core taken before the agent has written its latest record is still of the same epoch" {
 	need gdb
@@ -67,51 +16,10 @@ joined_code_at() {
 	cell_at "$after" cell core --sidecar run.jcs --epoch 1
 }
 
-@test "code that was freed just before a crash is in the sidecar" {
-	use_jdk 25
-	make_vanished_core
-	"$JCOREADDR" code run.jcs --format json >listed || (($? == 3))
-	[[ $(jq -r 'select(.state == "freed") | .compile_id' listed | sort -n | xargs) == "${ids[0]} ${ids[1]}" ]]
-}
-
 @test "addressOf is right in every pointer mode" {
 	check_joined 17 Serial -XX:-UseCompressedOops
 	check_joined 21 Parallel -XX:HeapBaseMinAddress=64g
 	check_joined 25 Serial -XX:HeapBaseMinAddress=16g -XX:+UseCompactObjectHeaders
-}
-
-# window FIRST_LINE: the trace's header, and all from that line on.
-window() {
-	echo pc,access,size,addr,thread
-	lz4 -dc <trace | tail -n "+$1"
-}
-
-@test "markers place a whole trace or a window, and the collector's accesses are its own" {
-	trace 21 Serial Moves
-	check_writes_of_moves
-	profile --by kind | jq -e '(map(.actor) | unique) == [null, "agent", "collector"]
-		and all(.kind != "object" or .actor == null)'
-	"$JCOREADDR" annotate run.jcs trace --class 'Moves$Survivor' --format json |
-		jq -r 'select(.access == "W" and .data.field == "count") | .line' >lines
-	# From the second write of the second round, in a pipe.
-	window "$(sed -n 102p lines)" | "$JCOREADDR" profile run.jcs --format json |
-		jq -es 'map(select(.class == "Moves$Survivor" and .field == "count") | .writes) == [299]'
-	{ window "$(sed -n 102p lines)" || true; } | head -n "$(($(sed -n 150p lines) - $(sed -n 102p lines) + 2))" >part
-	mv part trace
-	run -1 "$JCOREADDR" profile run.jcs trace
-	[[ $output == *--epoch* ]]
-	profile --epoch 2 --class 'Moves$Survivor' | jq -e 'map(.writes) | add == 49'
-}
-
-@test "timestamps place a sampled trace" {
-	need_perf page-faults
-	plan_java 17 Serial
-	perf record -q -N -e page-faults -c 1 -d -k CLOCK_MONOTONIC -- "${java[@]}" Moves >stdout
-	perf script -i perf.data --ns -F comm,tid,time,event,addr,ip >trace
-	"$JCOREADDR" annotate run.jcs trace --format json >annotated
-	# The stores to the markers fault too, in each of the six epochs.
-	jq -es 'map(select(.data.what == "epoch_marker")) | group_by(.epoch) | length == 6' annotated
-	jq -es 'any(.data.class == "long[]" and .epoch == 1)' annotated
 }
 
 @test "info lists where a watched object lay, and the report of a sidecar keeps it" {
@@ -129,7 +37,8 @@ window() {
 	"$JCOREADDR" lookup run.jcs.report --epoch 2 "$(printed mortal 1)" --format json | holds_to address |
 		jq -e '.class == "Moves$Mortal" and .label == "mortal"'
 	[[ $("$JCOREADDR" objects run.jcs.report 'Moves$Mortal' --epoch 2 --format json | wc -l) == 10 ]]
-	[[ $("$JCOREADDR" objects run.jcs.report 'Moves$Mortal' --format json | wc -l) == 0 ]]
+	MAY_BE_SILENT=yes run -0 --separate-stderr "$JCOREADDR" objects run.jcs.report 'Moves$Mortal' --format json
+	[[ -z $output ]]
 }
 
 @test "a sidecar is LZ4 frames, and holds no field value" {
@@ -151,7 +60,10 @@ hang() {
 	"${java[@]}" Moves hang <input >stdout 3>&- &
 	pid=$!
 	exec {input}>input
-	until grep -q hanging stdout; do kill -0 "$pid" && sleep 0.05; done
+	until grep -q hanging stdout; do
+		kill -0 "$pid"
+		sleep 0.05
+	done
 }
 
 # mortal_in ROUND [SIDECAR]: its class, or the reason why that is unknown.
@@ -191,37 +103,6 @@ mortal_in() {
 	record 17 Serial Moves
 	run -1 "$JCOREADDR" core --sidecar run.jcs
 	[[ $output == *"not recorded in the run"* ]]
-}
-
-@test "a trace of another run is refused, though its addresses are the same" {
-	cat >Brief.java <<-'JAVA'
-		public class Brief {
-		    public static void main(String[] args) throws Exception {
-		        new java.io.File("go").createNewFile();
-		    }
-		}
-	JAVA
-	use_jdk 17
-	"$home/bin/javac" -d "$BATS_FILE_TMPDIR" Brief.java
-	trace 17 Serial -Xint Brief
-	mv run.jcs first.jcs
-	rm go
-	trace 17 Serial -Xint Brief
-	"$JCOREADDR" profile run.jcs trace >/dev/null
-	# Without the threads, only the run's signature can tell.
-	lz4 -dc <trace | cut -d , -f 1-4 >anonymous
-	run -1 --separate-stderr "$JCOREADDR" profile first.jcs anonymous
-	[[ -z $output && $stderr == *"another run"* ]]
-}
-
-@test "a clock that does not fit the run is refused" {
-	local start address
-	start=$(python3 -c 'import time; print(time.monotonic_ns())')
-	record 17 Serial Moves
-	address=$(printed survivor 3)
-	printf 'time,access,addr\n%s,W,%s\n' $((3 * start)) "$address" >cycles
-	run -1 --separate-stderr "$JCOREADDR" profile run.jcs cycles
-	[[ -z $output && $stderr == *CLOCK_MONOTONIC* ]]
 }
 
 @test "a core with its sidecar knows all that either knows alone" {
@@ -324,7 +205,7 @@ described_pcs() {
 		}
 	JAVA
 	use_jdk 21
-	"$home/bin/javac" -d "$BATS_FILE_TMPDIR" Yielders.java
+	javac -d "$BATS_FILE_TMPDIR" Yielders.java
 	local release
 	for release in 21 25; do
 		plan_java "$release" G1
@@ -354,7 +235,7 @@ described_pcs() {
 		}
 	JAVA
 	use_jdk 17
-	"$home/bin/javac" -d "$BATS_FILE_TMPDIR" Mapper.java
+	javac -d "$BATS_FILE_TMPDIR" Mapper.java
 	record 17 Serial Mapper
 	run -1 grep -a SECRETxyz run.jcs
 	"$JCOREADDR" info run.jcs --format json | jq -e '.epochs | length > 2'

@@ -1,4 +1,5 @@
 """Usage: browser.py PAGE [STEP...]
+       browser.py --start FOLDER
 
 Opens a page in headless Chromium and takes these steps in turn:
   js:CODE      prints the value of an expression, as a line of JSON
@@ -7,6 +8,9 @@ Opens a page in headless Chromium and takes these steps in turn:
   scheme:NAME  makes the system's theme light or dark
   shot:FILE    saves a picture of the whole page
 Fails if the page raises an error or asks for anything but itself.
+
+Chromium is slow to start. --start leaves one running and prints its pid; with BROWSER_FOLDER=FOLDER,
+later runs use that one, one at a time, each in a private context.
 """
 import base64
 import json
@@ -23,27 +27,43 @@ OFFLINE = ["--disable-background-networking", "--disable-component-update", "--d
            "--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND"]
 
 
-class Browser:
-    """Speaks the DevTools protocol over the pipes that Chromium expects as files 3 and 4."""
+def start_chromium(folder: str) -> subprocess.Popen[bytes]:
+    """Chromium reads requests from file 3 and answers on file 4, which are named pipes in the folder."""
+    flags = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--hide-scrollbars",
+             f"--user-data-dir={folder}/profile", f"--window-size={WIDTH},{HEIGHT}", *OFFLINE]
+    if os.geteuid() == 0:
+        flags.append("--no-sandbox")  # Chromium's sandbox does not work for root
+    os.mkfifo(f"{folder}/requests")
+    os.mkfifo(f"{folder}/answers")
+    with open(f"{folder}/requests", "r+b", 0) as requests, open(f"{folder}/answers", "r+b", 0) as answers:
+        return subprocess.Popen(["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null', "sh", *flags],
+                                stdin=requests, stdout=answers, stderr=subprocess.DEVNULL)
 
-    def __init__(self, profile: str) -> None:
-        flags = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--hide-scrollbars",
-                 f"--user-data-dir={profile}", f"--window-size={WIDTH},{HEIGHT}", *OFFLINE]
-        if os.geteuid() == 0:
-            flags.append("--no-sandbox")  # Chromium's sandbox does not work for root
-        self.process = subprocess.Popen(
-            ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", *flags],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
+
+def open_pipe(path: str, mode: int) -> int:
+    """Does not wait for the other end, which never comes if Chromium has ended."""
+    pipe = os.open(path, mode | os.O_NONBLOCK)
+    os.set_blocking(pipe, True)
+    return pipe
+
+
+class Browser:
+    """One tab, driven by the DevTools protocol."""
+
+    def __init__(self, folder: str) -> None:
+        self.requests = open(open_pipe(f"{folder}/requests", os.O_WRONLY), "wb")
+        self.answers = open_pipe(f"{folder}/answers", os.O_RDONLY)
         self.unread = b""
         self.events: list[dict[str, Any]] = []
         self.session: dict[str, str] = {}
-        target = self.call("Target.createTarget", url="about:blank")
+        self.context = self.call("Target.createBrowserContext")
+        target = self.call("Target.createTarget", url="about:blank", width=WIDTH, height=HEIGHT, **self.context)
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
+        self.tab = self.session["sessionId"]
 
     def receive(self) -> dict[str, Any]:
-        assert self.process.stdout
         while b"\0" not in self.unread:
-            more = self.process.stdout.read(1 << 20)
+            more = os.read(self.answers, 1 << 20)
             if not more:
                 sys.exit("Chromium has ended")
             self.unread += more
@@ -54,9 +74,9 @@ class Browser:
         return message
 
     def call(self, method: str, **params: Any) -> Any:
-        assert self.process.stdin
         request = {"id": 1, "method": method, "params": params, **self.session}
-        self.process.stdin.write(json.dumps(request).encode() + b"\0")
+        self.requests.write(json.dumps(request).encode() + b"\0")
+        self.requests.flush()
         while "id" not in (message := self.receive()):
             pass
         if "error" in message:
@@ -64,7 +84,8 @@ class Browser:
         return message["result"]
 
     def seen(self, method: str) -> list[Any]:
-        return [event["params"] for event in self.events if event["method"] == method]
+        return [event["params"] for event in self.events
+                if event["method"] == method and event.get("sessionId") == self.tab]
 
     def open(self, url: str) -> None:
         for domain in "Page", "Network", "Runtime", "Log":
@@ -102,25 +123,38 @@ class Browser:
             sys.exit(__doc__)
 
     def close(self) -> None:
-        assert self.process.stdin
-        self.process.stdin.close()
-        self.process.wait()
+        self.session = {}
+        self.call("Target.disposeBrowserContext", **self.context)
+        while self.unread:  # the next run must not start in the middle of a message
+            self.receive()
 
 
-def main(page: str, *steps: str) -> None:
+def visit(folder: str, page: str, *steps: str) -> None:
     url = pathlib.Path(page).resolve().as_uri()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        browser = Browser(profile)
-        try:
-            browser.open(url)
-            for step in steps:
-                browser.step(*step.split(":", 1))
-        finally:
-            browser.close()
+    browser = Browser(folder)
+    try:
+        browser.open(url)
+        for step in steps:
+            browser.step(*step.split(":", 1))
+    finally:
+        browser.close()
     requests = [sent["request"]["url"] for sent in browser.seen("Network.requestWillBeSent")]
     errors = browser.seen("Runtime.exceptionThrown") + browser.seen("Log.entryAdded")
     if errors or requests != [url]:
         sys.exit(f"errors: {errors}\nrequests: {requests}")
+
+
+def main(*arguments: str) -> None:
+    if arguments[0] == "--start":
+        print(start_chromium(arguments[1]).pid)
+    elif "BROWSER_FOLDER" in os.environ:
+        visit(os.environ["BROWSER_FOLDER"], *arguments)
+    else:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, start_chromium(folder) as chromium:
+            try:
+                visit(folder, *arguments)
+            finally:
+                chromium.terminate()
 
 
 if __name__ == "__main__":

@@ -1,10 +1,8 @@
 # A core of corpus/trace/Cells.java, for tests that write their own traces of its addresses.
 # shellcheck shell=bash disable=SC2154,SC2034 # corpus.bash sets $corpus and $out
 
-bats_require_minimum_version 1.5.0
-
 # Exports $report, and each address that the program recorded under its label.
-setup_file() {
+index_cells() {
 	local label address
 	"$corpus/make-core" "$BATS_FILE_TMPDIR" "$corpus/trace/Cells.java" -Xbatch
 	export report=$BATS_FILE_TMPDIR/core.report
@@ -16,8 +14,11 @@ setup_file() {
 	tid=$((tid))
 }
 
+setup_file() {
+	index_cells
+}
+
 setup() {
-	set -o pipefail
 	mkdir "$out"
 	cd "$out" || return
 }
@@ -25,10 +26,10 @@ setup() {
 # long_trace LINES: pinatrace lines over the heap, the stack and nowhere, in many blocks.
 long_trace() {
 	python3 -c '
-import random, sys
+import os, random, sys
 lines, pc, *places = (int(word, 0) for word in sys.argv[1:])
-choose = random.Random(1)
-for _ in range(lines):
-    print(hex(pc - choose.randrange(64)) + ":", choose.choice("RRW"),
-          hex(choose.choice(places) + choose.randrange(4096)))' "$1" "$pc" "$left" "$element" "$stack" 16
+choose = random.Random(os.environ["SEED"])
+pcs = [hex(pc - back) + ": " + access for back in range(64) for access in "RRW"]
+targets = [f" {place + offset:#x}\n" for place in places for offset in range(4096)]
+sys.stdout.write("".join(map(str.__add__, choose.choices(pcs, k=lines), choose.choices(targets, k=lines))))' "$1" "$pc" "$left" "$element" "$stack" 16
 }

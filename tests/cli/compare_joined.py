@@ -8,6 +8,9 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from typing import Any, Iterator
+
+Record = dict[str, Any]
 
 # An odd number of words, so that the probes fall on every member of a structure.
 STRIDE = 8 * 257
@@ -15,14 +18,14 @@ LARGEST_PROBED_SEGMENT = 64 << 20
 FACTS = ("class", "field", "method", "member", "thread", "tid", "bci", "compile_id", "symbol", "label")
 
 
-def run(*words, stdin=""):
+def run(*words: str, stdin: str = "") -> list[Record]:
     done = subprocess.run([os.environ["JCOREADDR"], *words, "--quiet", "--format", "json"], input=stdin,
                           capture_output=True, text=True, check=False)
     assert done.returncode in (0, 3), done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def probes(core):
+def probes(core: str) -> str:
     table = subprocess.check_output(["readelf", "-lW", core], text=True)
     segments = [(int(row[2], 16), int(row[4], 16)) for row in map(str.split, table.splitlines())
                 if row[:1] == ["LOAD"]]
@@ -30,14 +33,14 @@ def probes(core):
                    for address in range(start, start + size, STRIDE))
 
 
-def losses(alone, joined):
+def losses(alone: list[Record], joined: list[Record]) -> Iterator[str]:
     for known, answer in zip(alone, joined, strict=True):
         lost = [key for key in FACTS if key in known and key not in answer]
         if known["status"] != "unknown" and (lost or answer["status"] == "unknown"):
             yield f"{known['kind']} {known.get('what', '')} loses {lost or 'all'}"
 
 
-def main(core, sidecar):
+def main(core: str, sidecar: str) -> int:
     addresses = probes(core)
     joined = [core, "--sidecar", sidecar]
     of_core = run("lookup", core, stdin=addresses)

@@ -2,13 +2,13 @@
 # Cores that are compressed or come through a pipe.
 # shellcheck disable=SC2154 # corpus.bash and bats set $corpus, $out and $stderr
 
-bats_require_minimum_version 1.5.0
 load corpus
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	export core=$PWD/core
-	"$corpus/make-core" . Demo -XX:+UseSerialGC -Xmx16m
+	# The filter leaves out the JDK's own files, which are most of a core and slow to compress.
+	"$corpus/make-core" --filter 0x33 . Demo -XX:+UseSerialGC -Xmx16m
 	field=$(jq -rn 'first(inputs | .address // empty)' truth.jsonl)
 	export field
 	"$JCOREADDR" histo "$core" >expected
@@ -24,7 +24,6 @@ teardown_file() {
 }
 
 setup() {
-	set -o pipefail
 	export TMPDIR=$out/tmp
 	mkdir -p "$TMPDIR"
 	cd "$BATS_FILE_TMPDIR" || return
@@ -71,7 +70,9 @@ setup() {
 
 @test "the unpacked file is sparse, and is gone even after SIGKILL" {
 	mkfifo "$out/pipe"
-	"$JCOREADDR" histo "$out/pipe" 3>&- &
+	# The shell opens the pipe too, so that a program which never does cannot make the test hang.
+	# shellcheck disable=SC2094
+	"$UNWATCHED" histo "$out/pipe" <"$out/pipe" 3>&- &
 	local pid=$! writer file size blocks
 	exec {writer}>"$out/pipe"
 	cat b >&"$writer"
@@ -79,6 +80,7 @@ setup() {
 	read -r size blocks < <(stat -Lc '%s %b' "$file")
 	((blocks * 512 < size * 9 / 10))
 	kill -KILL "$pid"
+	wait "$pid" || (($? == 137))
 	exec {writer}>&-
 	[[ -z $(ls -A "$TMPDIR") ]]
 }

@@ -1,17 +1,23 @@
 # Makes cores of the corpus for bats tests, and checks them against their ground truth.
 # shellcheck shell=bash
 
+load "${BASH_SOURCE[0]%/*}/strict"
+
 : "${TOP_SRCDIR:=$BATS_TEST_DIRNAME/../..}"
 corpus=$TOP_SRCDIR/corpus
 out=$BATS_TEST_TMPDIR/out
 
 # bats keeps the folders of all tests until the last has run, and cores are big.
 teardown() {
-	if [[ -n ${KEEP_FAILED-} && -z ${BATS_TEST_COMPLETED-} && -d $out ]]; then
+	local status=0
+	require_no_fault || status=1
+	echo "To make the same random choices again: SEED=$SEED"
+	if [[ -n ${KEEP_FAILED-} && ($status != 0 || -z ${BATS_TEST_COMPLETED-}) && -d $out ]]; then
 		mkdir -p "$KEEP_FAILED"
 		mv "$out" "$KEEP_FAILED/${BATS_TEST_DESCRIPTION//[^A-Za-z0-9]/_}"
 	fi
 	rm -rf "$out"
+	return "$status"
 }
 
 # Skips the test for want of something that CI must have.
@@ -25,14 +31,15 @@ need() {
 	command -v "$1" >/dev/null || lacking "$1 is not installed"
 }
 
+# in_cpu_seconds LIMIT COMMAND...: a bound on work, which a busy machine does not bring nearer.
+in_cpu_seconds() (
+	ulimit -c 0 -t "$1"
+	"${@:2}"
+)
+
 # holds_to SCHEMA: passes JSON Lines on, once they fit formats/schema/SCHEMA.json.
 holds_to() {
-	PYTHONPATH=$TOP_SRCDIR/tests/cli/checker python3 -Bc '
-import analyzer, json, sys
-validator = analyzer.load_validator(sys.argv[1])
-for line in sys.stdin:
-    validator.validate(json.loads(line))
-    print(line, end="")' "$1"
+	python3 -B "$TOP_SRCDIR/tests/cli/checker/schemas.py" "$1"
 }
 
 # use_jdk RELEASE: sets $home.
@@ -40,16 +47,24 @@ use_jdk() {
 	home=$("$corpus/jdks" home "$1" 2>/dev/null) || lacking "JDK $1 is not installed"
 }
 
+# The JDK's tools run for seconds, in which C2 and a parallel collector cost more than they save.
+brief_tool=(-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC)
+
+# javac ARGS...: of the JDK in use.
+javac() {
+	"$home/bin/javac" "${brief_tool[@]}" -proc:none "$@"
+}
+
 # make_core ARGS...: corpus/make-core on the JDK in use. $dump, $filter, $within, $timeout, $crash,
 # $library, $skip and the array $breaks set those options; $skip is evaluated for each core.
 make_core() {
-	local status=0 function stops=()
+	local status=0 function stops=() passes=${skip:+$((skip))}
 	for function in ${breaks+"${breaks[@]}"}; do
 		stops+=(--break "$function")
 	done
-	"$corpus/make-core" --jdk "$home" ${dump:+--dump "$dump"} ${filter:+--filter "$filter"} \
+	SEED=$RANDOM "$corpus/make-core" --jdk "$home" ${dump:+--dump "$dump"} ${filter:+--filter "$filter"} \
 		${within:+--within "$within"} ${breaks+--timeout 30} ${timeout:+--timeout "$timeout"} \
-		${skip:+--skip "$((skip))"} ${crash:+--crash yes} ${library:+--library "$library"} \
+		${passes:+--skip "$passes"} ${crash:+--crash yes} ${library:+--library "$library"} \
 		"${stops[@]}" "$out" "$@" || status=$?
 	((status != 77)) || skip "this system cannot write ${dump:-such} cores"
 	return "$status"
@@ -57,7 +72,10 @@ make_core() {
 
 # A busy core may be partial, but a healthy one is never damaged.
 check_no_damage() {
-	[[ $("$JCOREADDR" verify -q "$out/core" | tee /dev/stderr) == "no damage found;"* ]]
+	local verdict
+	verdict=$("$JCOREADDR" verify -q "$out/core") || (($? == 3))
+	echo "$verdict"
+	[[ $verdict == "no damage found;"* ]]
 }
 
 check_core() {
@@ -129,7 +147,8 @@ check_known_counts() {
 	3:short*)
 		outcome=short
 		# The JVM's own log must show that its last collection was a full one.
-		grep -q partial: "$out/stderr" && tail -n 1 "$out/jvm.log" | grep Full
+		grep -q partial: "$out/stderr"
+		tail -n 1 "$out/jvm.log" | grep Full
 		;;
 	*) return 1 ;;
 	esac

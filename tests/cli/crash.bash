@@ -1,7 +1,6 @@
 # Crashes real JVMs for their logs, and holds a log to the core of its process.
 # shellcheck shell=bash disable=SC2154,SC2016 # corpus.bash sets $corpus, $home and $out
 
-bats_require_minimum_version 1.5.0
 load ../cli/stacks
 
 # make_log FILE PLACE [JVM OPTIONS...]: the log of corpus/java/Crash.java on the JDK in use; no core.
@@ -23,10 +22,10 @@ crash_json() {
 # causes_are INPUT RULE...: exactly these fire, each with lines of the log as its evidence.
 causes_are() {
 	crash_json "$1" --show-secrets | holds_to crash | jq -e --arg rules "${*:2}" --rawfile log "$1" '
-		($log | split("\n") | map(sub("^ +"; "") | sub(" +$"; ""))) as $lines | .causes | debug
+		($log | split("\n")) as $lines | .causes | debug
 		| (map(.rule) | join(" ")) == $rules
-		and all(.evidence | length > 0 and all($lines[.line - 1] == .text))'
-	[[ $(crash_json "$1" | jq -r '[.causes[].rule] | join(" ")') == "${*:2}" ]]
+		and all_or_none(.[]; .evidence | length > 0 and all(($lines[.line - 1] | sub("^ +"; "") | sub(" +$"; "")) == .text))'
+	crash_json "$1" | jq -e --arg rules "${*:2}" '([.causes[].rule] | join(" ")) == $rules'
 }
 
 # check_log_and_core RELEASE PLACE

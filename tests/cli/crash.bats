@@ -14,7 +14,6 @@ setup_file() {
 }
 
 setup() {
-	set -o pipefail
 	use_jdk 17
 	mkdir "$out"
 	cd "$out" || return
@@ -39,7 +38,8 @@ source_line() {
 	for file in "$public"/*.log; do
 		"$JCOREADDR" "$file" --report -o report >/dev/null
 		holds_to report <report/report.json >/dev/null
-		(($("$JCOREADDR" crash -q "$file" | wc -l) <= 30))
+		"$JCOREADDR" crash -q "$file" >screen
+		[[ -s screen && $(wc -l <screen) -le 30 ]]
 	done
 }
 
@@ -147,7 +147,7 @@ source_line() {
 	run -3 "$JCOREADDR" histo stripped.log
 
 	symbols() { jq -c '[.native_frames[] | select(.type == "V") | [.symbol, .offset]]'; }
-	diff <(crash_json "$log" | symbols) <(crash_json stripped.log --jdk "$home" | symbols)
+	crash_json "$log" | symbols | grep JavaCalls | diff - <(crash_json stripped.log --jdk "$home" | symbols)
 	crash_json stripped.log --sysroot / | jq -e ".frame | .symbol == \"balance_of\" and .line == $(source_line)"
 	sed 's/, built on /, built in /' stripped.log >other-build.log
 	run -0 "$JCOREADDR" lookup other-build.log "$vm" --jdk "$home"
@@ -227,7 +227,7 @@ source_line() {
 	pid=$("$JCOREADDR" core --format json | jq -e .pid)
 	sed -E "s/pid=[0-9]+, tid/pid=$pid, tid/" "$log" >"hs_err_pid$pid.log"
 	run --separate-stderr "$JCOREADDR" crash core
-	[[ $output != *balance_of* && $stderr == *"same pid"* ]]
+	[[ $status == [03] && $output == *SIG* && $output != *balance_of* && $stderr == *"same pid"* ]]
 	run -1 "$JCOREADDR" crash core --hs-err "hs_err_pid$pid.log"
 	# Not even a header without frames, of an error that has no pc.
 	make_log "$out/full.log" heap -XX:+CrashOnOutOfMemoryError
@@ -238,7 +238,7 @@ source_line() {
 
 @test "the last line counts without its newline" {
 	sed '/^jvm_args:/q' "$log" | head -c -1 >ended.log
-	crash_json ended.log | jq -e '.jvm_args | contains("-Xmx32m")' || (($? == 3))
+	{ crash_json ended.log || (($? == 3)); } | jq -e '.jvm_args | contains("-Xmx32m")'
 }
 
 @test "JDK 25, Serial: a log has the old space" {

@@ -9,10 +9,6 @@ signal='#  SIGSEGV (0xb) at pc=0x1234, pid=7, tid=9'
 vm='# Java VM: OpenJDK 64-Bit Server VM (25.1-b02 mixed mode linux-amd64 )'
 frame='# C  [libown.so+0x34]  work+0x4'
 
-setup() {
-	set -o pipefail
-}
-
 # gives CONDITION LINE...
 gives() {
 	printf '%s\n' "${@:2}" | crash_json - | holds_to crash | jq -e "debug | $1"
@@ -62,7 +58,7 @@ gives() {
 @test "a long line takes linear time" {
 	for word in ' -Dpassword=abcdefgh' '://a:' '[thread 1 also had an error]'; do
 		{ printf '%s\njava_command: ' "$signal" && awk -v word="$word" 'BEGIN { while (n++ < 600000) printf "%s", word; print "" }'; } >"$BATS_TEST_TMPDIR/long"
-		timeout 30 "$JCOREADDR" crash -q "$BATS_TEST_TMPDIR/long"
+		in_cpu_seconds 30 "$JCOREADDR" crash -q "$BATS_TEST_TMPDIR/long" | grep -c SIGSEGV
 	done
 }
 
@@ -80,8 +76,8 @@ repeat() {
 	{ echo "$long (1 events):" && repeat 4000 'Event: 1\n'; } >events
 	{ echo 'Native frames: (J=' && repeat 100000 'C  [x.so+0x1]\n' && printf 'Dynamic libraries:\n0x10 /%s\n' "$long"; } >path
 	for file in secret vm events path; do
-		printf '%s\n' "$title" "$signal" | cat - "$file" | timeout 30 "$JCOREADDR" crash -q - --format json >answer
-		(($(stat -c %s answer) < 20000000))
+		printf '%s\n' "$title" "$signal" | cat - "$file" | in_cpu_seconds 30 "$JCOREADDR" crash -q - --format json >answer
+		[[ -s answer && $(stat -c %s answer) -lt 20000000 ]]
 	done
 }
 

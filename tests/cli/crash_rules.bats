@@ -15,7 +15,6 @@ setup_file() {
 }
 
 setup() {
-	set -o pipefail
 	use_jdk 25
 }
 

@@ -1,7 +1,6 @@
 # Damages cores of the corpus, or takes their files away, and checks what jcoreaddr still says.
 # shellcheck shell=bash disable=SC2154
 
-bats_require_minimum_version 1.5.0
 unset DEBUGINFOD_URLS
 export JDK_COPY=$out/jdk
 tool=$JCOREADDR

@@ -2,7 +2,6 @@
 # Wrong usage, bad input, and failures while writing.
 # shellcheck disable=SC2154 # corpus.bash and bats set $corpus, $home and $stderr
 
-bats_require_minimum_version 1.5.0
 load corpus
 
 setup_file() {
@@ -64,7 +63,7 @@ overwrite() {
 	cp "$report/index.jcx" newer
 	overwrite newer 8 '\xff\x7f'
 	head -c 100000 "$report/index.jcx" >short
-	cp "$JCOREADDR" program
+	cp "$UNWATCHED" program
 	mkdir folder
 	local input messages=()
 	for input in text arm newer short program folder; do
@@ -129,8 +128,9 @@ overwrite() {
 }
 
 @test "a reader that leaves ends the run quietly, even if SIGPIPE was ignored" {
-	first_line() { (trap '' PIPE && "$JCOREADDR" code "$report" --pcs | head -n 1); }
-	run --separate-stderr first_line
+	seq -f '0x%.0f' 100000 >addresses # their answers are more than a pipe holds
+	first_line() { (trap '' PIPE && "$JCOREADDR" lookup "$report" <addresses | head -n 1); }
+	run -141 --separate-stderr first_line
 	[[ ${#lines[@]} == 1 && -z $stderr ]]
 }
 
@@ -161,17 +161,21 @@ overwrite() {
 }
 
 @test "a signal while writing leaves nothing new and spares what was there" {
-	local signal pid feed
+	local signal pid feed status
 	echo precious >file
 	mkfifo trace
 	for signal in INT TERM KILL; do
-		env --default-signal=INT "$JCOREADDR" annotate "$report" trace -o file 3>&- &
+		# The shell opens the pipe too, so that a program which never does cannot make the test hang.
+		# shellcheck disable=SC2094
+		env --default-signal=INT "$UNWATCHED" annotate "$report" trace -o file <trace 3>&- &
 		pid=$!
 		exec {feed}>trace
 		# More than a pipe holds, so output has been written by the time this returns.
 		seq -f '0x1: R 0x%.0f' 50000 >&"$feed"
 		kill -s "$signal" "$pid"
-		wait "$pid" || [[ $(kill -l "$?") == "$signal" ]]
+		status=0
+		wait "$pid" || status=$?
+		[[ $(kill -l "$status") == "$signal" ]]
 		exec {feed}>&-
 		[[ $(<file) == precious && $(ls -A) == $'file\ntrace' ]]
 	done
@@ -181,7 +185,7 @@ overwrite() {
 	local delay
 	cp -r "$report" earlier
 	for delay in 0.005 0.01 0.02 0.04 0.08 0.16 0.32; do
-		timeout -s TERM "$delay" "$JCOREADDR" "$core" --report -o earlier >/dev/null || true
+		timeout -s TERM "$delay" "$JCOREADDR" "$core" --report -o earlier >/dev/null || (($? == 124))
 		[[ $(ls -A earlier) == "$(ls -A "$report")" ]]
 		cmp earlier/report.json "$report/report.json"
 		"$JCOREADDR" earlier --report -o checked >/dev/null
@@ -199,8 +203,8 @@ overwrite() {
 }
 
 @test "running out of memory ends with a message, and never with a signal or another answer" {
-	within() { (ulimit -c 0 -v "$1" && exec "$JCOREADDR" threads "$core"); }
-	[[ $(ldd "$JCOREADDR") != *asan* ]] || skip "ASan needs terabytes of addresses"
+	within() { (ulimit -c 0 -v "$1" && exec "$UNWATCHED" threads "$core"); }
+	[[ $(ldd "$UNWATCHED") != *asan* ]] || skip "ASan needs terabytes of addresses"
 	local more refused=0 size=$(($(stat -c %s "$core") / 1024))
 	"$JCOREADDR" threads "$core" >expected
 	for more in $(seq 15000 7000 120000) 400000; do

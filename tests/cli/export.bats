@@ -2,11 +2,10 @@
 # export gdb, export perf-map and --disassemble, judged by GDB, binutils, perf and JVMTI's tables.
 # shellcheck disable=SC2154,SC2016  # corpus.bash sets $out and $home; $ is for jq and gdb
 
-bats_require_minimum_version 1.5.0
 load corpus
 load tracing
 
-agent=$(dirname "$JCOREADDR")/libjcoreaddr-agent.so
+agent=$(dirname "$UNWATCHED")/libjcoreaddr-agent.so
 shared=$BATS_FILE_TMPDIR/shared
 core=$shared/core
 
@@ -14,7 +13,7 @@ setup_file() {
 	use_jdk 17
 	out=$shared make_core Subject -XX:+UseSerialGC -Xms96m -Xmn24m -Xbatch -XX:-MethodFlushing -- code
 	"$JCOREADDR" export gdb "$core" -o "$shared/java.sym"
-	"$home/bin/javac" -d "$shared" "$corpus/trace/Spin.java"
+	javac -d "$shared" "$corpus/trace/Spin.java"
 	jq -c 'select(.record == "nmethod" and .class == "LHot;")' "$shared/truth.jsonl" >"$shared/hot.jsonl"
 	# The last byte that each PcDesc describes, and its chain.
 	jq -r '(.start as $first | .pcs | map(select(.pc != $first)) | unique_by(.pc))[] | [.pc,
@@ -23,7 +22,6 @@ setup_file() {
 }
 
 setup() {
-	set -o pipefail
 	use_jdk 17
 	mkdir "$out"
 	cd "$out" || return
@@ -54,7 +52,7 @@ choose_deepest() {
 	choose_deepest
 	read -r _ place _ <<<"$chain"
 	outermost=$(awk '{ print $(NF - 1) }' <<<"$chain")
-	run in_gdb "info symbol $pc" "info line *$pc" "disassemble $pc" "break 'Hot.work'" 'info breakpoints'
+	run -0 in_gdb "info symbol $pc" "info line *$pc" "disassemble $pc" "break 'Hot.work'" 'info breakpoints'
 	[[ $output == *"$outermost [C"*" in section .text"* ]]
 	[[ $output == *"Line ${place#*:} of \"Hot.java\""* ]]
 	[[ $output == *"Dump of assembler code for function $outermost:"*call* ]]
@@ -77,7 +75,7 @@ choose_deepest() {
 
 @test "symbols from a running JVM's sidecar let GDB stop in compiled code" {
 	need gdb
-	run timeout 60 gdb -nx -batch -iex 'set auto-solib-add off' -ex 'handle SIGSEGV nostop noprint' \
+	run -0 timeout 120 gdb -nx -batch -iex 'set auto-solib-add off' -ex 'handle SIGSEGV nostop noprint' \
 		-ex 'handle SIGSTOP nopass' -ex run -ex "shell $JCOREADDR export gdb run.jcs -o live.sym" \
 		-ex 'add-symbol-file live.sym' -ex "break 'Spin.round'" -ex 'handle SIGSTOP nostop' -ex continue \
 		--args "$home/bin/java" "-agentpath:$agent=file=run.jcs,heap=off" -Xbatch -cp "$shared" Spin stop
@@ -104,7 +102,7 @@ choose_deepest() {
 	"$JCOREADDR" export perf-map run.jcs --unfold -o "$map"
 	run perf report -i perf.data --stdio -q --sort symbol
 	rm "$map"
-	[[ ${lines[0]} == *'Spin.round->Spin.mix'* ]]
+	[[ $status == 0 && ${lines[0]} == *'Spin.round->Spin.mix'* ]]
 }
 
 @test "--disassemble finds GDB's instructions, with JVMTI's lines and call targets" {

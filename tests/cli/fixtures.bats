@@ -5,7 +5,6 @@
 load corpus
 
 setup() {
-	set -o pipefail
 	cd "$TOP_SRCDIR/tests/fixtures/v1" || return
 	mkdir "$out"
 }

@@ -1,7 +1,6 @@
 # Holds dumps, chains and live counts to what corpus/java/Graph.java builds.
 # shellcheck shell=bash disable=SC2154,SC2016 # corpus.bash sets $corpus, $home and $out; $ is in class names
 
-bats_require_minimum_version 1.5.0
 load ../cli/corpus
 
 heap_library=/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar
@@ -24,13 +23,13 @@ read_dump() {
 	[[ -f $heap_library ]] || lacking "visualvm is not installed"
 	local system classes=$BATS_FILE_TMPDIR/reader
 	system=$(JCOREADDR_JDKS=/nonexistent "$corpus/jdks" home)
-	[[ -d $classes ]] || "$system/bin/javac" -cp "$heap_library" -d "$classes" "$corpus/hprof/ReadDump.java"
-	"$system/bin/java" -Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1 -cp "$heap_library:$classes" ReadDump "$@"
+	[[ -d $classes ]] || home=$system javac -cp "$heap_library" -d "$classes" "$corpus/hprof/ReadDump.java"
+	"$system/bin/java" -Dfile.encoding=UTF-8 "${brief_tool[@]#-J}" -cp "$heap_library:$classes" ReadDump "$@"
 }
 
 # has_lines FILE: each line of standard input is one of the file's.
 has_lines() {
-	! grep -vxFf "$1"
+	run -1 grep -vxFf "$1"
 }
 
 address_of() {
@@ -107,7 +106,6 @@ check_roots() {
 
 # check_heap RELEASE COLLECTOR [JVM OPTIONS...]
 check_heap() {
-	set -o pipefail
 	graph_core "$@"
 	check_dump
 	check_roots "$1"

@@ -4,10 +4,6 @@
 
 load heap
 
-setup() {
-	set -o pipefail
-}
-
 @test "JDK 8, Parallel: heap dump and roots" { check_heap 8 Parallel; }
 @test "JDK 25, ZGC: heap dump and roots" { check_heap 25 Z; }
 
@@ -66,7 +62,7 @@ setup() {
 	home=$(JCOREADDR_JDKS=/nonexistent "$corpus/jdks" home 17 2>/dev/null) || lacking "JDK 17 is not in /usr/lib/jvm"
 	make_core Graph -XX:+UseSerialGC -Xms96m -Xmn32m -Xshare:off
 	cd "$out"
-	"$home/bin/jhsdb" jmap --binaryheap --dumpfile theirs.hprof --exe "$home/bin/java" --core core
+	"$home/bin/jhsdb" "${brief_tool[@]}" jmap --binaryheap --dumpfile theirs.hprof --exe "$home/bin/java" --core core
 	"$JCOREADDR" export hprof core | cat >ours.hprof
 	counts() { read_dump "$1" | sed 's/[+/]0x/ /' | grep -v ' 0$' | sort; }
 	diff <(counts theirs.hprof) <(counts ours.hprof)
@@ -108,6 +104,6 @@ setup() {
 	use_jdk 21
 	make_core Deep -Xint -Xss64m -XX:+UseSerialGC -- 200000
 	# With a search of the stack for each root, this would take a quarter of an hour.
-	timeout 100 "$JCOREADDR" export hprof "$out/core" -o "$out/deep.hprof"
+	in_cpu_seconds 100 "$JCOREADDR" export hprof "$out/core" -o "$out/deep.hprof"
 	(($(stat -c %s "$out/deep.hprof") > 200000 * 16))
 }

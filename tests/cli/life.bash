@@ -17,10 +17,10 @@ check_lived_core() {
 	echo "# tally: $(<"$out/outcome")=1" >&3
 }
 
-# check_lives RELEASE COLLECTOR: $TRIES seeds, from $FIRST_SEED on.
+# check_lives RELEASE COLLECTOR: $TRIES seeds, from $SEED on.
 check_lives() {
 	local seed
-	for ((seed = ${FIRST_SEED:-1}; seed < ${FIRST_SEED:-1} + ${TRIES:-1}; seed++)); do
+	for ((seed = ${SEED:?}; seed < SEED + ${TRIES:-1}; seed++)); do
 		check_life "$1" "$2" "$seed"
 	done
 }

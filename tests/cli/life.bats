@@ -2,13 +2,12 @@
 # JVMs that have lived: a sample of tests/matrix/life.bats, and states that once misled the heap walk.
 # shellcheck disable=SC2154,SC2016 # corpus.bash sets $out, $corpus and $home; $ is in class names
 
-bats_require_minimum_version 1.5.0
 load corpus
 load life
 
-@test "JDK 8, G1: a random life" { check_life 8 G1 1; }
-@test "JDK 17, Shenandoah: a random life" { check_life 17 Shenandoah 1; }
-@test "JDK 25, G1: a random life" { check_life 25 G1 2; }
+@test "JDK 8, G1: a random life" { check_life 8 G1 "$SEED"; }
+@test "JDK 17, Shenandoah: a random life" { check_life 17 Shenandoah "$SEED"; }
+@test "JDK 25, G1: a random life" { check_life 25 G1 $((SEED + 1)); }
 
 # lasting RELEASE COLLECTIONS [JVM OPTIONS...]: all items are counted, and verify checks them.
 lasting() {

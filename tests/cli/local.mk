@@ -1,35 +1,39 @@
+# The slowest come first, so that a parallel run does not end on one core.
 cli_tests = \
-	tests/cli/agent.bats \
-	tests/cli/architecture.bats \
-	tests/cli/busy.bats \
-	tests/cli/code.bats \
+	tests/cli/agent_trace.bats \
 	tests/cli/collectors.bats \
-	tests/cli/compressed.bats \
-	tests/cli/concurrent.bats \
-	tests/cli/crash.bats \
-	tests/cli/crash_forms.bats \
-	tests/cli/crash_rules.bats \
-	tests/cli/damage.bats \
-	tests/cli/dumps.bats \
-	tests/cli/errors.bats \
-	tests/cli/export.bats \
-	tests/cli/fixtures.bats \
-	tests/cli/heap.bats \
-	tests/cli/life.bats \
-	tests/cli/manual.bats \
-	tests/cli/output.bats \
 	tests/cli/page.bats \
-	tests/cli/pointers.bats \
-	tests/cli/programs.bats \
-	tests/cli/random_damage.bats \
-	tests/cli/secrets.bats \
-	tests/cli/threads.bats \
-	tests/cli/trace_formats.bats \
-	tests/cli/trace_output.bats \
-	tests/cli/trace_time.bats \
-	tests/cli/tracing.bats \
 	tests/cli/verify.bats \
-	tests/cli/zgc.bats
+	tests/cli/threads.bats \
+	tests/cli/agent.bats \
+	tests/cli/trace_time.bats \
+	tests/cli/damage.bats \
+	tests/cli/random_damage.bats \
+	tests/cli/heap.bats \
+	tests/cli/trace_output.bats \
+	tests/cli/compressed.bats \
+	tests/cli/agent_code.bats \
+	tests/cli/pointers.bats \
+	tests/cli/trace_formats.bats \
+	tests/cli/code.bats \
+	tests/cli/crash_rules.bats \
+	tests/cli/tracing.bats \
+	tests/cli/crash.bats \
+	tests/cli/dumps.bats \
+	tests/cli/life.bats \
+	tests/cli/architecture.bats \
+	tests/cli/programs.bats \
+	tests/cli/crash_forms.bats \
+	tests/cli/busy.bats \
+	tests/cli/concurrent.bats \
+	tests/cli/export.bats \
+	tests/cli/errors.bats \
+	tests/cli/zgc.bats \
+	tests/cli/strict.bats \
+	tests/cli/output.bats \
+	tests/cli/secrets.bats \
+	tests/cli/manual.bats \
+	tests/cli/fixtures.bats
 
 TESTS += $(cli_tests)
 EXTRA_DIST += $(cli_tests) \
@@ -46,6 +50,14 @@ EXTRA_DIST += $(cli_tests) \
 	tests/cli/pad_core.py \
 	tests/cli/sort_core.py \
 	tests/cli/stacks.bash \
+	tests/cli/strict \
+	tests/cli/strict.bash \
 	tests/cli/trace_samples.bash \
 	tests/cli/tracing.bash \
 	tests/fixtures
+
+# tests/cli/strict/break-program describes this target, BROKEN and WAYS.
+BROKEN = $(cli_tests)
+.PHONY: check-broken
+check-broken: all $(check_PROGRAMS)
+	@$(AM_TESTS_ENVIRONMENT) cd $(srcdir) && tests/cli/strict/break-program $(BROKEN)

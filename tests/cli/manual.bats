@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # What guides a newcomer: configure's messages, the man page, the reference and completion.
 
-bats_require_minimum_version 1.5.0
+load corpus
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return

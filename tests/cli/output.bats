@@ -2,7 +2,6 @@
 # The forms of the output: help, streams, files, ordering, and names that are not plain text.
 # shellcheck disable=SC2154 # corpus.bash and bats set $corpus, $out and $stderr
 
-bats_require_minimum_version 1.5.0
 load corpus
 
 # Two loaders define a class whose name is a formula, an escape sequence, NUL and an emoji.
@@ -78,7 +77,6 @@ teardown_file() {
 }
 
 setup() {
-	set -o pipefail
 	mkdir "$out"
 	cd "$out" || return
 	shown='=1+2,"\u001b]0\u0007\u0000\u0009\u000a\u009b\u202eé😀'

@@ -9,6 +9,19 @@ load crash
 fixtures=$TOP_SRCDIR/tests/fixtures/v1
 sections='js:[...document.querySelectorAll("section")].map(section => section.id).join(" ")'
 
+setup_file() {
+	index_cells
+	command -v chromium >/dev/null || return 0
+	export BROWSER_FOLDER=$BATS_FILE_TMPDIR
+	chromium_pid=$(python3 -B "$TOP_SRCDIR/tests/cli/browser.py" --start "$BROWSER_FOLDER")
+}
+
+# bats deletes the folder next, so this waits until Chromium has closed its end of the pipe.
+teardown_file() {
+	[[ ${chromium_pid-} && -e /proc/$chromium_pid/fd/4 ]] || return 0
+	{ kill "$chromium_pid" && cat >/dev/null; } <"$BROWSER_FOLDER/answers"
+}
+
 # browse INPUT [OPTIONS...] -- STEP...: prints the results of browser.py's steps as one JSON array.
 browse() {
 	need chromium
@@ -112,10 +125,10 @@ focus() {
 	local command words
 	for command in "lookup $field" histo threads "inspect $field" "refs $field --path" "annotate -" "profile - --by field,thread" verify crash; do
 		read -ra words <<<"$command"
-		"$JCOREADDR" "${words[0]}" "$file" "${words[@]:1}" --show-secrets <"$file.csv" >>text 2>&1 || true
-		"$JCOREADDR" "${words[0]}" "$file" "${words[@]:1}" --show-secrets --format csv <"$file.csv" >>cells || true
+		"$JCOREADDR" "${words[0]}" "$file" "${words[@]:1}" --show-secrets <"$file.csv" >>text 2>&1 || (($? <= 3))
+		"$JCOREADDR" "${words[0]}" "$file" "${words[@]:1}" --show-secrets --format csv <"$file.csv" >>cells || (($? <= 3))
 	done
-	"$JCOREADDR" info "$file.missing" 2>>text || true
+	"$JCOREADDR" info "$file.missing" 2>>text || (($? == 1))
 	grep -c 'onerror' text cells
 	run -1 grep -P '[\x00-\x08\x0b\x0c\x0e-\x1f]' text cells page/report.{txt,json,html}
 	python3 -c '
@@ -185,7 +198,7 @@ open_thread() {
 }
 
 @test "what is said of a trace is in every file of the report" {
-	python3 -c 'for i in range(200000): print(hex('"$left"' + 8 * i))' | gzip >whole.gz
+	python3 -c 'print("\n".join(hex('"$left"' + 8 * i) for i in range(200000)))' | gzip >whole.gz
 	head -c 100000 whole.gz >cut.gz
 	run -3 --separate-stderr "$JCOREADDR" "$report" --report -o loud --trace cut.gz
 	sed -En 's/^jcoreaddr: (warning|partial): (cut.gz|[0-9]+ accesses)/\2/p' <<<"$stderr" >said

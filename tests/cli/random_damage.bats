@@ -4,12 +4,12 @@
 
 load corpus
 
-# survives COUNT TARGET [SAMPLE]. After a failure, the last seed in the output is the one to repeat.
+# survives COUNT TARGET [SAMPLE]. After a failure, the last seed in the output is that of the damage.
 survives() {
 	mkdir "$out"
 	cd "$out" || return
 	"$TOP_SRCDIR/tests/fuzz/prepare" "${@:2}"
-	"$TOP_BUILDDIR/tests/fuzz/$2" 1 "$1" >/dev/null 2>stderr || {
+	"$TOP_BUILDDIR/tests/fuzz/$2" $(((SEED - 1) * $1 + 1)) "$1" >/dev/null 2>stderr || {
 		tail -n 60 stderr
 		return 1
 	}
@@ -18,9 +18,9 @@ survives() {
 	grep -q '^jcoreaddr: ' stderr
 }
 
-@test "a core of JDK 17 under G1" { use_jdk 17 && survives 60 core 17:G1:Stacks; }
-@test "a core of JDK 8 under Parallel" { use_jdk 8 && survives 60 core 8:Parallel:Graph; }
-@test "a core of JDK 25 under Shenandoah" { use_jdk 25 && survives 60 core 25:Shenandoah:Stacks; }
+@test "a core of JDK 17 under G1" { use_jdk 17; survives 60 core 17:G1:Stacks; }
+@test "a core of JDK 8 under Parallel" { use_jdk 8; survives 60 core 8:Parallel:Graph; }
+@test "a core of JDK 25 under Shenandoah" { use_jdk 25; survives 60 core 25:Shenandoah:Stacks; }
 @test "an index with epochs" { survives 500 index joined; }
 @test "an index of a crash" { survives 500 index crash; }
 @test "a sidecar" { survives 300 sidecar; }

@@ -12,7 +12,7 @@ setup_file() {
 	touch "$BATS_FILE_TMPDIR/agentval8" # or make-core would take the sidecar for the core
 	MY_DSN=dsnval12 API_KEY=envval9 out=$BATS_FILE_TMPDIR crash=yes make_core Crash -XX:+UseSerialGC \
 		-Dzork=unheardof7 -Ddb.password=propval4 -Dfile.encoding=UTF-8 '-XX:OnOutOfMemoryError=curl -X POST hookval10' \
-		"-agentpath:$(dirname "$JCOREADDR")/libjcoreaddr-agent.so=heap=off,file=agentval8" \
+		"-agentpath:$(dirname "$UNWATCHED")/libjcoreaddr-agent.so=heap=off,file=agentval8" \
 		-- jni --api-token --dashval-x --db-pass 'two wordval5' --header 'Authorization: Bearer bearval6'
 }
 
@@ -21,7 +21,6 @@ teardown_file() {
 }
 
 setup() {
-	set -o pipefail
 	mkdir "$out"
 	cd "$out" || return
 }

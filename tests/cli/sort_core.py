@@ -14,11 +14,11 @@ FILE_ROW = struct.Struct("<QQQ")
 NT_FILE, ROWS_START = 0x46494C45, 16
 
 
-def padded(size):
+def padded(size: int) -> int:
     return (size + 3) // 4 * 4
 
 
-def find_file_note(core, position):
+def find_file_note(core: mmap.mmap, position: int) -> tuple[int, int]:
     while True:
         name_size, size, kind = NOTE.unpack_from(core, position)
         position += NOTE.size + padded(name_size)
@@ -27,11 +27,11 @@ def find_file_note(core, position):
         position += padded(size)
 
 
-def sort_by_size(core):
+def sort_by_size(core: mmap.mmap) -> None:
     *_, table, _, _, _, _, count, _, _, _ = FILE_HEADER.unpack_from(core)
     notes, *loads = SEGMENT.iter_unpack(core[table:table + count * SEGMENT.size])
     assert all(load[0] == PT_LOAD for load in loads)
-    loads.sort(key=lambda load: load[5])
+    loads.sort(key=lambda load: int(load[5]))
     core[table + SEGMENT.size:table + count * SEGMENT.size] = b"".join(SEGMENT.pack(*load) for load in loads)
 
     rank = {load[3]: place for place, load in enumerate(loads)}

@@ -2,7 +2,6 @@
 # Stacks and locks: a sample of tests/matrix/threads.bats, and the forms of the output.
 # shellcheck disable=SC2154  # corpus.bash sets $out and $home
 
-bats_require_minimum_version 1.5.0
 load stacks
 
 # gcore writes all that a JVM has reserved, so these keep its core small.
@@ -29,7 +28,7 @@ small_vm=(-Xint -XX:+UseSerialGC -Xmx32m -XX:ReservedCodeCacheSize=8m -XX:Compre
 		    }
 		}
 	JAVA
-	"$home/bin/javac" Starter.java
+	javac Starter.java
 	MALLOC_ARENA_MAX=1 timeout 120 gdb -nx -batch -readnever -iex 'set auto-solib-add off' \
 		-ex 'handle SIGSEGV nostop noprint' -ex 'catch syscall clone clone3' -ex 'ignore 1 100' \
 		-ex run -ex 'gcore core' -ex kill --args "$home/bin/java" "${small_vm[@]}" -cp . Starter >gdb.log
@@ -39,6 +38,9 @@ small_vm=(-Xint -XX:+UseSerialGC -Xmx32m -XX:ReservedCodeCacheSize=8m -XX:Compre
 }
 
 @test "a deleted JNI library costs only its own symbols" {
+	use_jdk 17
+	mkdir "$BATS_TEST_TMPDIR/cache"
+	cp -a "$("$corpus/compile" "$home")" "$BATS_TEST_TMPDIR/cache"
 	JCOREADDR_CACHE=$BATS_TEST_TMPDIR/cache crash_core 17 upcall
 	rm -r "$BATS_TEST_TMPDIR/cache"
 	allowed_status=3 read_threads
@@ -143,10 +145,13 @@ assert sum(row["method"] == "recurse" for row in rows) == 41'
 		    }
 		}
 	JAVA
-	"$home/bin/javac" Spinner.java
+	javac Spinner.java
 	MALLOC_ARENA_MAX=1 unshare -Urpf --kill-child "$home/bin/java" "${small_vm[@]}" -cp . Spinner >stdout 3>&- &
 	local pid tasks
-	until grep -q spinning stdout; do kill -0 "$!" && sleep 0.05; done
+	until grep -q spinning stdout; do
+		kill -0 "$!"
+		sleep 0.05
+	done
 	pid=$(pgrep -P "$!")
 	tasks=("/proc/$pid/task"/*)
 	# gdb's own kill can hang: it waits for the JVM, which as pid 1 waits for gdb to reap its threads.
@@ -159,7 +164,7 @@ assert sum(row["method"] == "recurse" for row in rows) == 41'
 
 @test "Graal's code is not called C2's" {
 	use_jdk 11
-	"$home/bin/java" --list-modules | grep -q jdk.internal.vm.compiler || skip "this JDK 11 has no Graal"
+	[[ $("$home/bin/java" --list-modules) == *jdk.internal.vm.compiler* ]] || skip "this JDK 11 has no Graal"
 	make_core "$corpus/trace/Cells.java" -XX:+UnlockExperimentalVMOptions -XX:+UseJVMCICompiler -Xbatch \
 		-XX:-TieredCompilation -XX:CompileCommand=quiet '-XX:CompileCommand=compileonly,Hot::*'
 	run -0 "$JCOREADDR" code "$out/core" Hot.work

@@ -49,7 +49,8 @@ for row in csv.DictReader(sys.stdin):
 	[[ $(lines_passed --class 'long[]') == 6 ]]
 	[[ $(lines_passed --method Hot.middle) == "2 3 4 6 7" ]]
 	[[ $(lines_passed --method Hot.inner --class 'Cells$Cell') == "2 3 4" ]]
-	[[ $(lines_passed --method Cells.field) == "" ]]
+	MAY_BE_SILENT=yes run -0 --separate-stderr lines_passed --method Cells.field
+	[[ -z $output ]]
 	"$JCOREADDR" annotate "$report" trace --kind stack | cut -f 1 | cmp - <(sed -n 7p trace)
 	run -1 "$JCOREADDR" annotate "$report" trace --class Nothing
 	run -2 "$JCOREADDR" annotate "$report" trace --kind thing
@@ -111,7 +112,8 @@ for row in csv.DictReader(sys.stdin):
 @test "a core after a collection says once that earlier accesses need the sidecar" {
 	long_trace 100000 >trace
 	[[ $("$JCOREADDR" profile "$report" trace 2>&1 >/dev/null | grep -c "agent's sidecar") == 1 ]]
-	[[ -z $("$JCOREADDR" profile "$report" trace --quiet 2>&1 >/dev/null) ]]
+	run -0 --separate-stderr "$JCOREADDR" profile "$report" trace --quiet
+	[[ $output && -z $stderr ]]
 }
 
 @test "| head ends quietly, and a terminal shows progress" {

@@ -2,7 +2,6 @@
 # With a core alone, a label is true of the moment of the access, or it is marked.
 # shellcheck disable=SC2154,SC2016 # corpus.bash sets $corpus and $out; $ is in class names
 
-bats_require_minimum_version 1.5.0
 load corpus
 
 # One run of Rounds under QEMU: its trace, and the index of the core that ended it.
@@ -10,7 +9,7 @@ setup_file() {
 	need qemu-x86_64
 	use_jdk 17
 	cd "$BATS_FILE_TMPDIR" || return
-	home=$("$corpus/hosts/home" qemu-trace "$home")
+	home=$("$corpus/hosts/home" qemu-thin "$home")
 	out=$PWD dump=kernel make_core "$corpus/trace/Rounds.java" -XX:+UseSerialGC -Xint -Xmn8m -Xmx32m
 	"$JCOREADDR" core --report >/dev/null
 	rm core
@@ -23,7 +22,6 @@ teardown_file() {
 }
 
 setup() {
-	set -o pipefail
 	mkdir "$out"
 	cd "$BATS_FILE_TMPDIR" || return
 }

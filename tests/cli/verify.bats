@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # verify: silent on healthy cores, and exact about an overrun planted through JNI.
+# busy.bats holds it to silence on cores from the middle of a collection.
 # shellcheck disable=SC2154 # corpus.bash sets $out and $corpus
 
-bats_require_minimum_version 1.5.0
 load corpus
 
 # verify_json STATUS: leaves the result in $out/verify.json.
@@ -11,9 +11,7 @@ verify_json() {
 	"$JCOREADDR" verify --format json "$out/core" >"$out/verify.json" || status=$?
 	cat "$out/verify.json"
 	((status == $1))
-	python3 -c 'import json, jsonschema, sys
-jsonschema.validate(*(json.load(open(path)) for path in sys.argv[1:]))' \
-		"$out/verify.json" "$TOP_SRCDIR/formats/schema/verify.json"
+	jq -c . "$out/verify.json" | holds_to verify >/dev/null
 }
 
 # result_is JQ_CONDITION: $at holds the addresses that the live JVM gave, by label.
@@ -41,14 +39,6 @@ healthy() {
 	require_clean_verify
 }
 
-# A core from the middle of a collection may be partial, and is still not corrupt.
-busy() {
-	make_busy_core "$@"
-	run --separate-stderr "$JCOREADDR" verify "$out/core"
-	echo "$output"
-	[[ $status == [03] && $output == "no damage found;"* ]]
-}
-
 # overrun RELEASE COLLECTOR PART FILL PROBLEM [OPTIONS...]: the first finding is the victim.
 overrun() {
 	core_of "$1" "$2" Overrun "${@:6}" -- "$3" "$4"
@@ -64,10 +54,6 @@ overrun() {
 @test "healthy: JDK 21, Serial" { healthy 21 Serial; }
 @test "healthy: JDK 25, ZGC" { healthy 25 Z; }
 @test "healthy: JDK 25, G1, compact headers" { healthy 25 G1 -XX:+UseCompactObjectHeaders; }
-
-@test "busy: JDK 17, G1, unloaded classes" { busy 17 G1 unload; }
-@test "busy: JDK 21, G1, virtual threads" { busy 21 G1 virtual; }
-@test "busy: JDK 8, Parallel, allocating" { busy 8 Parallel alloc; }
 
 @test "zeros over a mark word" { overrun 8 Parallel mark zeros mark; }
 @test "text over a mark word" { overrun 21 G1 mark text mark; }
@@ -88,7 +74,8 @@ overrun() {
 @test "the file of the JVM's counters is not needed where the core omits them" {
 	filter=0x33 core_of 8 G1 Overrun -XX:+UsePerfData -- class text
 	local pid
-	pid=$("$JCOREADDR" info "$out/core" | grep -oP 'pid \K\d+')
+	run -3 --separate-stderr "$JCOREADDR" info "$out/core"
+	pid=$(grep -oP 'pid \K\d+' <<<"$output")
 	rm -f "/tmp/hsperfdata_$(id -un)/$pid"
 	run -3 "$JCOREADDR" verify "$out/core"
 	[[ $output == *"damage found in 1 place;"* && $output != *hsperfdata* ]]
@@ -126,5 +113,5 @@ overrun() {
 	[[ $output == *"needs the core"* ]]
 	truncate -s -2M "$out/core"
 	run "$JCOREADDR" verify "$out/core"
-	[[ $status != 0 && $output != *"damage found in"* ]]
+	[[ $status == [13] && $output != *"damage found in"* ]]
 }

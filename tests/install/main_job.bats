@@ -5,8 +5,8 @@
 load ../cli/corpus
 load ../cli/agent
 
-agent=$("$JCOREADDR" --help | grep -o '/.*/libjcoreaddr-agent.so$')
-jar=$("$JCOREADDR" --help | grep -o '/.*/jcoreaddr.jar$')
+agent=$("$UNWATCHED" --help | grep -o '/.*/libjcoreaddr-agent.so$')
+jar=$("$UNWATCHED" --help | grep -o '/.*/jcoreaddr.jar$')
 
 @test "a core gives a report that names the program's addresses" {
 	"$corpus/make-core" . Demo

@@ -6,6 +6,7 @@ For the first two, then makes the report, deletes the core, and asks the index t
 For a life, leaves the outcome in FOLDER/outcome.
 """
 
+import gc
 import json
 import os
 import sys
@@ -48,6 +49,7 @@ def main() -> int:
     checks = {"subject": check_subject, "javac": check_heap.check_against_jhsdb}
     if len(sys.argv) != 3 or sys.argv[1] not in (*checks, "life"):
         sys.exit(__doc__)
+    gc.disable()  # the records form no cycles, and searching them for some takes a tenth of the time
     folder = Path(sys.argv[2])
     verdict = Verdict()
     analyzer = Analyzer(Path(os.environ["JCOREADDR"]), folder / "core", verdict)

@@ -1,38 +1,18 @@
 """Runs jcoreaddr, holds its JSON to the schemas, and remembers each answer for the index test."""
 
 import json
-import re
 import subprocess
-import warnings
 from pathlib import Path
 from typing import NamedTuple
 
-import jsonschema  # type: ignore
-
+import schemas
 from verdict import Record, Verdict
-
-SCHEMAS = Path(__file__).resolve().parents[3] / "formats" / "schema"
-NUMBER = re.compile(r"0x[0-9a-f]+|[1-9][0-9]*")
-NAME = re.compile(r'"(class|method|descriptor|file|name)": "[^"]+"')
 
 
 class Query(NamedTuple):
     command: str
     arguments: tuple[str, ...]
     stdin: str
-
-
-def load_validator(name: str) -> jsonschema.protocols.Validator:
-    store = {}
-    for path in SCHEMAS.glob("*.json"):
-        schema = json.loads(path.read_text("utf-8"))
-        store[path.as_uri()] = store[schema.get("$id", path.as_uri())] = schema
-    uri = (SCHEMAS / f"{name}.json").as_uri()
-    # The successor of RefResolver is missing from Debian 12 and Ubuntu 24.04.
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)
-        resolver = jsonschema.RefResolver(uri, store[uri], store)
-    return jsonschema.validators.validator_for(store[uri])(store[uri], resolver=resolver)
 
 
 class Analyzer:
@@ -72,10 +52,5 @@ class Analyzer:
         return self.core.with_name(self.core.name + ".report")
 
     def validate(self, schema: str, records: list[Record]) -> None:
-        """Validation is slow, so records that differ only in numbers and names count as one."""
-        validator = load_validator(schema)
-        shapes = {NAME.sub(r"\1", NUMBER.sub("1", json.dumps(each))): each for each in records}
-        for record in shapes.values():
-            error = jsonschema.exceptions.best_match(validator.iter_errors(record))
-            complaint = f"{error.json_path}: {error.message:.400}" if error else ""
-            self.verdict.require(f"schema {schema}", not error, complaint)
+        complaint = schemas.first_violation(schema, records, schemas.shape)
+        self.verdict.require(f"schema {schema}", not complaint, complaint)

@@ -40,7 +40,8 @@ def address_in(start: int, end: int) -> Like:
 def difference(expected: Any, actual: Any, path: str = "") -> str | None:
     """Describes the first mismatch. Objects may have more keys than expected; lists may not."""
     if isinstance(expected, dict) and isinstance(actual, dict):
-        parts = [(value, actual.get(key), f"{path}.{key}") for key, value in expected.items()]
+        parts = [(value, actual.get(key), f"{path}.{key}") for key, value in expected.items()
+                 if value != actual.get(key)]
     elif isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
         parts = [(value, actual[i], f"{path}[{i}]") for i, value in enumerate(expected)]
     elif expected.accepts(actual) if isinstance(expected, Like) else expected == actual:
