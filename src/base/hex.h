@@ -39,9 +39,7 @@ static inline const char *parse_hex(const char *text, const char *end, uint64_t 
 	return next == text ? NULL : next;
 }
 
-/*
- * The same without a branch for each digit, for text that has TEXT_PADDING readable bytes after it.
- */
+/* parse_hex() without a branch for each digit. The text has TEXT_PADDING bytes after it. */
 ALWAYS_INLINE const char *parse_padded_hex(const char *text, const char *end, uint64_t *value)
 {
 #ifdef __SSE2__

@@ -1,10 +1,5 @@
 #include "base/vector.h"
 
-#include <stdint.h>
-#include <string.h>
-
-#include "base/numbers.h"
-
 static bool reserve(struct raw_vector *vector, size_t extra, size_t size)
 {
 	if (vector->items && extra <= vector->capacity - vector->count)

@@ -46,6 +46,12 @@ static inline void *raw_vector_push(struct raw_vector *vector, const void *item,
 void raw_vector_sort(struct raw_vector *vector, size_t size,
 		     int (*compare)(const void *, const void *));
 
+/* Orders structs whose first member is the uint64_t at which they start, or a `struct range`. */
+static inline int compare_by_start(const void *left, const void *right)
+{
+	return COMPARE(load_u64(left), load_u64(right));
+}
+
 /* Takes any VECTOR by address, so it also serves as AUTO(vector_free). */
 void vector_free(void *vector);
 

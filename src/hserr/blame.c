@@ -9,10 +9,10 @@ bool is_system_frame(const struct log_frame *frame)
 {
 	return frame->type == 'C' &&
 	       starts_with_any(frame->module,
-			       "libc.so|libc-|libc.musl|libc.a|libc_psr|libSystem.|libpthread|libm."
-			       "so|libm-|libdl|ld-|libgcc_s|"
-			       "libstdc++|libc++|libsystem_|libobjc|libdyld|dyld|ntdll|kernel32|"
-			       "kernelbase|ucrtbase|msvcr|msvcp|vcruntime|linux-vdso|[vdso]");
+			       "libc.so|libc-|libc.musl|libc.a|libc_psr|libSystem.|libpthread|"
+			       "libm.so|libm-|libdl|ld-|libgcc_s|libstdc++|libc++|libsystem_|"
+			       "libobjc|libdyld|dyld|ntdll|kernel32|kernelbase|ucrtbase|msvcr|"
+			       "msvcp|vcruntime|linux-vdso|[vdso]");
 }
 
 static bool is_jdk_library(const char *module)
@@ -40,6 +40,7 @@ bool is_foreign_frame(const struct log_frame *frame)
 	       !is_jdk_library(frame->module);
 }
 
+/* Whether a frame names code that could be to blame: Java, or a library not of the system. */
 static bool tells(const struct log_frame *frame)
 {
 	return frame->method || (frame->module && !is_system_frame(frame));

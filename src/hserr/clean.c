@@ -187,16 +187,15 @@ static void remove_interjections(char *line)
 }
 
 /* People set the line that matters in bold. */
-static char *without_emphasis(char *line)
+static void remove_emphasis(char *line)
 {
 	char *start = line + strspn(line, "# ");
 	if (strspn(start, "*") != 2)
-		return line;
+		return;
 	start[0] = start[1] = ' ';
 	char *end = start + strlen(start) - 2;
 	if (strcmp(end, "**") == 0)
 		*end = '\0';
-	return line;
 }
 
 static char *clean_line(char *line, const struct prefix *prefix, bool has_interjections)
@@ -208,7 +207,8 @@ static char *clean_line(char *line, const struct prefix *prefix, bool has_interj
 		remove_interjections(text);
 	for (char *end = text + strlen(text); end > text && isspace((uint8_t)end[-1]);)
 		*--end = '\0';
-	return without_emphasis(text);
+	remove_emphasis(text);
+	return text;
 }
 
 static bool has_open_bracket(const char *line)

@@ -8,11 +8,6 @@
 /* How far a library is taken to reach where the log gives only its start. */
 #define GUESSED_MODULE_SIZE (64 * MIB)
 
-static string_id optional(struct model *model, const char *text)
-{
-	return text ? model_string(model, text) : 0;
-}
-
 static void describe_vm(const struct crash_log *log, struct model *model)
 {
 	const char *command = log->facts[FACT_JAVA_COMMAND].text;
@@ -23,9 +18,9 @@ static void describe_vm(const struct crash_log *log, struct model *model)
 		.heap_end = log->heap.end,
 		.card_table_bias = log->card_table_bias,
 		.card_shift = __builtin_ctz(log->card_size ?: DEFAULT_CARD_SIZE),
-		.version = optional(model, log->version),
-		.build = optional(model, log->facts[FACT_VM_INFO].text),
-		.gc = optional(model, log->gc),
+		.version = model_string(model, log->version),
+		.build = model_string(model, log->facts[FACT_VM_INFO].text),
+		.gc = model_string(model, log->gc),
 		.main_class = command && *command != '<'
 				      ? string_pool_intern(&model->strings, command,
 							   strcspn(command, " "))
@@ -38,14 +33,8 @@ static void describe_vm(const struct crash_log *log, struct model *model)
 	};
 	VECTOR_FOR_EACH(flag, &log->flags)
 		VECTOR_PUSH(&model->flags,
-			    { optional(model, flag->name), optional(model, flag->value),
-			      optional(model, flag->origin) });
-}
-
-static int compare_spaces(const void *left, const void *right)
-{
-	return COMPARE(((const struct space_record *)left)->start,
-		       ((const struct space_record *)right)->start);
+			    { model_string(model, flag->name), model_string(model, flag->value),
+			      model_string(model, flag->origin) });
 }
 
 static void describe_heap(const struct crash_log *log, struct model *model)
@@ -55,7 +44,7 @@ static void describe_heap(const struct crash_log *log, struct model *model)
 			VECTOR_PUSH(&model->spaces,
 				    { space->range.start, space->top, space->range.end,
 				      model_string(model, space->name), 0 });
-	VECTOR_SORT(&model->spaces, compare_spaces);
+	VECTOR_SORT(&model->spaces, compare_by_start);
 	VECTOR_PUSH(&model->epochs,
 		    { .space_count = model->spaces.count,
 		      .unknown_reason =
@@ -72,10 +61,10 @@ static void add_code(struct model *model, const struct log_compilation *compiled
 		     const char *descriptor)
 {
 	VECTOR_PUSH(&model->classes,
-		    { .name = optional(model, compiled->class_name), .super = NO_ID });
+		    { .name = model_string(model, compiled->class_name), .super = NO_ID });
 	VECTOR_PUSH(&model->methods, { .class_id = model->classes.count - 1,
-				       .name = optional(model, compiled->method),
-				       .descriptor = optional(model, descriptor) });
+				       .name = model_string(model, compiled->method),
+				       .descriptor = model_string(model, descriptor) });
 	VECTOR_PUSH(&model->codes, { .blob = compiled->blob,
 				     .start = compiled->code.start,
 				     .stubs = compiled->code.end,
@@ -153,9 +142,9 @@ static void add_thread(struct model *model, const struct log_thread *thread, str
 {
 	if (!thread->stack.end || !id_map_visit(seen, thread->stack.end))
 		return;
-	VECTOR_PUSH(
-		&model->threads,
-		{ thread->address, optional(model, thread->name ?: thread->type), thread->tid });
+	VECTOR_PUSH(&model->threads,
+		    { thread->address, model_string(model, thread->name ?: thread->type),
+		      thread->tid });
 	model_region(model, REGION_STACK, thread->stack, 0, model->threads.count - 1);
 	if (thread->address && skip(thread->type, "JavaThread"))
 		model_region(model, REGION_JAVA_THREAD,
@@ -210,12 +199,6 @@ static void add_module(const struct crash_log *log, struct model *model,
 				       first, .symbol_count = model->symbols.count - first });
 }
 
-static int compare_mappings(const void *left, const void *right)
-{
-	return COMPARE(((const struct log_mapping *)left)->range.start,
-		       ((const struct log_mapping *)right)->range.start);
-}
-
 static void find_libraries(const struct crash_log *log, struct model *model, struct id_map *paths)
 {
 	VECTOR_FOR_EACH(mapping, &log->mappings)
@@ -231,14 +214,14 @@ void describe_log_mappings(const struct crash_log *log, struct model *model)
 	struct sweep sweep;
 	sweep_begin(&sweep, model);
 	VECTOR_APPEND(&sorted, log->mappings.items, log->mappings.count);
-	VECTOR_SORT(&sorted, compare_mappings);
+	VECTOR_SORT(&sorted, compare_by_start);
 	find_libraries(log, model, &libraries);
 	for (uint32_t id = 0; id < model->modules.count; id++)
 		id_map_put(&modules, model->modules.items[id].path, id);
 	for (size_t i = 0; i < sorted.count; i++) {
 		const struct log_mapping *mapping = &sorted.items[i];
 		struct range range = mapping->range;
-		string_id path = skip(mapping->path, "[") ? 0 : optional(model, mapping->path);
+		string_id path = skip(mapping->path, "[") ? 0 : model_string(model, mapping->path);
 		if (id_map_get(&libraries, path) != NO_ID && id_map_get(&modules, path) == NO_ID &&
 		    !mapping->offset) {
 			id_map_put(&modules, path, model->modules.count);

@@ -23,6 +23,12 @@ static void quote(struct crash_log *log, line_number line)
 		VECTOR_PUSH(&log->quotes, { line, skip_blanks(log_line(log, line)) });
 }
 
+static int compare_lines(const void *left, const void *right)
+{
+	const struct log_text *a = left, *b = right;
+	return COMPARE(a->line, b->line);
+}
+
 void choose_quotes(struct crash_log *log)
 {
 	const line_number single[] = {
@@ -44,7 +50,7 @@ void choose_quotes(struct crash_log *log)
 		for (size_t i = 0; i < causes[count].evidence_count; i++)
 			quote(log, causes[count].evidence[i]);
 
-	VECTOR_SORT(&log->quotes, compare_log_lines);
+	VECTOR_SORT(&log->quotes, compare_lines);
 	size_t kept = 0;
 	VECTOR_FOR_EACH(quoted, &log->quotes)
 		if (!kept || quoted->line != log->quotes.items[kept - 1].line)

@@ -65,18 +65,11 @@ void log_set_version(struct crash_log *log, const char *version)
 	log->feature = number_at(skip(version, "1.") ?: version);
 }
 
-int compare_log_lines(const void *left, const void *right)
-{
-	const struct log_text *a = left, *b = right;
-	return COMPARE(a->line, b->line);
-}
-
 struct log_text *find_quote(const struct crash_log *log, line_number line)
 {
-	const struct log_text key = { .line = line };
-	return log->quotes.count ? bsearch(&key, log->quotes.items, log->quotes.count, sizeof(key),
-					   compare_log_lines)
-				 : NULL;
+	size_t next = VECTOR_FIRST_ABOVE(&log->quotes, line, line);
+	struct log_text *quotes = log->quotes.items;
+	return next && quotes[next - 1].line == line ? &quotes[next - 1] : NULL;
 }
 
 const char *log_quote(const struct crash_log *log, line_number line)
@@ -91,6 +84,14 @@ const struct log_frame *log_top_frame(const struct crash_log *log)
 	return !log->frame.type && log->native_frames.count && stack_starts_at_fault
 		       ? log->native_frames.items
 		       : &log->frame;
+}
+
+const struct log_register *find_register(const struct crash_log *log, const char *name)
+{
+	VECTOR_FOR_EACH(logged, &log->registers)
+		if (name && !strcasecmp(logged->name, name))
+			return logged;
+	return NULL;
 }
 
 const char *frame_compiler(const struct log_frame *frame)

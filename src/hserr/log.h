@@ -78,8 +78,8 @@ struct log_thread {
 #define MAX_REPEATED_NAME 200
 
 struct log_mapping {
+	struct range range; /* comes first, for sorting; macOS gives no end */
 	line_number line;
-	struct range range; /* macOS gives no end */
 	uint64_t offset;
 	const char *permissions; /* on Linux only; other systems list just the libraries */
 	const char *path;
@@ -263,15 +263,15 @@ static inline const char *log_line(const struct crash_log *log, line_number line
 	return line && line <= log->lines.count ? log->lines.items[line - 1] : "";
 }
 
-/* The order of `quotes`. */
-int compare_log_lines(const void *left, const void *right);
-
 /* Both give NULL for a line that was not kept. */
 struct log_text *find_quote(const struct crash_log *log, line_number line);
 const char *log_quote(const struct crash_log *log, line_number line);
 
 /* The top frame: the problematic one, or else the first of the stack; its type may be 0. */
 const struct log_frame *log_top_frame(const struct crash_log *log);
+
+/* Ignores case. NULL if the log lacks the register, or the name is NULL. */
+const struct log_register *find_register(const struct crash_log *log, const char *name);
 
 /* "C1", "C2", "JVMCI" or NULL. */
 const char *frame_compiler(const struct log_frame *frame);

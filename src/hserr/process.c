@@ -24,9 +24,7 @@ static const char *collector_of(const char *text)
 	return NULL;
 }
 
-/*
- * "PSYoungGen total 8K, used 3K [0x1, 0x2, 0x3)", then its "eden space 6K, 0% used [0x1,0x2,0x3)"
- */
+/* "PSYoungGen total 8K, used 3K [0x1, 0x2, 0x3)", then "eden space 6K, 0% used [0x1,0x2,0x3)" */
 void read_heap_line(struct crash_log *log, const char *text, line_number line)
 {
 	(void)line;

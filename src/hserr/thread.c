@@ -95,14 +95,6 @@ void read_siginfo(struct crash_log *log, const char *text, line_number line)
 		log->has_fault_address = take_number(address, 16, &log->fault_address);
 }
 
-static bool is_listed(const struct crash_log *log, const char *name)
-{
-	VECTOR_FOR_EACH(known, &log->registers)
-		if (!strcasecmp(known->name, name))
-			return true;
-	return false;
-}
-
 /* "A=0x1, B =0x2", " a=0x1  b=0x2", "a  = 0x1" or "A=0x5 is an unknown value" */
 void read_registers(struct crash_log *log, const char *text, line_number line)
 {
@@ -114,7 +106,7 @@ void read_registers(struct crash_log *log, const char *text, line_number line)
 			found.name[length] = text[length];
 		text = skip(text + length, " =");
 		text = length && skip(text, "0x") ? take_number(text, 16, &found.value) : NULL;
-		if (text && !is_listed(log, found.name))
+		if (text && !find_register(log, found.name))
 			VECTOR_PUSH(&log->registers, found);
 		text = skip(text, ",") ?: text;
 	}

@@ -54,8 +54,7 @@ const void *index_records(const struct index *index, enum section section, uint6
 
 const void *index_record(const struct index *index, enum section section, uint64_t id)
 {
-	const void *record = index_records(index, section, id, 1);
-	return record ? record : &zeroed_record;
+	return index_records(index, section, id, 1) ?: &zeroed_record;
 }
 
 const char *index_string(const struct index *index, string_id id)

@@ -104,13 +104,20 @@ static inline struct answer unmapped_answer(uint64_t address)
 	};
 }
 
+static inline void answer_unsure(struct answer *answer, enum answer_status status,
+				 const char *reason)
+{
+	answer->status = status;
+	answer->reason = reason;
+}
+
 /* Adds to an answer in the interpreter what a trace shows it to have been running. */
 static inline void answer_interpreted(struct answer *answer, uint32_t method, int32_t bci)
 {
 	answer->method = method;
 	answer->bci = bci;
-	answer->status = STATUS_APPROXIMATE;
-	answer->reason = "taken from the thread's preceding bytecode fetch";
+	answer_unsure(answer, STATUS_APPROXIMATE,
+		      "taken from the thread's preceding bytecode fetch");
 }
 
 /* The answer for an access to the heap by the collector or the agent, rather than the program. */

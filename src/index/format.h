@@ -44,7 +44,6 @@ struct index {
 	atomic_bool damaged;
 	void *mapping;
 	size_t mapping_size;
-	struct model model; /* owns the tables of an index that is not mapped */
 };
 
 static inline uint64_t table_size(const struct table *table)

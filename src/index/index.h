@@ -31,20 +31,14 @@ struct index;
 /* Borrows the descriptor. Errors name the cause; the caller adds the path. */
 struct error *index_open(int fd, struct index **out);
 
-/* Takes over a finished model's tables, leaving the model empty. */
-struct error *index_from_model(struct model *model, struct index **out);
-
 /* Borrows a finished model's tables. The model outlives the index, and its tables must not grow. */
 struct error *index_over_model(const struct model *model, struct index **out);
 
 /* Makes a mapping of whole records a table of an index from a model. The index then owns it. */
 void index_adopt_mapping(struct index *index, enum section section, struct span mapping);
 
-/*
- * Replaces some tables of a mapped index by a model's. Takes over the model, and leaves it empty.
- */
-void index_replace(struct index *index, struct model *model, const enum section *sections,
-		   size_t count);
+/* Replaces a table, but none from index_adopt_mapping(), by records that outlive the index. */
+void index_set_table(struct index *index, enum section section, const void *records, size_t count);
 
 void index_close(struct index *index);
 
@@ -67,6 +61,23 @@ const void *index_records(const struct index *index, enum section section, uint6
 
 /* Never NULL. */
 const void *index_record(const struct index *index, enum section section, uint64_t id);
+
+static inline uint64_t record_key(const void *record, size_t key_size)
+{
+	return key_size == sizeof(uint64_t) ? load_u64(record) : load_u32(record);
+}
+
+/*
+ * Among ascending records that begin with a key of `key_size` bytes, the id of the last whose key
+ * is at most `key`, or NO_ID.
+ */
+static inline uint32_t find_floor(const struct index *index, enum section section, uint32_t first,
+				  uint32_t count, size_t key_size, uint64_t key)
+{
+	uint32_t next = FIRST_INDEX_WHERE(
+		i, count, record_key(index_record(index, section, first + i), key_size) > key);
+	return next ? first + next - 1 : NO_ID;
+}
 
 /* For records that passed their checksum and still contradict each other. */
 void index_mark_damaged(const struct index *index);

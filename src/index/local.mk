@@ -4,11 +4,9 @@ libjcoreaddr_a_SOURCES += \
 	src/index/answer.h \
 	src/index/format.h \
 	src/index/index.h \
-	src/index/narrow.c \
 	src/index/open.c \
 	src/index/resolve.c \
 	src/index/resolve.h \
 	src/index/resolve_heap.c \
 	src/index/resolve_heap.h \
-	src/index/resolver.h \
 	src/index/write.c

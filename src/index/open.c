@@ -21,20 +21,11 @@ static struct index *index_new(void)
 	return index;
 }
 
-static void borrow(struct index *index, enum section section, const void *records, size_t count)
+void index_set_table(struct index *index, enum section section, const void *records, size_t count)
 {
-	index->tables[section].bytes = records;
-	index->tables[section].count = count;
-}
-
-static void borrow_tables(struct index *index, const struct model *model)
-{
-	borrow(index, SECTION_VM, &model->vm, 1);
-	borrow(index, SECTION_STRINGS, model->strings.text.items, model->strings.text.count);
-#define BORROW(section, member, type)                                                              \
-	borrow(index, SECTION_##section, model->member.items, model->member.count);
-	MODEL_TABLES(BORROW)
-#undef BORROW
+	struct table *table = &index->tables[section];
+	free(table->verified);
+	*table = (struct table){ records, count, .record_size = table->record_size };
 }
 
 struct error *index_over_model(const struct model *model, struct index **out)
@@ -42,43 +33,20 @@ struct error *index_over_model(const struct model *model, struct index **out)
 	struct index *index = index_new();
 	if (!index)
 		return error_out_of_memory();
-	borrow_tables(index, model);
+	index_set_table(index, SECTION_VM, &model->vm, 1);
+	index_set_table(index, SECTION_STRINGS, model->strings.text.items,
+			model->strings.text.count);
+#define SET_TABLE(section, member, type)                                                           \
+	index_set_table(index, SECTION_##section, model->member.items, model->member.count);
+	MODEL_TABLES(SET_TABLE)
+#undef SET_TABLE
 	*out = index;
 	return NULL;
-}
-
-struct error *index_from_model(struct model *model, struct index **out)
-{
-	struct index *index = index_new();
-	if (!index)
-		return error_out_of_memory();
-	index->model = *model;
-	*model = (struct model){ 0 };
-	id_map_free(&index->model.strings.by_hash);
-	borrow_tables(index, &index->model);
-	*out = index;
-	return NULL;
-}
-
-void index_replace(struct index *index, struct model *model, const enum section *sections,
-		   size_t count)
-{
-	struct index whole = { 0 };
-	index->model = *model;
-	*model = (struct model){ 0 };
-	borrow_tables(&whole, &index->model);
-	for (size_t i = 0; i < count; i++) {
-		struct table *table = &index->tables[sections[i]];
-		free(table->verified);
-		table->verified = NULL;
-		borrow(index, sections[i], whole.tables[sections[i]].bytes,
-		       whole.tables[sections[i]].count);
-	}
 }
 
 void index_adopt_mapping(struct index *index, enum section section, struct span mapping)
 {
-	borrow(index, section, mapping.bytes, mapping.size / index->tables[section].record_size);
+	index_set_table(index, section, mapping.bytes, mapping.size / record_sizes[section]);
 	index->tables[section].is_mapping = mapping.size;
 }
 
@@ -188,6 +156,5 @@ void index_close(struct index *index)
 	}
 	if (index->mapping)
 		munmap(index->mapping, index->mapping_size);
-	model_free(&index->model);
 	free(index);
 }

@@ -2,7 +2,6 @@
 #include "index/resolve.h"
 
 #include "index/resolve_heap.h"
-#include "index/resolver.h"
 
 #define NEVER_MAPPED (4 * KIB)
 
@@ -113,7 +112,7 @@ static void resolve_native(const struct index *index, uint32_t id, struct answer
 		const struct native_line_record *row =
 			index_record(index, SECTION_NATIVE_LINES, id);
 		answer->line = row->line;
-		answer->file = row->line ? optional_string(index, row->file) : NULL;
+		answer->file = row->line && row->file ? index_string(index, row->file) : NULL;
 	}
 }
 
@@ -266,8 +265,7 @@ uint32_t method_line(const struct index *index, uint32_t method, int32_t bci)
 		index_records(index, SECTION_LINES, record->first_line, record->line_count);
 	const struct line_record *best = NULL;
 	bci = MAX(bci, 0);
-	/*
-	 * Rows are unordered. As in a stack trace, the first exact row wins, else the last nearest.
+	/* Rows are unordered. As in stack traces, the first exact one wins, else the last nearest.
 	 */
 	for (uint32_t i = 0; rows && i < record->line_count; i++) {
 		if (rows[i].bci == bci)
@@ -276,4 +274,21 @@ uint32_t method_line(const struct index *index, uint32_t method, int32_t bci)
 			best = &rows[i];
 	}
 	return best ? best->line : 0;
+}
+
+unsigned narrow_oop_candidates(const struct index *index, uint64_t value, uint32_t epoch,
+			       struct answer candidates[2])
+{
+	const struct vm_record *vm = index_vm(index);
+	if (!(vm->traits & VM_COMPRESSED_OOPS))
+		return 0;
+	/* One half is enough: a 64-bit read of a reference takes whatever follows it along. */
+	unsigned count = 0;
+	for (unsigned shift = 0; shift < (is_one_narrow_oop(value) ? 32 : 64); shift += 32) {
+		struct answer *candidate = &candidates[count];
+		resolve(index, decode_narrow_oop(vm, (uint32_t)(value >> shift)), epoch, candidate);
+		count += candidate->kind == KIND_OBJECT &&
+			 candidate->address == candidate->extent.start;
+	}
+	return count;
 }

@@ -1,7 +1,5 @@
 #include "index/resolve_heap.h"
 
-#include "index/resolver.h"
-
 #define ARRAY_LENGTH_SIZE 4
 
 static bool find_field(const struct index *index, uint32_t class_id, uint64_t offset,

@@ -43,17 +43,15 @@ static struct error *write_table(int fd, const struct table *table)
 		return error_out_of_memory();
 	for (uint64_t block = 0; block < blocks; block++)
 		checksums[block] = block_checksum(table, block);
-	struct error *err = write_padded(fd, table->bytes, table_size(table));
-	return err ? err : write_padded(fd, checksums, blocks * sizeof(*checksums));
+	return write_padded(fd, table->bytes, table_size(table))
+		       ?: write_padded(fd, checksums, blocks * sizeof(*checksums));
 }
 
 struct error *index_write(const struct index *index, int fd)
 {
-	/* An index that is copied is checked first, or new checksums would hide its damage. */
-	struct error *err = index_check_all(index);
 	struct framing framing = plan(index);
-	if (!err)
-		err = write_padded(fd, &framing, sizeof(framing));
+	/* An index that is copied is checked first, or new checksums would hide its damage. */
+	struct error *err = index_check_all(index) ?: write_padded(fd, &framing, sizeof(framing));
 	for (size_t i = 0; !err && i < SECTION_COUNT; i++)
 		err = write_table(fd, &index->tables[i]);
 	return err;

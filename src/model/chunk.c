@@ -1,5 +1,4 @@
 #include "model/chunk.h"
-#include "base/search.h"
 
 size_t chunk_data_size(struct chunk_header header)
 {

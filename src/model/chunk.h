@@ -122,7 +122,8 @@ static inline uint32_t chunk_items_through(const struct chunk *chunk, uint64_t s
 }
 
 /*
- * These start the loads of chunk_find(): the first some time before the second, which needs it.
+ * These start the loads of chunk_find() early. Call the second a while after the first, since it
+ * reads the bitmap that the first fetches.
  * Unless they are inlined early, GCC finds that they have no effect and drops their calls.
  */
 

@@ -22,11 +22,6 @@ uint32_t chunk_builder_palette_id(struct chunk_builder *builder, uint64_t shape)
 	return id;
 }
 
-static uint8_t *put(uint8_t *out, const void *bytes, size_t size)
-{
-	return mempcpy(out, bytes, size);
-}
-
 static void pack_ids(const struct chunk_builder *builder, uint8_t *out)
 {
 	unsigned id_bits = chunk_id_bits(builder->palette_count);
@@ -38,12 +33,12 @@ static void pack_ids(const struct chunk_builder *builder, uint8_t *out)
 		pending |= (uint64_t)builder->ids[i] << pending_bits;
 		pending_bits += id_bits;
 		if (pending_bits >= 32) {
-			out = put(out, &pending, 4);
+			out = mempcpy(out, &pending, 4);
 			pending >>= 32;
 			pending_bits -= 32;
 		}
 	}
-	put(out, &pending, (pending_bits + 7) / 8);
+	mempcpy(out, &pending, (pending_bits + 7) / 8);
 }
 
 static void emit(struct chunk_builder *builder, struct chunk_header header)
@@ -53,13 +48,13 @@ static void emit(struct chunk_builder *builder, struct chunk_header header)
 	uint8_t *out = VECTOR_APPEND(&builder->encoded, NULL, size);
 	if (!out)
 		return;
-	out = put(out, &header, sizeof(header));
-	out = put(out, builder->palette, header.palette_count * sizeof(*builder->palette));
-	out = put(out, builder->bitmap, header.bitmap_words * sizeof(*builder->bitmap));
-	out = put(out, builder->forwardings, header.forwarding_count * sizeof(uint64_t));
+	out = mempcpy(out, &header, sizeof(header));
+	out = mempcpy(out, builder->palette, header.palette_count * sizeof(*builder->palette));
+	out = mempcpy(out, builder->bitmap, header.bitmap_words * sizeof(*builder->bitmap));
+	out = mempcpy(out, builder->forwardings, header.forwarding_count * sizeof(uint64_t));
 	uint16_t rank = 0;
 	for (size_t word = 0; word < header.bitmap_words; word++) {
-		out = put(out, &rank, sizeof(rank));
+		out = mempcpy(out, &rank, sizeof(rank));
 		rank += __builtin_popcountll(builder->bitmap[word]);
 	}
 	pack_ids(builder, out);

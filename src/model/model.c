@@ -7,7 +7,7 @@
 
 string_id model_string(struct model *model, const char *text)
 {
-	return string_pool_intern(&model->strings, text, SIZE_MAX >> 1);
+	return text ? string_pool_intern(&model->strings, text, SIZE_MAX >> 1) : 0;
 }
 
 string_id model_masked_string(struct model *model, const char *text, size_t length)

@@ -24,6 +24,7 @@ struct model {
 #undef DECLARE_TABLE
 };
 
+/* NULL and "" give 0. */
 string_id model_string(struct model *model, const char *text);
 string_id model_format(struct model *model, const char *format, ...) PRINTF_LIKE(2);
 

@@ -4,8 +4,7 @@
 
 #include "model/records.h"
 
-/* The address that a stored reference other than null names. Without compression, that is itself.
- */
+/* The address that a stored reference, compressed or not, names. The reference is not null. */
 static inline uint64_t decode_oop(const struct vm_record *vm, uint64_t stored)
 {
 	return vm->oop_base + (stored << vm->oop_shift % 32);

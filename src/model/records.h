@@ -22,10 +22,8 @@ enum vm_trait {
 	VM_CDS = 1 << 3,
 	VM_IN_COLLECTION = 1 << 4,
 	VM_FREES_ONLY_IN_PAUSES = 1 << 5,
-	VM_FROM_LOG =
-		1 << 6, /* of the traits above, only a VM_COMPRESSED_OOPS that is set is known */
-	VM_MAPPINGS_MISSING =
-		1 << 7, /* so an address without a region may still have been mapped */
+	VM_FROM_LOG = 1 << 6,         /* a trait above that is not set is then unknown */
+	VM_MAPPINGS_MISSING = 1 << 7, /* an address without a region may still be mapped */
 	VM_KEPT_ALL_CLASSES = 1 << 8, /* set only where that is proven */
 	VM_KEPT_ALL_THREADS = 1 << 9, /* likewise */
 	VM_SECRETS_DECIDED = 1 << 10, /* masked by name or shown on request; see model/masking.h */
@@ -385,8 +383,7 @@ enum frame_trait {
 	FRAME_INTERRUPTED = 1 << 0, /* its pc is that of an instruction, not a return address */
 	FRAME_APPROXIMATE = 1 << 1, /* its method and bci are those of the next PcDesc */
 	FRAME_NATIVE_METHOD = 1 << 2,
-	FRAME_CALLERS_MISSING =
-		1 << 3, /* native frames between it and the next could not be unwound */
+	FRAME_CALLERS_MISSING = 1 << 3, /* the native frames that called it could not be unwound */
 };
 
 #define NO_BCI INT32_MIN

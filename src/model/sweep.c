@@ -2,22 +2,14 @@
 
 #define PAGE (4 * KIB)
 
-static int compare_ranges(const void *left, const void *right)
-{
-	const struct range *a = left, *b = right;
-	return COMPARE(a->start, b->start);
-}
-
 void sweep_begin(struct sweep *sweep, const struct model *model)
 {
 	*sweep = (struct sweep){ 0 };
 	/* Mappings start at page boundaries, and most regions touch none. */
-	for (size_t i = 0; i < model->regions.count; i++) {
-		const struct region_record *region = &model->regions.items[i];
+	VECTOR_FOR_EACH(region, &model->regions)
 		if (align_up(region->start, PAGE) < region->end)
 			VECTOR_PUSH(&sweep->known, { region->start, region->end });
-	}
-	VECTOR_SORT(&sweep->known, compare_ranges);
+	VECTOR_SORT(&sweep->known, compare_by_start);
 }
 
 struct range past_known(struct sweep *sweep, struct range range)

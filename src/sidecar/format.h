@@ -13,7 +13,7 @@
 
 #define MAX_FRAME_CONTENT (512 * MIB)
 
-/* Eight million, in a mapping of 16 MiB. */
+/* The markers of these eight million epochs fill a mapping of 16 MiB. */
 #define MAX_MARKED_EPOCHS (UINT32_C(1) << 23)
 
 static inline bool starts_as_sidecar(const void *bytes, size_t size)

@@ -27,9 +27,7 @@ struct heap_store {
 void heap_store_append(struct heap_store *store, enum stored_table table, const void *bytes,
 		       size_t size);
 
-/*
- * Moves the heap of the model's last epoch, which is all that its heap tables hold, into the store.
- */
+/* Moves the model's spaces and chunks, which must all be of its last epoch, into the store. */
 void heap_store_take_epoch(struct heap_store *store, struct model *model);
 
 /* The caller unmaps it. An empty table gives an empty span. */

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/cleanup.h"
-
 struct group {
 	uint32_t first_region;
 	uint32_t region_count;
@@ -16,13 +14,6 @@ struct replay {
 	bool reached_last_epoch;
 	VECTOR(struct group) groups;
 	uint64_t snapshot_spaces, snapshot_chunks; /* where those of the next snapshot start */
-};
-
-/* The sizes of the tables before a frame. Ids of rows that the agent drops count from these. */
-struct marks {
-#define MARK(name, member, dropped) size_t member;
-	SIDECAR_TABLES(MARK)
-#undef MARK
 };
 
 struct error *sidecar_open(struct sidecar *sidecar, int fd)
@@ -199,25 +190,24 @@ static bool apply(struct replay *replay, struct entry_header header, const void 
 	}
 }
 
-static void rebase_ids(struct model *model, const struct marks *before)
+/* The agent drops some rows once they are written, so ids of those count from the frame's start. */
+static void rebase_ids(struct model *model, const struct model *before)
 {
-	for (size_t i = before->methods; i < model->methods.count; i++)
-		model->methods.items[i].first_line += before->lines;
-	for (size_t i = before->codes; i < model->codes.count; i++)
-		model->codes.items[i].first_pc += before->pcs;
-	for (size_t i = before->pcs; i < model->pcs.count; i++)
-		model->pcs.items[i].scope += before->scopes;
-	for (size_t i = before->scopes; i < model->scopes.count; i++)
+	for (size_t i = before->methods.count; i < model->methods.count; i++)
+		model->methods.items[i].first_line += before->lines.count;
+	for (size_t i = before->codes.count; i < model->codes.count; i++)
+		model->codes.items[i].first_pc += before->pcs.count;
+	for (size_t i = before->pcs.count; i < model->pcs.count; i++)
+		model->pcs.items[i].scope += before->scopes.count;
+	for (size_t i = before->scopes.count; i < model->scopes.count; i++)
 		if (model->scopes.items[i].caller != NO_ID)
-			model->scopes.items[i].caller += before->scopes;
+			model->scopes.items[i].caller += before->scopes.count;
 }
 
 static bool apply_frame(struct replay *replay, struct cursor content)
 {
 	struct model *model = replay->model;
-#define TAKE_MARK(name, member, dropped) .member = model->member.count,
-	const struct marks before = { SIDECAR_TABLES(TAKE_MARK) };
-#undef TAKE_MARK
+	const struct model before = *model; /* only its counts stay valid */
 	struct entry_header header;
 	const void *payload;
 	while (!replay->reached_last_epoch && !replay->sidecar->ended &&
@@ -254,12 +244,6 @@ static bool model_is_consistent(const struct model *model, const struct process_
 		previous_end = mapping->range.end;
 	}
 	return valid;
-}
-
-static int compare_pages(const void *left, const void *right)
-{
-	const struct saved_page *a = left, *b = right;
-	return COMPARE(a->address, b->address);
 }
 
 static void finish_epochs(struct replay *replay)
@@ -308,7 +292,7 @@ struct error *sidecar_replay(struct sidecar *sidecar, struct model *model, uint3
 			   sidecar->frames.damage, sidecar->frames.offset,
 			   sidecar->frames.file_size,
 			   model->epochs.items[model->epochs.count - 1].number);
-	VECTOR_SORT(&sidecar->process.pages, compare_pages);
+	VECTOR_SORT(&sidecar->process.pages, compare_by_start);
 	finish_epochs(&replay);
 	return NULL;
 }

@@ -29,10 +29,7 @@ struct sidecar_writer {
 	SIDECAR_TABLES(COUNT_ROWS)
 #undef COUNT_ROWS
 
-	/*
-	 * The chunks of the last snapshot by their hash, so that an unchanged chunk is written
-	 * once.
-	 */
+	/* The last snapshot's chunks by their hash, so that an unchanged one is written once. */
 	struct id_map chunk_numbers;
 	VECTOR(uint64_t) chunk_offsets;
 	uint64_t chunk_data_size;

@@ -91,11 +91,10 @@ static const char *legacy_lz4_step(void *state, struct flow *flow)
 	return NULL;
 }
 
+#define GZIP_WRAPPER 16
+
 static void *gzip_begin(void)
 {
-	enum {
-		GZIP_WRAPPER = 16
-	};
 	z_stream *stream = calloc(1, sizeof(*stream));
 	if (stream && inflateInit2(stream, MAX_WBITS + GZIP_WRAPPER) == Z_OK)
 		return stream;

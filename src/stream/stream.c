@@ -45,10 +45,7 @@ static size_t read_input(struct stream *stream, void *buffer, size_t capacity)
 
 static struct error *choose_codec(struct stream *stream)
 {
-	/*
-	 * A pipe may give a byte at a time, so wait for more while the bytes so far could start a
-	 * magic.
-	 */
+	/* A pipe may give a byte at a time, so wait while the bytes so far could start a magic. */
 	struct flow *flow = &stream->flow;
 	const struct codec *codec;
 	while ((codec = codec_for(stream->input, flow->in_size)) &&

@@ -21,8 +21,7 @@ enum task {
 struct reading {
 	const struct target_options *options;
 	unsigned parts;
-	struct core *core;
-	struct vm *vm;
+	struct target *target;
 	atomic_uint next_task;
 };
 
@@ -62,11 +61,11 @@ static void read_java(const struct reading *reading)
 {
 	const struct target_options *options = reading->options;
 	if (reading->parts & PART_HEAP)
-		hotspot_read_heap(reading->vm, options->jobs, options->progress);
+		hotspot_read_heap(reading->target->vm, options->jobs, options->progress);
 	else
-		hotspot_skip_heap(reading->vm, "the heap was not read");
+		hotspot_skip_heap(reading->target->vm, "the heap was not read");
 	if (reading->parts & PART_CODE)
-		hotspot_read_code(reading->vm);
+		hotspot_read_code(reading->target->vm);
 }
 
 static void run_tasks(void *context)
@@ -77,7 +76,7 @@ static void run_tasks(void *context)
 		if (task == TASK_JAVA)
 			read_java(reading);
 		else if (reading->parts & PART_NATIVE)
-			core_load_symbols(reading->core, options->addresses,
+			core_load_symbols(reading->target->core, options->addresses,
 					  options->address_count);
 	}
 }
@@ -119,14 +118,14 @@ static void give_up_java(const struct input *input, struct error *cause, struct 
 	VECTOR_PUSH(&model->epochs, { .unknown_reason = reason });
 }
 
-struct error *read_loaded_core(const struct input *input, const struct target_options *options,
-			       const struct vm_image *stand_in, struct loaded_core *loaded)
+struct error *read_core(struct target *target, const struct target_options *options,
+			const struct vm_image *stand_in)
 {
-	struct core *core = loaded->core;
-	struct model *model = &loaded->model;
-	struct reading reading = { .options = options, .core = core };
+	const struct input *input = &target->input;
+	struct core *core = target->core;
+	struct model *model = &target->model;
+	struct reading reading = { .options = options, .target = target };
 	struct vm_image image;
-	model->masker.shows_all = options->show_secrets;
 	note_input_damage(input, model);
 	struct error *err = core_find_vm(core, &image);
 	if (!err) {
@@ -137,21 +136,20 @@ struct error *read_loaded_core(const struct input *input, const struct target_op
 		image = *stand_in;
 	}
 	if (!err)
-		err = hotspot_open(&image, model, &reading.vm);
+		err = hotspot_open(&image, model, &target->vm);
 	if (err && (stand_in || !core_may_have_lost_vm(core)))
 		return err;
 	if (err) {
 		give_up_java(input, err, model);
 		reading.next_task = TASK_NATIVE;
 	}
-	if (reading.vm)
-		match_threads(core, reading.vm);
+	if (target->vm)
+		match_threads(core, target->vm);
 	reading.parts = needed_parts(options, model);
 	parallel_run(MIN(options->jobs, TASK_COUNT), run_tasks, &reading);
-	loaded->vm = reading.vm;
 	if (reading.parts & PART_STACKS) {
 		note_missed_virtual_threads(model);
-		read_stacks(core, reading.vm, model);
+		read_stacks(core, target->vm, model);
 	}
 	core_describe(core, model);
 	if (reading.parts & PART_NATIVE)
@@ -160,42 +158,17 @@ struct error *read_loaded_core(const struct input *input, const struct target_op
 							      : NULL;
 }
 
-struct error *open_loaded_core(const struct input *input, const struct target_options *options,
-			       struct loaded_core *loaded)
+struct error *open_core(struct target *target, const struct target_options *options)
 {
 	struct core_options where = { options->jdk, options->sysroot, options->opened_file };
-	return core_open(input->fd, &where, &loaded->core);
+	return core_open(target->input.fd, &where, &target->core);
 }
 
-struct error *load_core(const struct input *input, const struct target_options *options,
-			struct loaded_core *loaded)
+void close_core(struct target *target)
 {
-	return open_loaded_core(input, options, loaded) ?: read_loaded_core(input, options, NULL, loaded) ?: model_finish(&loaded->model);
-}
-
-void close_sources(struct loaded_core *loaded)
-{
-	if (loaded->vm)
-		hotspot_close(loaded->vm);
-	if (loaded->core)
-		core_close(loaded->core);
-	loaded->vm = NULL;
-	loaded->core = NULL;
-}
-
-void unload_core(struct loaded_core *loaded)
-{
-	close_sources(loaded);
-	model_free(&loaded->model);
-}
-
-struct error *index_from_core(const struct input *input, const struct target_options *options,
-			      struct index **out)
-{
-	AUTO(unload_core) struct loaded_core loaded = { 0 };
-	struct error *err = load_core(input, options, &loaded);
-	close_sources(&loaded);
-	if (!err && loaded.model.failed)
-		err = error_out_of_memory();
-	return err ? err : index_from_model(&loaded.model, out);
+	if (target->vm)
+		hotspot_close(target->vm);
+	core_close(target->core);
+	target->vm = NULL;
+	target->core = NULL;
 }

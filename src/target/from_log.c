@@ -35,21 +35,20 @@ struct error *read_log(const struct input *input, unsigned options, struct crash
 	return error_from_errno("cannot read it");
 }
 
-struct error *index_from_log(const struct input *input, const struct target_options *options,
-			     struct index **out)
+struct error *read_lone_log(const struct input *input, const struct target_options *options,
+			    struct model *model)
 {
 	AUTO_LOG log = { 0 };
-	AUTO(model_free) struct model model = { .masker.shows_all = options->show_secrets };
-	struct error *err = read_log(input, 0, &log) ?: mask_log(&log, &model.masker);
+	struct error *err = read_log(input, 0, &log) ?: mask_log(&log, &model->masker);
 	if (err)
 		return err;
-	note_input_damage(input, &model);
-	describe_log(&log, &model);
+	note_input_damage(input, model);
+	describe_log(&log, model);
 	if (options->jdk || options->sysroot)
-		err = add_library_symbols(&log, options, &model);
-	describe_log_mappings(&log, &model);
-	store_log(&log, &model);
-	return err ?: model_finish(&model) ?: index_from_model(&model, out);
+		err = add_library_symbols(&log, options, model);
+	describe_log_mappings(&log, model);
+	store_log(&log, model);
+	return err;
 }
 
 static struct error *join_file(const char *path, struct model *model)

@@ -3,18 +3,17 @@
 #define JCOREADDR_TARGET_FROM_LOG_H
 
 #include "hserr/parse.h"
-#include "index/index.h"
 #include "target/input.h"
 #include "target/options.h"
 
 /* `options` are bits of enum log_option. Errors do not name the path. */
 struct error *read_log(const struct input *input, unsigned options, struct crash_log *log);
 
-struct error *index_from_log(const struct input *input, const struct target_options *options,
-			     struct index **out);
+/* Fills a model from a log that comes without a core. */
+struct error *read_lone_log(const struct input *input, const struct target_options *options,
+			    struct model *model);
 
-/* Adds a log to a core's model: the one that the options name, or a matching one beside the core.
- */
+/* Adds to a core's model the log that the options name, or a matching one beside the core. */
 struct error *join_log(const struct input *core, const struct target_options *options,
 		       struct model *model);
 

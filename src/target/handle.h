@@ -2,16 +2,21 @@
 #ifndef JCOREADDR_TARGET_HANDLE_H
 #define JCOREADDR_TARGET_HANDLE_H
 
-#include "target/from_core.h"
+#include "index/index.h"
+#include "target/input.h"
 
 /*
- * While the core is open, the index borrows the model's tables. Nothing may be added to them
- * through the VM then, because a table that grows may move.
+ * A target owns all that is read, so a reader that fails just returns. The index borrows the
+ * model's tables. Nothing may be added to them through the VM then, because they may move.
  */
 struct target {
 	struct index *index;
-	struct input input;        /* open only with `needs_values` */
-	struct loaded_core loaded; /* filled only with `needs_values` */
+	struct model model;
+
+	/* These stay open only with `needs_values`. */
+	struct input input;
+	struct core *core;
+	struct vm *vm; /* NULL if the core has lost it */
 };
 
 #endif

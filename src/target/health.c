@@ -82,7 +82,7 @@ static enum stale_references stale_references_of(enum capability collector)
 
 struct error *health_read(const struct target *target, struct health *health)
 {
-	struct vm *vm = target->loaded.vm;
+	struct vm *vm = target->vm;
 	health->condition = vm ? HEAP_UNREAD : HEAP_WITHOUT_VM;
 	if (!vm)
 		return NULL;

@@ -11,8 +11,7 @@
 enum heap_condition {
 	HEAP_AT_REST,
 	HEAP_EVACUATING,    /* the collector is copying objects while the program runs */
-	HEAP_EMPTYING_EDEN, /* a pause is copying objects out of eden, and writes nothing else there
-			     */
+	HEAP_EMPTYING_EDEN, /* a pause only copies objects out of eden */
 	HEAP_IN_FLUX,       /* a pause may be rewriting any header and reference */
 	HEAP_UNREAD,
 	HEAP_WITHOUT_VM, /* the core has lost the JVM, so no function below applies */

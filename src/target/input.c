@@ -86,17 +86,6 @@ static struct error *open_stream(struct stream *stream, int fd, bool can_map, st
 	return input->fd < 0 ? error_from_errno("cannot open it") : NULL;
 }
 
-static struct error *open_file(int fd, const struct stat *status, struct input *input)
-{
-	struct stream *stream;
-	struct error *err = stream_open(fd, &stream);
-	if (err)
-		return err;
-	err = open_stream(stream, fd, S_ISREG(status->st_mode), input);
-	stream_close(stream);
-	return err;
-}
-
 static struct error *open_folder(int folder, struct input *input)
 {
 	input->kind = INPUT_INDEX;
@@ -115,7 +104,13 @@ struct error *open_input(const char *path, struct input *input)
 	struct stat status;
 	if (fd < 0 || fstat(fd, &status))
 		return error_from_errno("cannot open it");
-	return S_ISDIR(status.st_mode) ? open_folder(fd, input) : open_file(fd, &status, input);
+	if (S_ISDIR(status.st_mode))
+		return open_folder(fd, input);
+	struct stream *stream = NULL;
+	struct error *err =
+		stream_open(fd, &stream) ?: open_stream(stream, fd, S_ISREG(status.st_mode), input);
+	stream_close(stream);
+	return err;
 }
 
 void close_input(struct input *input)
@@ -129,9 +124,4 @@ void note_input_damage(const struct input *input, struct model *model)
 {
 	if (input->damage)
 		model_note(model, NOTE_PARTIAL, PART_ALL, "%s", error_message(input->damage));
-}
-
-struct error *blame_input_damage(const struct input *input, struct error *err)
-{
-	return input->damage ? error_wrap(err, "%s", error_message(input->damage)) : err;
 }

@@ -27,8 +27,7 @@ struct error *open_input(const char *path, struct input *input);
 /* May also be called after open_input() has failed. */
 void close_input(struct input *input);
 
-/* Adds the input's damage, if any, to a model as a note, or to an error as its likely cause. */
+/* Adds the input's damage, if any, to a model as a note. */
 void note_input_damage(const struct input *input, struct model *model);
-struct error *blame_input_damage(const struct input *input, struct error *err);
 
 #endif

@@ -90,8 +90,7 @@ static bool is_in_logged_error(const struct crash_log *log, const struct thread_
 {
 	size_t depth = 0, compared = 0;
 	VECTOR_FOR_EACH(frame, &log->native_frames) {
-		/* Outside libjvm the log's frames are unreliable: that code may keep no frame
-		 * pointer. */
+		/* Code outside libjvm may keep no frame pointer, so its frames are unreliable. */
 		if (frame->type != 'V')
 			break;
 		uint64_t pc = frame_pc(log, frame);

@@ -1,7 +1,6 @@
 #include "target/log_symbols.h"
 
 #include "core/core.h"
-#include "hserr/describe.h"
 #include "hserr/words.h"
 
 #define LIBJVM "libjvm.so"
@@ -35,9 +34,7 @@ static struct error *open_libraries(struct libraries *libraries,
 		    !strncmp(mapping->path, libraries->home, libraries->home_length))
 			id_map_visit(&executable, model_string(model, mapping->path));
 	VECTOR_FOR_EACH(mapping, &libraries->log->mappings) {
-		string_id path = mapping->path && mapping->permissions
-					 ? model_string(model, mapping->path)
-					 : 0;
+		string_id path = mapping->permissions ? model_string(model, mapping->path) : 0;
 		if (id_map_get(&executable, path) == NO_ID ||
 		    id_map_get(&libraries->refused, path) != NO_ID || mapping->range.start < end)
 			continue;

@@ -1,6 +1,4 @@
-/*
- * Symbols and lines for the libraries that a Linux log lists, from files that the user points to.
- */
+/* Symbols and lines for the libraries of a Linux log, from files that the user points to. */
 #ifndef JCOREADDR_TARGET_LOG_SYMBOLS_H
 #define JCOREADDR_TARGET_LOG_SYMBOLS_H
 

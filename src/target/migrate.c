@@ -66,32 +66,33 @@ static struct error *convert_log(const struct index *index, struct model *model)
 	return err;
 }
 
-struct error *migrate_index(struct index *index, bool show_secrets)
+struct error *migrate_index(struct index *index, struct model *model)
 {
 	if (index_vm(index)->traits & VM_SECRETS_DECIDED)
 		return NULL;
-	AUTO(model_free)
-	struct model model = { *index_vm(index), .masker.shows_all = show_secrets };
+	model->vm = *index_vm(index);
 	size_t size = index_count(index, SECTION_STRINGS);
 	const char *strings = index_records(index, SECTION_STRINGS, 0, size);
 	if (!strings)
 		return index_check(index);
-	VECTOR_APPEND(&model.strings.text, strings, size);
-	VECTOR_PUSH(&model.strings.text, '\0');
-	struct error *err = model_failed(&model) ? NULL : convert_log(index, &model);
-	if (err || model_failed(&model))
+	VECTOR_APPEND(&model->strings.text, strings, size);
+	VECTOR_PUSH(&model->strings.text, '\0');
+	struct error *err = model_failed(model) ? NULL : convert_log(index, model);
+	if (err || model_failed(model))
 		return err ?: error_out_of_memory();
 	for (size_t id = 0; id < index_count(index, SECTION_FLAGS); id++)
-		mask_flag_record(&model, index_flag(index, id));
+		mask_flag_record(model, index_flag(index, id));
 	for (size_t id = 0; id < index_count(index, SECTION_THREADS); id++)
-		mask_in_place(&model, index_thread(index, id)->name, NULL);
+		mask_in_place(model, index_thread(index, id)->name, NULL);
 	for (size_t id = 0; id < index_count(index, SECTION_STACKS); id++)
-		mask_in_place(&model, index_stack(index, id)->name, NULL);
-	model.vm.traits |= VM_SECRETS_DECIDED;
+		mask_in_place(model, index_stack(index, id)->name, NULL);
+	model->vm.traits |= VM_SECRETS_DECIDED;
 	if (!strcmp(index_flag_value(index, "UseJVMCICompiler") ?: "", "true"))
-		model.vm.traits |= VM_USES_JVMCI;
-	static const enum section replaced[] = { SECTION_VM, SECTION_STRINGS, SECTION_LOG,
-						 SECTION_CRASH };
-	index_replace(index, &model, replaced, COUNT_OF(replaced));
+		model->vm.traits |= VM_USES_JVMCI;
+	index_set_table(index, SECTION_VM, &model->vm, 1);
+	index_set_table(index, SECTION_STRINGS, model->strings.text.items,
+			model->strings.text.count);
+	index_set_table(index, SECTION_LOG, NULL, 0);
+	index_set_table(index, SECTION_CRASH, model->crash.items, model->crash.count);
 	return index_check(index);
 }

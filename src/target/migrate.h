@@ -4,8 +4,11 @@
 
 #include "index/index.h"
 
-/* Turns a stored log's text into records, and masks the log, flags and the names of threads. */
-struct error *migrate_index(struct index *index, bool show_secrets);
+/*
+ * Turns a stored log's text into records, and masks the log, flags and the names of threads. The
+ * tables that change go into an empty model, which must outlive the index.
+ */
+struct error *migrate_index(struct index *index, struct model *model);
 
 /* Masks the same in a sidecar's records. Call it before any other source adds to the model. */
 void migrate_recorded_names(struct model *model);

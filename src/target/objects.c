@@ -9,7 +9,7 @@
 
 bool target_reference_format(const struct target *target, struct reference_format *format)
 {
-	const struct vm *vm = target->loaded.vm;
+	const struct vm *vm = target->vm;
 	if (!vm || !vm->collector)
 		return false;
 	*format = (struct reference_format){
@@ -23,26 +23,26 @@ bool target_reference_format(const struct target *target, struct reference_forma
 
 uint64_t target_current_address(const struct target *target, uint64_t reference)
 {
-	const struct vm *vm = target->loaded.vm;
+	const struct vm *vm = target->vm;
 	return vm->collector->current_object ? vm->collector->current_object(vm, reference)
 					     : reference;
 }
 
 uint64_t target_main_view(const struct target *target, uint64_t address)
 {
-	const struct vm *vm = target->loaded.vm;
+	const struct vm *vm = target->vm;
 	return vm->collector->main_view ? vm->collector->main_view(vm, address) : address;
 }
 
 struct mark target_mark(const struct target *target, uint64_t object)
 {
-	return read_mark(target->loaded.vm, object);
+	return read_mark(target->vm, object);
 }
 
 struct class_objects target_class_objects(const struct target *target,
 					  const struct class_record *class)
 {
-	const struct vm *vm = target->loaded.vm;
+	const struct vm *vm = target->vm;
 	return (struct class_objects){
 		.mirror = mirror_of_klass(vm, class->address),
 		.constants = class->element_size ? 0 : resolved_references(vm, class->address),
@@ -92,7 +92,7 @@ static void add_root(void *context, struct root root)
 void target_add_roots(const struct target *target, struct roots *roots, object_finder *find,
 		      void *context)
 {
-	struct vm *vm = target->loaded.vm;
+	struct vm *vm = target->vm;
 	struct root_search search = { vm, roots, find, context };
 	const struct root_visitor visitor = { add_root, &search };
 	roots->missing = visit_handle_roots(vm, visitor);
@@ -106,7 +106,7 @@ void target_add_roots(const struct target *target, struct roots *roots, object_f
 void target_visit_classes_and_threads(const struct target *target,
 				      void (*visit)(void *context, uint64_t address), void *context)
 {
-	const struct vm *vm = target->loaded.vm;
+	const struct vm *vm = target->vm;
 	VECTOR_FOR_EACH(class, &vm->model->classes)
 		visit(context, mirror_of_klass(vm, class->address));
 	VECTOR_FOR_EACH(thread, &vm->threads)

@@ -1,7 +1,5 @@
 #include "target/saved_image.h"
 
-#include "base/search.h"
-
 static struct span view_written(const struct memory *memory, uint64_t address)
 {
 	const struct memory *core = ((const struct saved_image *)memory)->core;

@@ -23,7 +23,7 @@ struct stack_reader {
 	struct fault_record fault; /* of the stack in hand; its signal is 0 if there is none */
 };
 
-/* Where a walk is. */
+/* The point that the walk of one thread's stack has reached. */
 struct position {
 	struct registers registers;
 	bool has_registers;
@@ -92,14 +92,11 @@ static bool is_signal_of_crash(const struct stack_reader *reader, const struct p
 
 static bool search_for_fault(struct stack_reader *reader, struct position *at)
 {
+	if (!at->seeks_fault)
+		return false;
 	uint64_t sp = at->registers.value[reader->arch->sp];
-	uint64_t signal_frame =
-		!at->seeks_fault
-			? 0
-			: core_find_fault(
-				  reader->core,
-				  (struct range){ sp, at->anchor.sp ?: sp + FAULT_SEARCH_SIZE },
-				  &at->registers);
+	struct range searched = { sp, at->anchor.sp ?: sp + FAULT_SEARCH_SIZE };
+	uint64_t signal_frame = core_find_fault(reader->core, searched, &at->registers);
 	at->seeks_fault = false;
 	if (signal_frame)
 		restart_at_fault(reader, at, signal_frame);
@@ -112,13 +109,9 @@ static const char *add_native_frames(struct stack_reader *reader, struct positio
 	const uint64_t *r = at->registers.value;
 	bool passed_signal = false;
 	for (unsigned count = 0; !is_generated(reader, r[reader->arch->pc]); count++) {
-		struct frame_record frame = { r[reader->arch->pc],
-					      r[reader->arch->sp],
-					      NO_ID,
+		struct frame_record frame = { r[reader->arch->pc], r[reader->arch->sp], NO_ID,
 					      NO_BCI,
-					      FRAME_NATIVE,
-					      at->interrupted ? FRAME_INTERRUPTED : 0,
-					      0 };
+					      .traits = at->interrupted ? FRAME_INTERRUPTED : 0 };
 		if (count == MAX_NATIVE_RUN)
 			return "it has too many native frames";
 		enum unwind_result result =
@@ -161,9 +154,7 @@ static struct java_exit add_java_frames(struct stack_reader *reader, const struc
 	if (running)
 		return walk_from_registers(walker, &at->registers);
 
-	/*
-	 * A leaf call sets no anchor, and its caller may have aligned the stack or saved registers.
-	 */
+	/* A leaf call sets no anchor; its caller may have aligned the stack or saved registers. */
 	struct java_frame caller = { .pc = r[reader->arch->pc],
 				     .sp = r[reader->arch->sp],
 				     .fp = r[reader->arch->fp] };
@@ -206,7 +197,7 @@ static void end_stack(struct stack_reader *reader, struct stack_record *stack,
 		      const char *cut_reason, bool may_wait)
 {
 	struct model *model = reader->model;
-	stack->cut_reason = cut_reason ? model_string(model, cut_reason) : 0;
+	stack->cut_reason = model_string(model, cut_reason);
 	stack->frame_count = model->frames.count - stack->first_frame;
 	if (stack->object && may_wait && !model_failed(model))
 		add_awaited_lock(reader->vm, stack);
@@ -259,8 +250,7 @@ static void split_off_virtual(struct stack_reader *reader, struct stack_record *
 	model->failed |= frames.failed || locks.failed;
 }
 
-/* `native` is NULL if the core lacks the thread's registers, `java` 0 if the VM does not list it.
- */
+/* `native` is NULL if the core lacks the thread's registers; `java` is 0 for a non-Java thread. */
 static void add_stack(struct stack_reader *reader, const struct core_thread *native, uint64_t java,
 		      uint32_t tid)
 {
@@ -325,12 +315,11 @@ void read_stacks(struct core *core, struct vm *vm, struct model *model)
 	};
 	AUTO(id_map_free) struct id_map listed = { 0 }; /* positions in the VM's list, by tid */
 	AUTO(id_map_free) struct id_map done = { 0 };
-	for (uint32_t i = 0; vm && i < vm->threads.count; i++)
-		id_map_put(&listed,
-			   vm_get(vm,
-				  vm_get(vm, vm->threads.items[i].address, vm->entries.thread_os),
-				  vm->entries.os_thread_id),
-			   i);
+	for (uint32_t i = 0; vm && i < vm->threads.count; i++) {
+		uint64_t os_thread =
+			vm_get(vm, vm->threads.items[i].address, vm->entries.thread_os);
+		id_map_put(&listed, vm_get(vm, os_thread, vm->entries.os_thread_id), i);
+	}
 	if (vm)
 		reader.walker = frame_walker_for(vm);
 

@@ -1,53 +1,48 @@
 #include "target/target.h"
 
+#include "core/core.h"
+#include "target/from_core.h"
 #include "target/from_log.h"
-#include "target/handle.h"
 #include "target/migrate.h"
 #include "target/with_sidecar.h"
 
-static struct error *open_index(const struct input *input, const struct target_options *options,
-				struct index **out)
+static struct error *check_kind(enum input_kind kind, const struct target_options *options)
 {
-	struct index *index = NULL;
-	struct error *err =
-		index_open(input->fd, &index) ?: migrate_index(index, options->show_secrets);
-	if (err)
-		index_close(index);
-	else
-		*out = index;
-	return err;
-}
-
-static struct error *read_index(const struct input *input, const struct target_options *options,
-				struct index **out)
-{
-	if (options->sidecar && input->kind != INPUT_ELF)
-		return error_new(ERROR_USAGE,
-				 "--sidecar joins a sidecar to a core, and this is none");
-	if (options->hs_err && input->kind != INPUT_ELF)
-		return error_new(ERROR_USAGE, "--hs-err joins a log to a core, and this is none");
-	if (input->kind == INPUT_OTHER)
-		return index_from_log(input, options, out);
-	if (input->kind == INPUT_INDEX)
-		return open_index(input, options, out);
-	if (input->kind == INPUT_SIDECAR)
-		return index_from_sidecar(input, options, out);
-	return options->sidecar ? index_from_both(input, options, out)
-				: index_from_core(input, options, out);
-}
-
-static struct error *read_with_values(struct target *target, const struct target_options *options)
-{
-	enum input_kind kind = target->input.kind;
-	if (options->sidecar)
+	if (options->needs_values && options->sidecar)
 		return error_new(ERROR_USAGE,
 				 "--sidecar holds no values, and has no part in this command");
-	if (kind == INPUT_INDEX || kind == INPUT_SIDECAR)
+	if (options->needs_values && (kind == INPUT_INDEX || kind == INPUT_SIDECAR))
 		return error_new(ERROR_LACKING,
 				 "%s holds no values; this command needs the core itself",
 				 kind == INPUT_INDEX ? "an index" : "a sidecar");
-	struct error *err = load_core(&target->input, options, &target->loaded);
-	return err ? err : index_over_model(&target->loaded.model, &target->index);
+	if (options->needs_values || kind == INPUT_ELF)
+		return NULL;
+	if (options->sidecar)
+		return error_new(ERROR_USAGE,
+				 "--sidecar joins a sidecar to a core, and this is none");
+	if (options->hs_err)
+		return error_new(ERROR_USAGE, "--hs-err joins a log to a core, and this is none");
+	return NULL;
+}
+
+static struct error *read_input(struct target *target, const struct target_options *options)
+{
+	const struct input *input = &target->input;
+	struct model *model = &target->model;
+	if (input->kind == INPUT_INDEX)
+		return index_open(input->fd, &target->index) ?: migrate_index(target->index, model);
+	if (input->kind == INPUT_SIDECAR)
+		return index_from_sidecar(target, options);
+	if (options->sidecar)
+		return open_core(target, options) ?: index_from_both(target, options);
+	struct error *err;
+	if (input->kind == INPUT_OTHER && !options->needs_values)
+		err = read_lone_log(input, options, model);
+	else
+		err = open_core(target, options) ?: read_core(target, options, NULL);
+	if (!options->needs_values)
+		close_core(target);
+	return err ?: model_finish(model) ?: index_over_model(model, &target->index);
 }
 
 struct error *target_open(const char *path, const struct target_options *options,
@@ -56,13 +51,19 @@ struct error *target_open(const char *path, const struct target_options *options
 	struct target *target = calloc(1, sizeof(*target));
 	if (!target)
 		return error_out_of_memory();
-	struct error *err = open_input(path, &target->input);
+	struct input *input = &target->input;
+	target->model.masker.shows_all = options->show_secrets;
+	struct error *err = open_input(path, input);
 	if (!err)
-		err = options->needs_values ? read_with_values(target, options)
-					    : read_index(&target->input, options, &target->index);
-	err = error_wrap(blame_input_damage(&target->input, err), "%s", path);
-	if (!options->needs_values)
-		close_input(&target->input);
+		err = check_kind(input->kind, options) ?: read_input(target, options);
+	/* A damaged stream is the likely cause of any error. */
+	if (input->damage)
+		err = error_wrap(err, "%s", error_message(input->damage));
+	err = error_wrap(err, "%s", path);
+	if (!options->needs_values) {
+		close_input(input);
+		id_map_free(&target->model.strings.by_hash); /* no more strings will be added */
+	}
 	if (err)
 		target_close(target);
 	else
@@ -75,7 +76,8 @@ void target_close(struct target *target)
 	if (!target)
 		return;
 	index_close(target->index);
-	unload_core(&target->loaded);
+	close_core(target);
+	model_free(&target->model);
 	close_input(&target->input);
 	free(target);
 }
@@ -87,5 +89,5 @@ const struct index *target_index(const struct target *target)
 
 const struct memory *target_memory(const struct target *target)
 {
-	return core_memory(target->loaded.core);
+	return core_memory(target->core);
 }

@@ -2,15 +2,12 @@
 #ifndef JCOREADDR_TARGET_WITH_SIDECAR_H
 #define JCOREADDR_TARGET_WITH_SIDECAR_H
 
-#include "index/index.h"
-#include "target/input.h"
+#include "target/handle.h"
 #include "target/options.h"
 
-struct error *index_from_sidecar(const struct input *input, const struct target_options *options,
-				 struct index **out);
+struct error *index_from_sidecar(struct target *target, const struct target_options *options);
 
-/* The core's heap is the last epoch. The sidecar is the one that the options name. */
-struct error *index_from_both(const struct input *core, const struct target_options *options,
-			      struct index **out);
+/* Joins the sidecar that the options name to the open core, whose heap becomes the last epoch. */
+struct error *index_from_both(struct target *target, const struct target_options *options);
 
 #endif

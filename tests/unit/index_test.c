@@ -60,13 +60,13 @@ static struct index *finish(struct model *model)
 {
 	struct index *index = NULL;
 	assert_null(model_finish(model));
-	assert_null(index_from_model(model, &index));
+	assert_null(index_over_model(model, &index));
 	return index;
 }
 
 static int write_heap_index(void)
 {
-	struct model model = { 0 };
+	AUTO(model_free) struct model model = { 0 };
 	plant_heap(&model);
 	struct index *index = finish(&model);
 	int fd = memfd_create("index", 0);
@@ -158,7 +158,7 @@ static const struct region_record *naive_region(const struct region_record *regi
 TEST(the_innermost_region_of_the_epoch_answers)
 {
 	static struct region_record regions[REGION_COUNT];
-	struct model model = { 0 };
+	AUTO(model_free) struct model model = { 0 };
 	for (uint32_t i = 0; i < REGION_COUNT; i++) {
 		uint64_t start = random_below(REGION_AREA);
 		uint64_t size = 1 + random_below(i % 20 ? 60 : 2000);

@@ -8,7 +8,6 @@
 
 bool label_value(const struct index *index, uint64_t value, struct label *label)
 {
-	const struct vm_record *vm = index_vm(index);
 	*label = (struct label){ 0 };
 	resolve(index, value, LAST_EPOCH, &label->answer);
 	if (value < NULL_REACH)
@@ -16,21 +15,10 @@ bool label_value(const struct index *index, uint64_t value, struct label *label)
 	if (label->answer.kind != KIND_UNMAPPED)
 		return true;
 	/* Compiled code keeps references compressed, and few other numbers decode to an object. */
-	if (!(vm->traits & VM_COMPRESSED_OOPS) || value > UINT32_MAX)
-		return false;
-	struct answer object;
-	resolve(index, decode_narrow_oop(vm, value), LAST_EPOCH, &object);
-	if (object.kind == KIND_OBJECT && !answer_offset(&object))
-		*label = (struct label){ object, .has_narrow = true, .narrow = value };
+	struct answer objects[2];
+	if (value <= UINT32_MAX && narrow_oop_candidates(index, value, LAST_EPOCH, objects))
+		*label = (struct label){ objects[0], .has_narrow = true, .narrow = value };
 	return label->has_narrow;
-}
-
-static const struct log_register *find_register(const struct crash_log *log, const char *name)
-{
-	VECTOR_FOR_EACH(logged, &log->registers)
-		if (name && !strcasecmp(logged->name, name))
-			return logged;
-	return NULL;
 }
 
 /* False if the log lacks one of the operand's registers. */

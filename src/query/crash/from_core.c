@@ -168,8 +168,9 @@ static void take_mapping(struct crash_log *log, const struct index *index,
 	struct answer place;
 	resolve(index, fault->address, LAST_EPOCH, &place);
 	if (fault->code > 0 && place.module && place.extent.start < place.extent.end &&
-	    VECTOR_PUSH(&log->mappings, { CORE_LINE_FIRST_FRAME + log->native_frames.count,
-					  place.extent, .path = place.module }))
+	    VECTOR_PUSH(&log->mappings,
+			{ place.extent, CORE_LINE_FIRST_FRAME + log->native_frames.count,
+			  .path = place.module }))
 		note_library(log, 0);
 }
 

@@ -15,7 +15,7 @@
 
 static void add_title(struct text *text, const char *title)
 {
-	text_format(text, "%s%-*s", text->count ? "\n" : "", TITLE_WIDTH, title);
+	text_format(text, "\n%-*s", TITLE_WIDTH, title);
 }
 
 static void add_if_known(struct text *text, const char *before, const char *raw)
@@ -35,7 +35,7 @@ static void add_shortened(struct text *text, const char *raw)
 
 static void add_what(struct text *text, const struct crash_log *log)
 {
-	add_title(text, "Crash");
+	text_format(text, "%-*s", TITLE_WIDTH, "Crash");
 	if (log->kind == CRASH_SIGNAL) {
 		text_name(text, "", log->signal ?: "a signal");
 		add_if_known(text, ", ", log->signal_code);
@@ -204,27 +204,24 @@ static void add_values(struct text *text, const struct crash *crash)
 void crash_text(struct text *text, const struct crash *crash)
 {
 	const struct crash_log *log = &crash->log;
-	AUTO_TEXT screen = { 0 };
-	add_what(&screen, log);
+	add_what(text, log);
 	if (log_top_frame(log)->type)
-		add_frame(&screen, "Where", log_top_frame(log));
-	add_instruction(&screen, crash);
-	add_thread(&screen, log);
-	add_jvm(&screen, crash);
+		add_frame(text, "Where", log_top_frame(log));
+	add_instruction(text, crash);
+	add_thread(text, log);
+	add_jvm(text, crash);
 	if (crash->stack == NO_ID) {
-		add_frames(&screen, "Native frames", &log->native_frames, SHOWN_FRAMES);
-		add_frames(&screen, "Java frames", &log->java_frames, SHOWN_FRAMES / 2);
+		add_frames(text, "Native frames", &log->native_frames, SHOWN_FRAMES);
+		add_frames(text, "Java frames", &log->java_frames, SHOWN_FRAMES / 2);
 	}
-	add_causes(&screen, crash);
+	add_causes(text, crash);
 	if (crash->stack != NO_ID) {
-		add_values(&screen, crash);
-		text_add(&screen, "\n\n");
-		thread_text(&screen, crash->index, index_stack(crash->index, crash->stack));
+		add_values(text, crash);
+		text_add(text, "\n\n");
+		thread_text(text, crash->index, index_stack(crash->index, crash->stack));
 	} else {
-		text_char(&screen, '\n');
+		text_char(text, '\n');
 	}
-	text_add(text, text_string(&screen));
-	text->failed |= screen.failed;
 }
 
 void crash_group_text(struct text *text, const struct crash *crash, const struct crash_file *files)
