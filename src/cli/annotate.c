@@ -2,19 +2,16 @@
 
 #include "cli/trace_command.h"
 
-static struct error *annotate(struct session *session, const struct trace_job *job,
-			      struct trace_counts *counts, void *context)
-{
-	(void)context;
-	/* Progress would be mixed into the lines on the same terminal. */
-	struct trace_job quiet = *job;
-	quiet.progress = isatty(session->output.fd) ? NULL : job->progress;
-	return annotate_trace(&quiet, &session->output, counts);
-}
-
 static struct error *run(struct session *session)
 {
-	return run_trace_command(session, annotate, NULL);
+	struct open_trace trace;
+	struct error *err = open_trace(session, &trace);
+	/* Progress would be mixed into the lines on the same terminal. */
+	if (isatty(session->output.fd))
+		trace.job.progress = NULL;
+	if (!err)
+		err = annotate_trace(&trace.job, &session->output, &trace.counts);
+	return close_trace(session, &trace, err, NULL);
 }
 
 const struct command annotate_command = {
@@ -23,12 +20,10 @@ const struct command annotate_command = {
 	.summary = "Label each access of a memory trace with its data and code",
 	.details =
 		"TRACE (default: stdin) is of Pin, lackey, DynamoRIO or perf, a list of addresses "
-		"or "
-		"a table with a header, plain or compressed. In text form every line comes back "
+		"or a table with a header, plain or compressed. In text form every line comes back "
 		"unchanged, an access with tab-separated labels after it; with a filter, only the "
-		"accesses that pass.\n\n"
-		"Example:\n"
-		"  jcoreaddr annotate core.1234.report pinatrace.out",
+		"accesses that pass.",
+	.example = "annotate core.1234.report pinatrace.out",
 	.max_arguments = 1,
 	.switches = TRACE_OPTIONS,
 	.parts = PART_ADDRESSES,

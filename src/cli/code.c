@@ -35,9 +35,8 @@ const struct command code_command = {
 	.usage = "INPUT [METHOD]",
 	.summary = "List every compiled version of a method, or of all",
 	.details = "METHOD is CLASS.NAME, CLASS::NAME or a class alone. The package may be left "
-		   "out, and a descriptor may follow.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr code core.1234 String.hashCode --pcs",
+		   "out, and a descriptor may follow.",
+	.example = "code core.1234 String.hashCode --pcs",
 	.max_arguments = 1,
 	.switches = SWITCH_PCS | SWITCH_DISASSEMBLE,
 	.parts = PART_CODE,

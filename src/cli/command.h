@@ -63,6 +63,10 @@ static inline const char *switch_value(const struct request *request, enum comma
 struct error *switch_number(const struct request *request, enum command_switch which,
 			    uint64_t highest, uint64_t *value);
 
+/* An address, or with --narrow a compressed oop. An error quotes at most `most_quoted` bytes. */
+struct error *parse_address(const struct request *request, const char *word, size_t length,
+			    size_t most_quoted, uint64_t *value);
+
 /* The switches that make a command read values, which no index holds. */
 #define SWITCHES_FOR_CORE (SWITCH_DISASSEMBLE | SWITCH_LIVE)
 
@@ -72,12 +76,12 @@ struct command {
 	const char *name;  /* one word or two */
 	const char *usage; /* what follows the name */
 	const char *summary;
-	const char *details; /* for --help; ends with an example */
+	const char *details; /* for --help */
+	const char *example; /* the words after "jcoreaddr" */
 	size_t min_arguments;
 	size_t max_arguments;
 	unsigned switches;
-	unsigned parts; /* enum part: what it needs from the input */
-	bool uses_heap_if_known;
+	unsigned parts;        /* enum part: what it needs from the input */
 	bool needs_no_objects; /* the heap only adds classes, so it may be unknown */
 	bool needs_core;       /* it reads values, which no index holds */
 

@@ -88,12 +88,10 @@ const struct command crash_command = {
 	.usage = "INPUT...",
 	.summary = "Say what crashed, where, and the likely cause",
 	.details = "INPUT is an hs_err log or a core; a core's log is found if it lies beside it. "
-		   "Several logs, or a folder of them, are grouped by what crashed.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr crash core.1234 --hs-err hs_err_pid1234.log",
+		   "Several logs, or a folder of them, are grouped by what crashed.",
+	.example = "crash core.1234 --hs-err hs_err_pid1234.log",
 	.max_arguments = SIZE_MAX,
-	.parts = PART_CODE | PART_NATIVE | PART_STACKS | PART_CRASH,
-	.uses_heap_if_known = true,
+	.parts = PART_CODE | PART_NATIVE | PART_STACKS | PART_CRASH | PART_HEAP,
 	.check = check,
 	.run = run,
 };

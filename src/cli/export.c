@@ -35,16 +35,16 @@ static void report_losses(struct session *session, const struct hprof_losses *lo
 
 static struct error *run_hprof(struct session *session)
 {
-	AUTO_HEAP heap = { 0 };
+	AUTO_GRAPH graph = { 0 };
 	struct hprof_losses losses = { 0 };
-	struct error *err = open_heap(session, &heap);
+	struct error *err = open_heap(session, &graph);
 	if (err)
 		return err;
 	const struct hprof_options options = { session->request.switches & SWITCH_REDACT,
 					       session->request.target.jobs,
 					       session->input.st_mtime * UINT64_C(1000),
 					       session->request.target.progress };
-	err = write_hprof(&session->output, &heap.graph, &heap.roots, &options, &losses);
+	err = write_hprof(&session->output, &graph, &options, &losses);
 	clear_progress();
 	report_losses(session, &losses);
 	return err;
@@ -72,9 +72,8 @@ const struct command export_hprof_command = {
 	.summary = "Write a heap dump for Eclipse MAT or VisualVM",
 	.details =
 		"Object ids are the true addresses. The dump holds all of the heap's data, unless "
-		"--redact is given.\n\n"
-		"Example:\n"
-		"  jcoreaddr export hprof core.1234 -o heap.hprof",
+		"--redact is given.",
+	.example = "export hprof core.1234 -o heap.hprof",
 	.switches = SWITCH_REDACT,
 	.parts = PARTS_FOR_ROOTS,
 	.needs_core = true,
@@ -87,9 +86,8 @@ const struct command export_gdb_command = {
 	.usage = "INPUT -o FILE",
 	.summary = "Write symbols and lines of Java code for GDB",
 	.details = "After `add-symbol-file FILE`, GDB names Java methods, lines and inlined calls, "
-		   "and `break 'Main.m'` finds every compiled version.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr export gdb core.1234 -o java.sym",
+		   "and `break 'Main.m'` finds every compiled version.",
+	.example = "export gdb core.1234 -o java.sym",
 	.parts = PART_CODE,
 	.check = check_binary,
 	.run = run_gdb,
@@ -99,9 +97,8 @@ const struct command export_perf_map_command = {
 	.name = "export perf-map",
 	.usage = "INPUT -o FILE",
 	.summary = "Write the names of Java code for perf",
-	.details = "perf report reads /tmp/perf-PID.map.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr export perf-map run.jcs --unfold -o /tmp/perf-1234.map",
+	.details = "perf report reads /tmp/perf-PID.map.",
+	.example = "export perf-map run.jcs --unfold -o /tmp/perf-1234.map",
 	.switches = SWITCH_UNFOLD,
 	.parts = PART_CODE,
 	.run = run_perf_map,

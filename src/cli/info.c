@@ -10,9 +10,8 @@ const struct command info_command = {
 	.name = "info",
 	.usage = "INPUT",
 	.summary = "Summarize the JDK, collector, pointer modes, heap and flags",
-	.details = "`jcoreaddr INPUT` does the same.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr info core.1234 --format json",
+	.details = "`jcoreaddr INPUT` does the same.",
+	.example = "info core.1234 --format json",
 	.parts = PART_HEAP,
 	.run = run,
 };

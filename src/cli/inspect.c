@@ -7,13 +7,9 @@
 
 static struct error *read_inspection(const struct request *request, struct inspection *inspection)
 {
-	uint64_t depth = 0;
-	inspection->limit = DEFAULT_LIMIT;
-	struct error *err =
-		switch_number(request, SWITCH_DEPTH, MAX_INSPECT_DEPTH, &depth)
-			?: switch_number(request, SWITCH_LIMIT, INT32_MAX, &inspection->limit);
-	inspection->depth = depth;
-	return err;
+	*inspection = (struct inspection){ .limit = DEFAULT_LIMIT };
+	return switch_number(request, SWITCH_DEPTH, MAX_INSPECT_DEPTH, &inspection->depth)
+		       ?: switch_number(request, SWITCH_LIMIT, INT32_MAX, &inspection->limit);
 }
 
 static struct error *check(const struct request *request)
@@ -26,15 +22,14 @@ static struct error *check(const struct request *request)
 
 static struct error *run(struct session *session)
 {
-	AUTO_HEAP heap = { 0 };
+	AUTO_GRAPH graph = { 0 };
 	struct inspection inspection;
 	struct heap_item object;
-	struct error *err = read_inspection(&session->request, &inspection) ?: open_heap(session, &heap)
-				    ?: find_object_argument(session, &heap.graph, &object);
+	struct error *err = read_inspection(&session->request, &inspection)
+				    ?: open_object(session, &graph, &object);
 	uint64_t unreadable = 0;
 	if (!err)
-		err = write_inspection(&session->output, &heap.graph, &object, inspection,
-				       &unreadable);
+		err = write_inspection(&session->output, &graph, &object, inspection, &unreadable);
 	if (unreadable)
 		session_partial(session, "%" PRIu64 " values cannot be read; each says why",
 				unreadable);
@@ -46,9 +41,8 @@ const struct command inspect_command = {
 	.usage = "CORE ADDRESS",
 	.summary = "Print the header and the values of an object",
 	.details = "ADDRESS may lie anywhere inside it. For a class's static fields, inspect its "
-		   "java.lang.Class.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr inspect core.1234 0xfd673b60 --depth 2",
+		   "java.lang.Class.",
+	.example = "inspect core.1234 0xfd673b60 --depth 2",
 	.min_arguments = 1,
 	.max_arguments = 1,
 	.switches = SWITCH_DEPTH | SWITCH_LIMIT | SWITCH_NARROW,

@@ -19,9 +19,8 @@ const struct command layout_command = {
 	.usage = "INPUT CLASS",
 	.summary = "Show a class's header, fields, offsets and padding",
 	.details = "Fields are listed by offset, inherited ones too; `order` is the place in the "
-		   "class file. The package may be left out.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr layout core.1234 java.lang.String",
+		   "class file. The package may be left out.",
+	.example = "layout core.1234 java.lang.String",
 	.min_arguments = 1,
 	.max_arguments = 1,
 	.parts = PART_HEAP,

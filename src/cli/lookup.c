@@ -1,26 +1,11 @@
 #include <ctype.h>
 
-#include "base/hex.h"
 #include "cli/lines.h"
 #include "cli/session.h"
 #include "view/label.h"
 #include "view/lookup.h"
 
 #define MAX_QUOTED 40
-
-static struct error *parse_value(const struct request *request, const char *word, size_t length,
-				 uint64_t *value)
-{
-	int quoted = (int)MIN(length, MAX_QUOTED);
-	if (parse_hex(word, word + length, value) != word + length)
-		return error_new(ERROR_USAGE,
-				 "'%.*s' is not a hexadecimal address of up to 64 bits", quoted,
-				 word);
-	if (request->switches & SWITCH_NARROW && !is_one_narrow_oop(*value))
-		return error_new(ERROR_USAGE, "'%.*s' is not a compressed oop, which has 32 bits",
-				 quoted, word);
-	return NULL;
-}
 
 /* Stores the values, unless `values` is NULL. */
 static struct error *parse_arguments(const struct request *request, uint64_t *values)
@@ -29,7 +14,8 @@ static struct error *parse_arguments(const struct request *request, uint64_t *va
 	for (size_t i = 0; i < request->argument_count && !err; i++) {
 		const char *word = request->arguments[i];
 		uint64_t unused;
-		err = parse_value(request, word, strlen(word), values ? &values[i] : &unused);
+		err = parse_address(request, word, strlen(word), MAX_QUOTED,
+				    values ? &values[i] : &unused);
 	}
 	return err;
 }
@@ -55,7 +41,8 @@ static struct error *answer_line(struct scan line, void *context)
 			continue;
 		}
 		uint64_t value;
-		struct error *err = parse_value(&session->request, word, next - word, &value);
+		struct error *err =
+			parse_address(&session->request, word, next - word, MAX_QUOTED, &value);
 		if (err)
 			return err;
 		answer(session, value);
@@ -84,15 +71,13 @@ static struct error *begin(struct session *session)
 	struct error *err = session_open(session);
 	if (err)
 		return err;
-	if (session->request.switches & SWITCH_NARROW &&
-	    !(index_vm(session->index)->traits & VM_COMPRESSED_OOPS))
-		return session_input_error(
-			session,
-			error_new(ERROR_LACKING,
-				  index_vm(session->index)->feature &&
-						  !(index_vm(session->index)->traits & VM_FROM_LOG)
-					  ? "this JVM does not compress oops; leave out --narrow"
-					  : "--narrow needs the VM's settings, which are lost"));
+	const struct vm_record *vm = index_vm(session->index);
+	if (session->request.switches & SWITCH_NARROW && !(vm->traits & VM_COMPRESSED_OOPS)) {
+		const char *reason = vm->feature && !(vm->traits & VM_FROM_LOG)
+					     ? "this JVM does not compress oops; leave out --narrow"
+					     : "--narrow needs the VM's settings, which are lost";
+		return session_input_error(session, error_new(ERROR_LACKING, "%s", reason));
+	}
 	output_heading(&session->output, label_columns(), NULL);
 	return NULL;
 }
@@ -107,9 +92,7 @@ static struct error *answer_arguments(struct session *session)
 		request->target.addresses = values;
 		request->target.address_count = request->argument_count;
 	}
-	struct error *err = parse_arguments(request, values);
-	if (!err)
-		err = begin(session);
+	struct error *err = parse_arguments(request, values) ?: begin(session);
 	for (size_t i = 0; i < request->argument_count && !err; i++)
 		answer(session, values[i]);
 	return err;
@@ -119,12 +102,10 @@ static struct error *run(struct session *session)
 {
 	if (!reads_stdin(&session->request))
 		return answer_arguments(session);
-	struct error *err = protect_open_input(STDIN_FILENO);
-	if (!err)
-		err = begin(session);
-	return err ? err
-		   : read_lines(STDIN_FILENO, input_name("-"), &session->output, answer_line,
-				session);
+	struct error *err = protect_open_input(STDIN_FILENO) ?: begin(session);
+	return err
+		       ?: read_lines(STDIN_FILENO, input_name("-"), &session->output, answer_line,
+				     session);
 }
 
 const struct command lookup_command = {
@@ -133,9 +114,8 @@ const struct command lookup_command = {
 	.summary = "Say what lies at each address",
 	.details = "Addresses are hexadecimal, with or without 0x. Given none, it reads them from "
 		   "stdin and answers line by line. ~ marks an approximate answer and ? an unknown "
-		   "one.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr lookup core.1234.report 0xfd673b60 0x7f66b3d52453",
+		   "one.",
+	.example = "lookup core.1234.report 0xfd673b60 0x7f66b3d52453",
 	.max_arguments = SIZE_MAX,
 	.switches = SWITCH_NARROW | SWITCH_DISASSEMBLE,
 	.parts = PART_ADDRESSES,

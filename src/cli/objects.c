@@ -16,9 +16,8 @@ const struct command objects_command = {
 	.name = "objects",
 	.usage = "INPUT CLASS",
 	.summary = "List the address, size and space of each instance",
-	.details = "Instances of subclasses are not listed. The package may be left out.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr objects core.1234 'java.util.HashMap$Node'",
+	.details = "Instances of subclasses are not listed. The package may be left out.",
+	.example = "objects core.1234 'java.util.HashMap$Node'",
 	.min_arguments = 1,
 	.max_arguments = 1,
 	.parts = PART_HEAP,

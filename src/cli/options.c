@@ -5,9 +5,11 @@
 #include <inttypes.h>
 
 #include "arch/instruction.h"
+#include "base/hex.h"
 #include "base/parallel.h"
 #include "cli/command.h"
 #include "cli/messages.h"
+#include "model/oops.h"
 #include "query/search.h"
 
 static const struct command *const commands[] = {
@@ -141,7 +143,8 @@ static void print_command_help(const struct command *command, unsigned flags)
 	}
 	AUTO_TEXT doc = { 0 };
 	AUTO_TEXT name = { 0 };
-	text_format(&doc, "%s.\v%s", command->summary, command->details);
+	text_format(&doc, "%s.\v%s\n\nExample:\n  jcoreaddr %s", command->summary, command->details,
+		    command->example);
 	text_add(&name, PACKAGE_NAME);
 	if (command != &report_command)
 		text_name(&name, " ", command->name);
@@ -186,6 +189,20 @@ struct error *switch_number(const struct request *request, enum command_switch w
 		if (switch_of(&options[i]) == which)
 			return read_number(options[i].name, switch_value(request, which), 0,
 					   highest, value);
+	return NULL;
+}
+
+struct error *parse_address(const struct request *request, const char *word, size_t length,
+			    size_t most_quoted, uint64_t *value)
+{
+	int quoted = (int)MIN(length, most_quoted);
+	if (parse_hex(word, word + length, value) != word + length)
+		return error_new(ERROR_USAGE,
+				 "'%.*s' is not a hexadecimal address of up to 64 bits", quoted,
+				 word);
+	if (request->switches & SWITCH_NARROW && !is_one_narrow_oop(*value))
+		return error_new(ERROR_USAGE, "'%.*s' is not a compressed oop, which has 32 bits",
+				 quoted, word);
 	return NULL;
 }
 

@@ -20,9 +20,8 @@ static struct error *check(const struct request *request)
 }
 
 static struct error *profile(struct session *session, const struct trace_job *job,
-			     struct trace_counts *counts, void *context)
+			     struct trace_counts *counts)
 {
-	(void)context;
 	AUTO(profile_free) struct profile totals = { 0 };
 	struct profile_pass pass = { .profiles = &totals, .count = 1 };
 	struct error *err =
@@ -38,7 +37,10 @@ static struct error *profile(struct session *session, const struct trace_job *jo
 
 static struct error *run(struct session *session)
 {
-	return run_trace_command(session, profile, NULL);
+	struct open_trace trace;
+	struct error *err =
+		open_trace(session, &trace) ?: profile(session, &trace.job, &trace.counts);
+	return close_trace(session, &trace, err, NULL);
 }
 
 const struct command profile_command = {
@@ -47,9 +49,8 @@ const struct command profile_command = {
 	.summary = "Total the accesses of a memory trace",
 	.details =
 		"TRACE is as for annotate. The keys are kind, class, field (the default), object, "
-		"method, line, thread and cacheline. Every access is in exactly one row.\n\n"
-		"Example:\n"
-		"  jcoreaddr profile core.1234.report pinatrace.out --by field,line",
+		"method, line, thread and cacheline. Every access is in exactly one row.",
+	.example = "profile core.1234.report pinatrace.out --by field,line",
 	.max_arguments = 1,
 	.switches = TRACE_OPTIONS | SWITCH_BY | SWITCH_FOLDED,
 	.parts = PART_ADDRESSES,

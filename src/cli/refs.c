@@ -3,21 +3,20 @@
 
 static struct error *run(struct session *session)
 {
-	AUTO_HEAP heap = { 0 };
+	AUTO_GRAPH graph = { 0 };
 	struct heap_item object;
-	struct error *err =
-		open_heap(session, &heap) ?: find_object_argument(session, &heap.graph, &object);
+	struct error *err = open_object(session, &graph, &object);
 	if (err)
 		return err;
 	bool wants_path = session->request.switches & SWITCH_PATH;
-	AUTO(root_path_free) struct root_path path = { 0 };
+	AUTO(vector_free) struct root_path path = { 0 };
 	bool found;
 	if (wants_path) {
-		err = root_path_find(&path, &heap.graph, &heap.roots, &object);
-		write_root_path(&session->output, &heap.graph, &path);
+		err = root_path_find(&path, &graph, &object);
+		write_root_path(&session->output, &graph, &path);
 		found = path.root;
 	} else {
-		found = write_referrers(&session->output, &heap.graph, &heap.roots, &object);
+		found = write_referrers(&session->output, &graph, &object);
 	}
 	report_lost_references(session, path.lost, "a chain through one of them is missed");
 	if (!err && !found)
@@ -34,9 +33,8 @@ const struct command refs_command = {
 	.usage = "CORE ADDRESS",
 	.summary = "List who refers to an object, or why it is alive",
 	.details = "Referrers may be garbage themselves. --path gives a shortest chain from a "
-		   "root.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr refs core.1234 0xfd673b60 --path",
+		   "root.",
+	.example = "refs core.1234 0xfd673b60 --path",
 	.min_arguments = 1,
 	.max_arguments = 1,
 	.switches = SWITCH_PATH | SWITCH_NARROW,

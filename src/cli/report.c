@@ -121,15 +121,16 @@ static struct error *write_files(const struct session *session, struct folder *f
 	return err;
 }
 
-static struct error *read_trace(struct session *session, const struct trace_job *job,
-				struct trace_counts *counts, void *context)
+static struct error *read_trace(struct session *session, struct folder *folder)
 {
-	struct folder *folder = context;
 	trace_filter_text(&folder->filter, &session->request);
 	folder->trace.filter = text_string(&folder->filter);
 	if (folder->filter.failed)
 		return error_out_of_memory();
-	return overview_trace(job, &folder->trace, counts);
+	struct open_trace trace;
+	struct error *err = open_trace(session, &trace)
+				    ?: overview_trace(&trace.job, &folder->trace, &trace.counts);
+	return close_trace(session, &trace, err, &folder->trace.remarks);
 }
 
 static struct error *run(struct session *session)
@@ -141,10 +142,8 @@ static struct error *run(struct session *session)
 
 	struct error *err = folder_open(&folder, &session->input);
 	if (!err)
-		err = session->request.switches & SWITCH_TRACE
-			      ? run_trace_with_remarks(session, read_trace, &folder,
-						       &folder.trace.remarks)
-			      : session_open(session);
+		err = session->request.switches & SWITCH_TRACE ? read_trace(session, &folder)
+							       : session_open(session);
 	if (!err)
 		err = histogram_take(session->index, session->output.epoch, &histogram);
 	if (!err)
@@ -173,9 +172,8 @@ const struct command report_command = {
 	.details = "DIR (default: INPUT.report) gets index.jcx, report.html, report.txt and "
 		   "report.json. Commands take it in place of the core, except for inspect, refs, "
 		   "verify, export hprof, histo --live and --disassemble, which read the core's "
-		   "memory.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr core.1234 --report",
+		   "memory.",
+	.example = "core.1234 --report",
 	.switches = SWITCH_REPORT | SWITCH_TRACE | TRACE_OPTIONS,
 	.parts = PART_ALL,
 	.check = check,

@@ -1,4 +1,4 @@
-/* Two failures of the machine that would otherwise end the program by a signal. */
+/* Failures of the machine that would otherwise end the program by a signal. */
 #ifndef JCOREADDR_CLI_RESOURCES_H
 #define JCOREADDR_CLI_RESOURCES_H
 

@@ -7,14 +7,23 @@
 #include "cli/messages.h"
 #include "cli/overwrite.h"
 
+static struct error *protect_input(const struct stat *input)
+{
+	staged_files_add_source(input);
+	note_input(input);
+	return refuse_overwrite();
+}
+
 struct error *protect_open_input(int fd)
 {
 	struct stat input;
-	if (fstat(fd, &input) != 0)
-		return NULL;
-	staged_files_add_source(&input);
-	note_input(&input);
-	return refuse_overwrite();
+	return fstat(fd, &input) ? NULL : protect_input(&input);
+}
+
+struct error *protect_joined_input(const char *path)
+{
+	struct stat input;
+	return !path || stat(path, &input) ? NULL : protect_input(&input);
 }
 
 static struct error *examine_input(const char *path, struct stat *input)
@@ -110,6 +119,14 @@ void session_partial(struct session *session, const char *format, ...)
 	session->partial = true;
 }
 
+void session_note(struct session *session, enum note_severity severity, const char *text)
+{
+	if (severity == NOTE_PARTIAL)
+		session_partial(session, "%s", text);
+	else
+		session_warn(session, "%s", text);
+}
+
 static void print_notes(struct session *session)
 {
 	const struct index *index = session->index;
@@ -117,12 +134,8 @@ static void print_notes(struct session *session)
 	bool ignores_heap = session->request.command->needs_no_objects;
 	for (size_t i = 0; i < index_count(index, SECTION_NOTES); i++) {
 		const struct note_record *note = index_note(index, i);
-		if (!(note->parts & parts) || (ignores_heap && note->parts == PART_HEAP))
-			continue;
-		if (note->severity == NOTE_PARTIAL)
-			session_partial(session, "%s", index_string(index, note->text));
-		else
-			session_warn(session, "%s", index_string(index, note->text));
+		if (note->parts & parts && !(ignores_heap && note->parts == PART_HEAP))
+			session_note(session, note->severity, index_string(index, note->text));
 	}
 	string_id unknown_heap = index_epoch(index, session->output.epoch)->unknown_reason;
 	/* A crash log never has objects, so only a command that is about objects is partial. */
@@ -134,28 +147,15 @@ static void print_notes(struct session *session)
 		session_partial(session, "%s", index_string(index, unknown_heap));
 }
 
-struct error *protect_joined_input(const char *path)
-{
-	struct stat status;
-	if (!path || stat(path, &status))
-		return NULL;
-	staged_files_add_source(&status);
-	note_input(&status);
-	return refuse_overwrite();
-}
-
 struct error *session_open_output(struct session *session)
 {
 	struct request *request = &session->request;
-	request->target.parts |=
-		request->command->parts | (request->command->uses_heap_if_known ? PART_HEAP : 0);
+	request->target.parts |= request->command->parts;
 	request->target.found_log = staged_files_add_source;
 	request->target.opened_file = note_input;
 	note_input(&session->input);
-	struct error *err = refuse_overwrite() ?: protect_joined_input(request->target.hs_err)
+	return refuse_overwrite() ?: protect_joined_input(request->target.hs_err)
 				    ?: protect_joined_input(request->target.sidecar) ?: open_output(session);
-	session->has_output = !err;
-	return err;
 }
 
 struct error *session_open(struct session *session)
@@ -225,13 +225,11 @@ struct error *session_write_histogram(struct session *session,
 /* Answers given before a failure are right, so they are flushed; but no -o file is published. */
 static struct error *finish(struct session *session, struct error *err)
 {
-	if (session->has_output) {
-		struct error *unwritten = output_finish(&session->output);
-		if (err)
-			error_free(unwritten);
-		else
-			err = unwritten;
-	}
+	struct error *unwritten = output_finish(&session->output);
+	if (err)
+		error_free(unwritten);
+	else
+		err = unwritten;
 	target_close(session->target);
 	if (!err && session->output_file.path)
 		err = refuse_overwrite() ?: staged_files_publish(&session->output_file, 1, NULL);

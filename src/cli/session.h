@@ -17,7 +17,6 @@ struct session {
 	const struct index *index; /* the target's */
 	struct output output;
 	struct staged_file output_file;
-	bool has_output;
 	bool partial;
 };
 
@@ -58,6 +57,9 @@ void session_warn(const struct session *session, const char *format, ...) PRINTF
 
 /* Says what is missing, even with --quiet, since that is the reason for exit status 3. */
 void session_partial(struct session *session, const char *format, ...) PRINTF_LIKE(2);
+
+/* One of those two, by the severity. */
+void session_note(struct session *session, enum note_severity severity, const char *text);
 
 /* How messages call a path that is read. */
 static inline const char *input_name(const char *path)

@@ -40,9 +40,8 @@ const struct command threads_command = {
 	.usage = "INPUT",
 	.summary = "Print mixed Java and native stacks, locks and deadlocks",
 	.details = "The crashed thread comes first and starts at its faulting instruction. The "
-		   "text has jstack's layout.\n\n"
-		   "Example:\n"
-		   "  jcoreaddr threads core.1234 --group",
+		   "text has jstack's layout.",
+	.example = "threads core.1234 --group",
 	.switches = SWITCH_GROUP | SWITCH_VIRTUAL,
 	.parts = PART_CODE | PART_NATIVE | PART_STACKS,
 	.run = run,

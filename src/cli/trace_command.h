@@ -11,15 +11,20 @@
 
 struct error *check_trace_request(const struct request *request);
 
-typedef struct error *trace_action(struct session *session, const struct trace_job *job,
-				   struct trace_counts *counts, void *context);
+struct open_trace {
+	struct trace_job job;
+	struct trace_counts counts;
+};
 
-/* Opens the trace and then the session, and acts on them. */
-struct error *run_trace_command(struct session *session, trace_action *act, void *context);
+/* Opens the trace and then the session. close_trace() must follow, even after an error. */
+struct error *open_trace(struct session *session, struct open_trace *trace);
 
-/* The same, and keeps the warnings about the trace, even with --quiet. */
-struct error *run_trace_with_remarks(struct session *session, trace_action *act, void *context,
-				     struct remarks *remarks);
+/*
+ * Takes the error of the opening or of the pass, and gives it back. If there is none, prints the
+ * warnings about the trace, and adds them to `kept` unless that is NULL.
+ */
+struct error *close_trace(struct session *session, struct open_trace *trace, struct error *err,
+			  struct remarks *kept);
 
 /* Fills an empty text with the filters as they were given: "--kind object --class Foo". */
 void trace_filter_text(struct text *text, const struct request *request);

@@ -87,8 +87,7 @@ bool next_stretch(const struct index *index, const struct code_piece *piece,
 		}
 		stretch->range.end = end;
 		stretch->scope = pc->scope;
-		/* The prologue belongs to the outermost method, even if the next call is inlined
-		 * code. */
+		/* The prologue belongs to the outermost method, even before an inlined call. */
 		struct range before_call = { start, end - MIN(pc->exact_bytes, end - start) };
 		if (pc->exact_bytes && range_contains(before_call, entry_of(code))) {
 			stretch->range = before_call;

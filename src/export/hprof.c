@@ -124,8 +124,9 @@ static void dump_root(struct hprof_writer *writer, const struct root *root,
 	flush_segment(writer, false);
 }
 
-static void dump_roots(struct hprof_writer *writer, const struct roots *roots)
+static void dump_roots(struct hprof_writer *writer)
 {
+	const struct roots *roots = &writer->graph->roots;
 	AUTO(id_map_free) struct id_map threads = { 0 }; /* as keys: stacks */
 	VECTOR_FOR_EACH(root, roots)
 		if (root->kind == ROOT_THREAD && id_map_visit(&threads, root->stack))
@@ -133,6 +134,7 @@ static void dump_roots(struct hprof_writer *writer, const struct roots *roots)
 	VECTOR_FOR_EACH(root, roots)
 		if (root->kind != ROOT_THREAD)
 			dump_root(writer, root, &threads);
+	writer->segment.failed |= threads.failed;
 }
 
 /*
@@ -147,9 +149,8 @@ static struct error *root_the_rest(struct hprof_writer *writer, struct reach *re
 		     chunk_next(&graph->chunks.items[i], &item) && !err;) {
 			if (!shape_is_object(item.shape) || reach_has_item(reach, i, &item))
 				continue;
-			dump_root(writer,
-				  &(struct root){ item.range.start, ROOT_VM, NO_ID, NO_ID, false },
-				  NULL);
+			const struct root root = { item.range.start, ROOT_VM, .stack = NO_ID };
+			dump_root(writer, &root, NULL);
 			reach_add(reach, item.range.start);
 			err = reach_spread(reach);
 		}
@@ -168,40 +169,49 @@ static bool may_need_root(const struct graph *graph, uint32_t id)
 }
 
 /* Roots what a viewer would drop although it is, or may be, alive. */
-static struct error *dump_extra_roots(struct hprof_writer *writer, const struct roots *roots)
+static struct error *dump_extra_roots(struct hprof_writer *writer)
 {
-	AUTO(reach_free) struct reach reach = { 0 };
-	bool needs_search = writer->unfollowed || roots->missing;
-	for (uint32_t id = 0; id < writer->graph->classes.count; id++)
-		needs_search |= may_need_root(writer->graph, id);
+	const struct graph *graph = writer->graph;
+	AUTO_REACH reach = { 0 };
+	bool needs_search = writer->unfollowed || graph->roots.missing;
+	for (uint32_t id = 0; id < graph->classes.count; id++)
+		needs_search |= may_need_root(graph, id);
 	if (!needs_search)
 		return NULL;
 	struct error *err =
-		reach_begin(&reach, writer->graph, FINAL) ?: reach_from_roots(&reach, roots);
-	VECTOR_FOR_EACH(id, &reach.by_loader)
-		if (may_need_root(writer->graph, *id))
-			dump_root(writer,
-				  &(struct root){ writer->graph->classes.items[*id].mirror,
-						  ROOT_CLASS, NO_ID, NO_ID, false },
-				  NULL);
+		reach_begin(&reach, graph, FINAL) ?: reach_from_roots(&reach, ALL_ROOTS);
+	VECTOR_FOR_EACH(id, &reach.by_loader) {
+		const struct root root = { graph->classes.items[*id].mirror, ROOT_CLASS,
+					   .stack = NO_ID };
+		if (may_need_root(graph, *id))
+			dump_root(writer, &root, NULL);
+	}
 	/* Even in a healthy heap, dead objects may refer to anything, so only live ones count. */
-	writer->losses.references = writer->graph->format.in_flux ? writer->unfollowed : reach.lost;
-	return !err && (roots->missing || writer->losses.references) ? root_the_rest(writer, &reach)
-								     : err;
+	writer->losses.references = graph->format.in_flux ? writer->unfollowed : reach.lost;
+	bool lacks_roots = graph->roots.missing || writer->losses.references;
+	return !err && lacks_roots ? root_the_rest(writer, &reach) : err;
+}
+
+static void writer_free(struct hprof_writer *writer)
+{
+	VECTOR_FOR_EACH(class, &writer->classes)
+		vector_free(&class->fields);
+	vector_free(&writer->classes);
+	vector_free(&writer->java_frames_before);
+	vector_free(&writer->segment);
+	id_map_free(&writer->strings);
 }
 
 struct error *write_hprof(struct output *output, const struct graph *graph,
-			  const struct roots *roots, const struct hprof_options *options,
-			  struct hprof_losses *losses)
+			  const struct hprof_options *options, struct hprof_losses *losses)
 {
 	static const char magic[] = "JAVA PROFILE 1.0.2";
+	AUTO(writer_free)
 	struct hprof_writer writer = { output, graph, { .graph = graph }, .options = options };
 	struct text *out = &output->text;
 	number_java_frames(&writer);
-	if (writer.java_frames_before.failed) {
-		vector_free(&writer.java_frames_before);
+	if (writer.java_frames_before.failed)
 		return error_out_of_memory();
-	}
 	text_bytes(out, magic, sizeof(magic));
 	add_be(out, ID_SIZE, 4);
 	add_be(out, options->time, 8);
@@ -209,29 +219,22 @@ struct error *write_hprof(struct output *output, const struct graph *graph,
 	begin_record(out, HPROF_STACK_TRACE, 12);
 	add_be(out, EMPTY_STACK_TRACE, 4);
 	add_be(out, 0, 8);
-	VECTOR_FOR_EACH(root, roots)
+	VECTOR_FOR_EACH(root, &graph->roots)
 		if (root->kind == ROOT_THREAD)
 			write_stack_trace(&writer, root->stack);
 
-	struct error *err = writer.classes.failed ? error_out_of_memory() : NULL;
-	if (!err) {
-		dump_classes(&writer);
-		dump_objects(&writer);
-		dump_roots(&writer, roots);
-		err = dump_extra_roots(&writer, roots);
-		flush_segment(&writer, true);
-		begin_record(out, HPROF_END, 0);
-	}
+	if (writer.classes.failed)
+		return error_out_of_memory();
+	dump_classes(&writer);
+	dump_objects(&writer);
+	dump_roots(&writer);
+	struct error *err = dump_extra_roots(&writer);
+	flush_segment(&writer, true);
+	begin_record(out, HPROF_END, 0);
 	*losses = writer.losses;
 	for (size_t id = 0; id < index_count(graph->index, SECTION_STACKS); id++)
 		losses->cut_stacks += index_stack(graph->index, id)->object &&
 				      index_stack(graph->index, id)->cut_reason;
 	out->failed |= writer.strings.failed;
-	VECTOR_FOR_EACH(class, &writer.classes)
-		vector_free(&class->fields);
-	vector_free(&writer.classes);
-	vector_free(&writer.java_frames_before);
-	vector_free(&writer.segment);
-	id_map_free(&writer.strings);
 	return err;
 }

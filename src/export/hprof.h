@@ -4,10 +4,9 @@
 
 #include "emit/output.h"
 #include "export/hprof_options.h"
-#include "heap/roots.h"
+#include "heap/graph.h"
 
 struct error *write_hprof(struct output *output, const struct graph *graph,
-			  const struct roots *roots, const struct hprof_options *options,
-			  struct hprof_losses *losses);
+			  const struct hprof_options *options, struct hprof_losses *losses);
 
 #endif

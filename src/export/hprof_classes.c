@@ -104,6 +104,7 @@ static void add_hidden_static(struct hprof_writer *writer, struct field_list *li
 	text_format(&marked, "<%s>", name);
 	add_declaration(writer, list, text_string(&marked), HPROF_OBJECT_TYPE);
 	add_be(&list->bytes, value, ID_SIZE);
+	list->bytes.failed |= marked.failed;
 }
 
 struct mirror_scan {
@@ -169,9 +170,7 @@ static void add_list(struct text *out, struct field_list *list)
 void dump_classes(struct hprof_writer *writer)
 {
 	struct text *out = &writer->segment;
-	/*
-	 * The segment waits until the last class, so that every string comes before the heap dump.
-	 */
+	/* The segment is written last, so that every string comes before the heap dump. */
 	for (uint32_t id = 0; id < writer->classes.count; id++) {
 		const struct class_record *class = index_class(writer->graph->index, id);
 		struct field_list statics = { 0 }, instance = { 0 };

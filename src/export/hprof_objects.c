@@ -21,6 +21,7 @@ static const uint8_t *bytes_at(struct hprof_writer *writer, uint64_t address, ui
 	if (LIKELY(bytes))
 		return bytes;
 	*copy = malloc(size);
+	writer->segment.failed |= size && !*copy;
 	return *copy && memory_read(writer->graph->memory, address, *copy, size) ? *copy : NULL;
 }
 

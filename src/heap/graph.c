@@ -2,6 +2,7 @@
 
 #include "index/resolve.h"
 #include "model/java_types.h"
+#include "query/chains.h"
 
 #define MAX_SPANS (UINT64_C(1) << 20)
 
@@ -60,26 +61,14 @@ static bool describe_class(struct graph *graph, uint32_t id)
 }
 
 /* A class names its loader in a field of its mirror. */
-static bool find_loader(struct graph_reader *reader, uint64_t address, struct heap_item *loader)
-{
-	const struct index *index = reader->graph->index;
-	struct heap_item mirror;
-	if (!graph_object(reader, address, &mirror))
-		return false;
-	VECTOR_FOR_EACH(field, &reader->graph->classes.items[shape_class(mirror.shape)].instance)
-		if (!strcmp(index_string(index, index_field(index, field->id)->name),
-			    "classLoader"))
-			return graph_follow_slot(reader, address + field->offset, loader);
-	return false;
-}
-
 static void link_loaders(struct graph *graph)
 {
 	struct graph_reader reader = { .graph = graph };
 	for (uint32_t id = graph->classes.count; id--;) {
 		struct class_references *class = &graph->classes.items[id];
-		struct heap_item loader;
-		if (!find_loader(&reader, class->mirror, &loader))
+		struct heap_item mirror, loader;
+		if (!graph_object(&reader, class->mirror, &mirror) ||
+		    !graph_follow_field(&reader, &mirror, "classLoader", &loader))
 			continue;
 		class->loader = loader.range.start;
 		class->next_of_loader = id_map_get(&graph->first_of_loader, class->loader);
@@ -93,8 +82,7 @@ static void index_spans(struct graph *graph)
 {
 	size_t count = graph->chunks.count;
 	const struct chunk *chunks = graph->chunks.items;
-	uint64_t spans =
-		count ? (chunks[count - 1].range.end - chunks->range.start) / CHUNK_SPAN + 1 : 0;
+	uint64_t spans = (chunks[count - 1].range.end - chunks->range.start) / CHUNK_SPAN + 1;
 	for (uint32_t span = 0, chunk = 0; spans <= MAX_SPANS && span < spans; span++) {
 		while (chunk + 1 < count &&
 		       chunks[chunk].range.end <= chunks->range.start + span * CHUNK_SPAN)
@@ -117,7 +105,9 @@ struct error *graph_open(struct graph *graph, const struct target *target)
 		if (index_chunk_data(index, index_chunk(index, heap->first_chunk + i), &chunk))
 			VECTOR_PUSH(&graph->chunks, chunk);
 	}
-	if (!graph->chunks.count && !graph->chunks.failed)
+	if (graph->chunks.failed)
+		return error_out_of_memory();
+	if (!graph->chunks.count)
 		return error_new(ERROR_LACKING, "its heap cannot be read");
 	index_spans(graph);
 	VECTOR_FOR_EACH(chunk, &graph->chunks) {
@@ -131,8 +121,7 @@ struct error *graph_open(struct graph *graph, const struct target *target)
 		if (!VECTOR_APPEND(&graph->classes, NULL, 1) || !describe_class(graph, id))
 			return error_out_of_memory();
 	link_loaders(graph);
-	bool failed = graph->chunks.failed || graph->chunk_by_span.failed ||
-		      graph->first_of_loader.failed;
+	bool failed = graph->chunk_by_span.failed || graph->first_of_loader.failed;
 	return failed ? error_out_of_memory() : index_check(index);
 }
 
@@ -143,6 +132,7 @@ void graph_free(struct graph *graph)
 		vector_free(&class->statics);
 	}
 	vector_free(&graph->classes);
+	vector_free(&graph->roots);
 	vector_free(&graph->chunks);
 	vector_free(&graph->chunk_bytes);
 	vector_free(&graph->chunk_by_span);
@@ -181,8 +171,8 @@ bool graph_object_around(const struct graph *graph, uint64_t address, struct hea
 bool move_window(struct graph_reader *reader, struct range wanted)
 {
 	const struct graph *graph = reader->graph;
-	size_t i = graph->chunks.count ? graph_chunk_of(graph, wanted.start) : 0;
-	if (graph->chunks.count && graph->chunk_bytes.items[i] &&
+	size_t i = graph_chunk_of(graph, wanted.start);
+	if (graph->chunk_bytes.items[i] &&
 	    range_contains(graph->chunks.items[i].range, wanted.start) &&
 	    wanted.end <= graph->chunks.items[i].range.end) {
 		reader->window = graph->chunks.items[i].range;
@@ -197,8 +187,30 @@ bool move_window(struct graph_reader *reader, struct range wanted)
 	return true;
 }
 
-bool graph_follow_slot(struct graph_reader *reader, uint64_t slot, struct heap_item *object)
+const struct field_record *graph_field(const struct graph *graph, const struct heap_item *object,
+				       const char *name)
 {
+	const struct index *index = graph->index;
+	const struct field_record *found = NULL;
+	FOR_EACH_ANCESTOR(id, index, shape_class(object->shape)) {
+		const struct class_record *class = index_class(index, id);
+		for (uint32_t i = 0; i < class->field_count; i++) {
+			const struct field_record *field =
+				index_field(index, class->first_field + i);
+			if (!(field->traits & FIELD_STATIC) &&
+			    !strcmp(index_string(index, field->name), name))
+				found = field;
+		}
+	}
+	return found;
+}
+
+bool graph_follow_field(struct graph_reader *reader, const struct heap_item *object,
+			const char *name, struct heap_item *target)
+{
+	const struct field_record *field = graph_field(reader->graph, object, name);
 	struct slot_value value;
-	return graph_read_slot(reader, slot, &value) && graph_object(reader, value.target, object);
+	return field && field->traits & FIELD_REFERENCE &&
+	       graph_read_slot(reader, object->range.start + field->offset, &value) &&
+	       graph_object(reader, value.target, target);
 }

@@ -40,7 +40,7 @@ struct graph {
 	const struct memory *memory;
 	struct vm_record vm;
 	struct reference_format format;
-	VECTOR(struct chunk) chunks; /* ascending */
+	VECTOR(struct chunk) chunks; /* ascending; at least one */
 
 	/* By chunk; NULL for a chunk that the core lacks, or has in pieces. */
 	VECTOR(const uint8_t *) chunk_bytes;
@@ -50,7 +50,10 @@ struct graph {
 
 	VECTOR(struct class_references) classes;
 	struct id_map first_of_loader; /* a class, by the address of its loader */
+	struct roots roots;            /* empty until roots_find() */
 };
+
+#define AUTO_GRAPH AUTO(graph_free) struct graph
 
 /* Fills a zeroed graph, which is to be freed even after an error. */
 struct error *graph_open(struct graph *graph, const struct target *target);
@@ -66,7 +69,7 @@ struct graph_reader {
 
 size_t search_chunks(const struct graph *graph, uint64_t address);
 
-/* The chunk that holds an address, if any does. The graph has chunks. */
+/* The chunk that holds an address, if any does. */
 static inline size_t graph_chunk_of(const struct graph *graph, uint64_t address)
 {
 	const struct chunk *chunks = graph->chunks.items;
@@ -82,8 +85,6 @@ static inline size_t graph_chunk_of(const struct graph *graph, uint64_t address)
 /* The object or gap at an address. False outside the used parts of the heap. */
 static inline bool graph_find(struct graph_reader *reader, uint64_t address, struct heap_item *item)
 {
-	if (!reader->graph->chunks.count)
-		return false;
 	reader->chunk = graph_chunk_of(reader->graph, address);
 	const struct chunk *chunk = &reader->graph->chunks.items[reader->chunk];
 	return range_contains(chunk->range, address) && chunk_find(chunk, address, item);
@@ -149,7 +150,12 @@ ALWAYS_INLINE bool graph_read_slot(struct graph_reader *reader, uint64_t slot,
 	return true;
 }
 
-/* The object that a slot leads to. False if there is none. */
-bool graph_follow_slot(struct graph_reader *reader, uint64_t slot, struct heap_item *object);
+/* An instance field, or NULL. A superclass's field wins, so that a subclass cannot hide it. */
+const struct field_record *graph_field(const struct graph *graph, const struct heap_item *object,
+				       const char *name);
+
+/* False if there is no such field, or it leads to no object. */
+bool graph_follow_field(struct graph_reader *reader, const struct heap_item *object,
+			const char *name, struct heap_item *target);
 
 #endif

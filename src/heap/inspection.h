@@ -7,7 +7,7 @@
 #define MAX_INSPECT_DEPTH 32
 
 struct inspection {
-	unsigned depth; /* levels of referenced objects that are opened too */
+	uint64_t depth; /* levels of referenced objects that are opened too */
 	uint64_t limit; /* on the elements of an array */
 };
 

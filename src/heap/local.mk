@@ -5,6 +5,8 @@ libjcoreaddr_a_SOURCES += \
 	src/heap/graph.h \
 	src/heap/inspection.c \
 	src/heap/inspection.h \
+	src/heap/live.c \
+	src/heap/live.h \
 	src/heap/reach.c \
 	src/heap/reach.h \
 	src/heap/references.h \

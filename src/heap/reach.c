@@ -11,7 +11,7 @@ struct error *reach_begin(struct reach *reach, const struct graph *graph, enum s
 		VECTOR_PUSH(&reach->first_items, items);
 		items += chunk->header.item_count;
 	}
-	if (reach->trail && items >= NO_ID)
+	if (reach->goal && items >= NO_ID)
 		return error_new(ERROR_LIMIT, "the heap has more objects than a search can number");
 	reach->marks = calloc(items / 8 + 1, 1);
 	reach->kept_classes = calloc(graph->classes.count + 1, 1);
@@ -25,6 +25,8 @@ void reach_free(struct reach *reach)
 	vector_free(&reach->first_items);
 	vector_free(&reach->pending);
 	vector_free(&reach->by_loader);
+	vector_free(&reach->trail);
+	vector_free(&reach->parents);
 	free(reach->marks);
 	free(reach->kept_classes);
 }
@@ -55,9 +57,9 @@ static void mark(struct reach *reach, uint64_t address, uint32_t parent)
 	reach->found_goal = object.range.start == reach->goal;
 	VECTOR_PUSH(&reach->pending,
 		    { object.range.start, object.shape, object.range.end - object.range.start });
-	if (reach->trail) {
-		VECTOR_PUSH(&reach->trail->objects, object.range.start);
-		VECTOR_PUSH(&reach->trail->parents, parent);
+	if (reach->goal) {
+		VECTOR_PUSH(&reach->trail, object.range.start);
+		VECTOR_PUSH(&reach->parents, parent);
 	}
 }
 
@@ -118,7 +120,7 @@ static void visit_some(struct reach *reach)
 	size_t count = MIN(reach->pending.count - reach->first_pending, REACH_BATCH / 2);
 	const struct reached *first =
 		reach->pending.items +
-		(reach->trail ? reach->first_pending : reach->pending.count - count);
+		(reach->goal ? reach->first_pending : reach->pending.count - count);
 	for (size_t i = 0; count > 2 && i < count; i++) {
 		size_t chunk = graph_chunk_of(graph, first[i].object);
 		if (graph->chunk_bytes.items[chunk])
@@ -127,11 +129,11 @@ static void visit_some(struct reach *reach)
 				(first[i].object - graph->chunks.items[chunk].range.start));
 	}
 	while (count--) {
-		if (reach->trail)
-			reach->visiting = reach->trail->objects.count -
-					  (reach->pending.count - reach->first_pending);
-		struct reached next = reach->pending.items[reach->trail ? reach->first_pending++
-									: --reach->pending.count];
+		if (reach->goal)
+			reach->visiting =
+				reach->trail.count - (reach->pending.count - reach->first_pending);
+		struct reached next = reach->pending.items[reach->goal ? reach->first_pending++
+								       : --reach->pending.count];
 		visit(reach, &next);
 	}
 	if (reach->first_pending > reach->pending.count / 2 &&
@@ -145,8 +147,8 @@ static void visit_some(struct reach *reach)
 
 static bool has_failed(const struct reach *reach)
 {
-	return reach->pending.failed || reach->by_loader.failed ||
-	       (reach->trail && (reach->trail->objects.failed || reach->trail->parents.failed));
+	return reach->pending.failed || reach->by_loader.failed || reach->trail.failed ||
+	       reach->parents.failed;
 }
 
 static bool has_work(const struct reach *reach)
@@ -178,11 +180,10 @@ static void add_classes_of_live_loaders(struct reach *reach)
 			reach_add(reach, graph->classes.items[id].mirror);
 }
 
-static struct error *spread_from(struct reach *reach, const struct roots *roots,
-				 bool with_approximate)
+struct error *reach_from_roots(struct reach *reach, enum root_choice choice)
 {
-	VECTOR_FOR_EACH(root, roots)
-		if (with_approximate || !root->approximate)
+	VECTOR_FOR_EACH(root, &reach->reader.graph->roots)
+		if (choice == ALL_ROOTS || !root->approximate)
 			reach_add(reach, root->object);
 	struct error *err = NULL;
 	while (!err && has_work(reach)) {
@@ -190,17 +191,7 @@ static struct error *spread_from(struct reach *reach, const struct roots *roots,
 		if (!err && !reach->found_goal)
 			add_classes_of_live_loaders(reach);
 	}
-	return err;
-}
-
-struct error *reach_from_roots(struct reach *reach, const struct roots *roots)
-{
-	return spread_from(reach, roots, true);
-}
-
-struct error *reach_from_exact_roots(struct reach *reach, const struct roots *roots)
-{
-	return spread_from(reach, roots, false);
+	return !err && has_failed(reach) ? error_out_of_memory() : err;
 }
 
 static void add_start(void *reach, uint64_t address)

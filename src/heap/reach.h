@@ -5,7 +5,7 @@
 #ifndef JCOREADDR_HEAP_REACH_H
 #define JCOREADDR_HEAP_REACH_H
 
-#include "heap/roots.h"
+#include "heap/graph.h"
 
 #define REACH_BATCH 64
 
@@ -13,12 +13,6 @@ struct reached {
 	uint64_t object;
 	uint64_t shape;
 	uint64_t size;
-};
-
-/* For a search that wants the way back: every object reached, after the one that led to it. */
-struct trail {
-	VECTOR(uint64_t) objects;
-	VECTOR(uint32_t) parents; /* NO_ID for a root */
 };
 
 struct reach {
@@ -41,13 +35,17 @@ struct reach {
 
 	VECTOR(uint32_t) by_loader; /* the classes that only their loader was found to keep */
 
-	struct trail *trail; /* may be NULL; with one, the search goes breadth first */
-	uint32_t visiting;   /* a place in the trail */
-	uint64_t goal;       /* an object at which to stop, or 0 */
+	/* A search with a goal goes breadth first, and keeps the way back. */
+	uint64_t goal;            /* an object at which to stop, or 0 */
+	VECTOR(uint64_t) trail;   /* every object reached, in order */
+	VECTOR(uint32_t) parents; /* for each, the place that led to it, or NO_ID */
+	uint32_t visiting;        /* a place in the trail */
 	bool found_goal;
 };
 
-/* Starts a zeroed reach, to be freed even after an error. Set `trail` and `goal` first. */
+#define AUTO_REACH AUTO(reach_free) struct reach
+
+/* Starts a zeroed reach, to be freed even after an error. Set `goal` first. */
 struct error *reach_begin(struct reach *reach, const struct graph *graph, enum strength weakest);
 void reach_free(struct reach *reach);
 
@@ -56,11 +54,13 @@ void reach_add(struct reach *reach, uint64_t address);
 /* Follows references from what has been added. */
 struct error *reach_spread(struct reach *reach);
 
-/* Adds the roots and spreads, and so too from the classes of every loader that is reached. */
-struct error *reach_from_roots(struct reach *reach, const struct roots *roots);
+enum root_choice {
+	EXACT_ROOTS,
+	ALL_ROOTS,
+};
 
-/* The same without the approximate roots. reach_from_roots() may follow. */
-struct error *reach_from_exact_roots(struct reach *reach, const struct roots *roots);
+/* Spreads from the graph's roots, and so too from the classes of every loader that is reached. */
+struct error *reach_from_roots(struct reach *reach, enum root_choice choice);
 
 /*
  * What is surely alive: only loaded classes and Thread objects are roots, since stale words in

@@ -35,13 +35,13 @@ static inline void report_if_referrer(void *context, const struct reference *ref
 	report_link(search);
 }
 
-uint64_t visit_referrers(const struct graph *graph, const struct roots *roots,
-			 const struct heap_item *object, link_visitor *visit, void *context)
+uint64_t visit_referrers(const struct graph *graph, const struct heap_item *object,
+			 link_visitor *visit, void *context)
 {
 	struct link_search search = {
 		{ .graph = graph }, { .to = *object }, visit, .context = context
 	};
-	VECTOR_FOR_EACH(root, roots) {
+	VECTOR_FOR_EACH(root, &graph->roots) {
 		search.link.root = root;
 		if (root->object == object->range.start)
 			report_link(&search);
@@ -69,7 +69,7 @@ static void keep_strongest(void *context, const struct reference *reference)
 
 struct link root_path_link(struct graph_reader *reader, const struct root_path *path, size_t step)
 {
-	const uint64_t *to = &path->objects.items[path->objects.count - 1 - step];
+	const uint64_t *to = &path->items[path->count - 1 - step];
 	struct link_search search = { *reader, .link.root = step ? NULL : path->root };
 	graph_object(reader, *to, &search.link.to);
 	if (step && graph_object(reader, to[1], &search.link.from))
@@ -78,27 +78,21 @@ struct link root_path_link(struct graph_reader *reader, const struct root_path *
 	return search.link;
 }
 
-static void trail_free(struct trail *trail)
-{
-	vector_free(&trail->objects);
-	vector_free(&trail->parents);
-}
-
 /* Adds the objects from the goal back to where the search started, if it finds the goal. */
-static struct error *search_back(struct root_path *path, const struct graph *graph,
-				 const struct roots *roots, uint64_t goal, enum strength weakest)
+static struct error *search_back(struct root_path *path, const struct graph *graph, uint64_t goal,
+				 enum strength weakest)
 {
-	AUTO(trail_free) struct trail trail = { 0 };
-	AUTO(reach_free) struct reach reach = { .trail = &trail, .goal = goal };
-	struct error *err = reach_begin(&reach, graph, weakest) ?: reach_from_roots(&reach, roots);
-	if (err || trail.objects.failed || trail.parents.failed)
-		return err ?: error_out_of_memory();
+	AUTO_REACH reach = { .goal = goal };
+	struct error *err =
+		reach_begin(&reach, graph, weakest) ?: reach_from_roots(&reach, ALL_ROOTS);
+	if (err)
+		return err;
 	if (!reach.found_goal && weakest <= FINAL)
 		path->lost = reach.lost;
-	for (uint32_t place = trail.objects.count - 1; reach.found_goal && place != NO_ID;
-	     place = trail.parents.items[place])
-		VECTOR_PUSH(&path->objects, trail.objects.items[place]);
-	return path->objects.failed ? error_out_of_memory() : NULL;
+	for (uint32_t place = reach.trail.count - 1; reach.found_goal && place != NO_ID;
+	     place = reach.parents.items[place])
+		VECTOR_PUSH(path, reach.trail.items[place]);
+	return path->failed ? error_out_of_memory() : NULL;
 }
 
 static const struct root *root_of(const struct roots *roots, uint64_t object)
@@ -117,17 +111,17 @@ static const struct root *root_of(const struct roots *roots, uint64_t object)
  * class goes on with the path to its loader.
  */
 static struct error *search_to_root(struct root_path *path, const struct graph *graph,
-				    const struct roots *roots, uint64_t goal, enum strength weakest)
+				    uint64_t goal, enum strength weakest)
 {
 	struct graph_reader reader = { .graph = graph };
 	while (goal) {
-		size_t known = path->objects.count;
-		struct error *err = search_back(path, graph, roots, goal, weakest);
+		size_t known = path->count;
+		struct error *err = search_back(path, graph, goal, weakest);
 		struct heap_item first;
-		if (err || path->objects.count == known ||
-		    !graph_object(&reader, path->objects.items[path->objects.count - 1], &first))
+		if (err || path->count == known ||
+		    !graph_object(&reader, path->items[path->count - 1], &first))
 			return err;
-		path->root = root_of(roots, first.range.start);
+		path->root = root_of(&graph->roots, first.range.start);
 		uint32_t id = path->root ? NO_ID : mirrored_class(graph, &first);
 		goal = id == NO_ID ? 0 : graph->classes.items[id].loader;
 	}
@@ -135,21 +129,10 @@ static struct error *search_to_root(struct root_path *path, const struct graph *
 }
 
 struct error *root_path_find(struct root_path *path, const struct graph *graph,
-			     const struct roots *roots, const struct heap_item *object)
+			     const struct heap_item *object)
 {
 	struct error *err = NULL;
-	for (enum strength weakest = STRONG; !err && !path->objects.count && weakest <= WEAK;
-	     weakest++)
-		err = search_to_root(path, graph, roots, object->range.start, weakest);
+	for (enum strength weakest = STRONG; !err && !path->count && weakest <= WEAK; weakest++)
+		err = search_to_root(path, graph, object->range.start, weakest);
 	return err;
-}
-
-/* The frame of a root may be a stub's, which belongs to the Java method below it. */
-uint32_t method_of_root(const struct index *index, const struct root *root)
-{
-	const struct stack_record *stack = index_stack(index, root->stack);
-	for (uint32_t depth = root->frame; depth < stack->frame_count; depth++)
-		if (index_frame(index, stack->first_frame + depth)->method != NO_ID)
-			return index_frame(index, stack->first_frame + depth)->method;
-	return NO_ID;
 }

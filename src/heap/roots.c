@@ -49,8 +49,9 @@ static int compare_roots(const void *left, const void *right)
 	return compare_places(a, b) ?: COMPARE(a->approximate, b->approximate);
 }
 
-struct error *roots_find(struct roots *roots, const struct graph *graph)
+struct error *roots_find(struct graph *graph)
 {
+	struct roots *roots = &graph->roots;
 	struct graph_reader reader = { .graph = graph };
 	VECTOR_FOR_EACH(class, &graph->classes)
 		if (!class->loader)
@@ -68,9 +69,12 @@ struct error *roots_find(struct roots *roots, const struct graph *graph)
 	return roots->failed ? error_out_of_memory() : NULL;
 }
 
-const char *root_kind_name(enum root_kind kind)
+/* The frame of a root may be a stub's, which belongs to the Java method below it. */
+uint32_t method_of_root(const struct index *index, const struct root *root)
 {
-	static const char *const names[] = { "class",   "frame",  "jni_global", "jni_local",
-					     "monitor", "thread", "vm" };
-	return names[kind];
+	const struct stack_record *stack = index_stack(index, root->stack);
+	for (uint32_t depth = root->frame; depth < stack->frame_count; depth++)
+		if (index_frame(index, stack->first_frame + depth)->method != NO_ID)
+			return index_frame(index, stack->first_frame + depth)->method;
+	return NO_ID;
 }

@@ -4,13 +4,10 @@
 
 #include "heap/graph.h"
 
-/*
- * Fills zeroed roots, which are to be freed with vector_free() even after an error. They are sorted
- * by kind and have no repeats, and each names the start of an object.
- */
-struct error *roots_find(struct roots *roots, const struct graph *graph);
+/* Fills `graph->roots`: sorted by kind, without repeats, and each naming the start of an object. */
+struct error *roots_find(struct graph *graph);
 
-/* "class", "frame", "jni_global", ... */
-const char *root_kind_name(enum root_kind kind);
+/* The Java method in whose frame a root of a thread lies, or NO_ID. */
+uint32_t method_of_root(const struct index *index, const struct root *root);
 
 #endif

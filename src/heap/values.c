@@ -46,34 +46,6 @@ struct value read_value(struct graph_reader *reader, uint64_t address, const cha
 	}
 }
 
-/* NULL if there is none. A superclass's field wins, so that a subclass cannot hide it. */
-static const struct field_record *field_named(const struct graph *graph,
-					      const struct heap_item *object, const char *name)
-{
-	const struct index *index = graph->index;
-	const struct field_record *found = NULL;
-	FOR_EACH_ANCESTOR(id, index, shape_class(object->shape)) {
-		const struct class_record *class = index_class(index, id);
-		for (uint32_t i = 0; i < class->field_count; i++) {
-			const struct field_record *field =
-				index_field(index, class->first_field + i);
-			if (!(field->traits & FIELD_STATIC) &&
-			    !strcmp(index_string(index, field->name), name))
-				found = field;
-		}
-	}
-	return found;
-}
-
-/* False if there is no such field, or it leads to no object. */
-static bool follow_field(struct graph_reader *reader, const struct heap_item *object,
-			 const char *name, struct heap_item *target)
-{
-	const struct field_record *field = field_named(reader->graph, object, name);
-	return field && field->traits & FIELD_REFERENCE &&
-	       graph_follow_slot(reader, object->range.start + field->offset, target);
-}
-
 static bool is_instance_of(const struct graph *graph, const struct heap_item *object,
 			   const char *name)
 {
@@ -87,9 +59,9 @@ static bool read_characters(struct graph_reader *reader, const struct heap_item 
 			    uint64_t most, struct meaning *meaning)
 {
 	const struct graph *graph = reader->graph;
-	const struct field_record *coder = field_named(graph, string, "coder");
+	const struct field_record *coder = graph_field(graph, string, "coder");
 	struct heap_item array;
-	if (!follow_field(reader, string, "value", &array))
+	if (!graph_follow_field(reader, string, "value", &array))
 		return false;
 	const struct class_record *class = index_class(graph->index, shape_class(array.shape));
 	uint64_t first = array.range.start + class->size;
@@ -127,7 +99,7 @@ static bool read_name(struct graph_reader *reader, const struct heap_item *objec
 	/* The mirror of a primitive type has a name only once the program has asked for it. */
 	return (is_instance_of(graph, object, "java.lang.Enum") ||
 		shape_kind(object->shape) == ITEM_MIRROR) &&
-	       follow_field(reader, object, "name", &name) &&
+	       graph_follow_field(reader, object, "name", &name) &&
 	       read_characters(reader, &name, most, meaning);
 }
 
@@ -137,7 +109,7 @@ struct meaning read_meaning(struct graph_reader *reader, const struct heap_item 
 	const struct index *index = reader->graph->index;
 	const char *name = class_name(index, shape_class(object->shape));
 	const struct field_record *field =
-		is_box(name) ? field_named(reader->graph, object, "value") : NULL;
+		is_box(name) ? graph_field(reader->graph, object, "value") : NULL;
 	struct meaning meaning = { 0 };
 	if (!strcmp(name, "java.lang.String")) {
 		meaning.kind = read_characters(reader, object, most, &meaning)

@@ -65,8 +65,8 @@ static void verify_code(const struct target *target, const struct health *health
 static int compare_findings(const void *left, const void *right)
 {
 	const struct finding *a = left, *b = right;
-	int order = COMPARE(MAX(a->problem, PROBLEM_SIZE), MAX(b->problem, PROBLEM_SIZE));
-	return order ? order : COMPARE(a->place, b->place);
+	return COMPARE(MAX(a->problem, PROBLEM_SIZE), MAX(b->problem, PROBLEM_SIZE))
+		       ?: COMPARE(a->place, b->place);
 }
 
 static const char *const skipped_checks[] = {

@@ -206,7 +206,7 @@ static void check_chunks(void *context)
 /* Finding the live objects is slow, so it waits until a finding depends on it. */
 static struct error *drop_dead_findings(struct verification *result, const struct graph *graph)
 {
-	AUTO(reach_free) struct reach reach = { 0 };
+	AUTO_REACH reach = { 0 };
 	size_t kept = 0;
 	VECTOR_FOR_EACH(finding, &result->findings) {
 		struct error *err = finding->only_if_alive && !reach.marks

@@ -1,5 +1,6 @@
 #include "view/heap/refs.h"
 
+#include "heap/roots.h"
 #include "query/names.h"
 #include "view/frames.h"
 #include "view/heap/values.h"
@@ -18,30 +19,27 @@ struct link_writer {
 	struct graph_reader reader;
 };
 
-static const char *strength_name(enum strength strength)
-{
-	static const char *const names[] = { [SOFT] = "soft", [FINAL] = "final", [WEAK] = "weak" };
-	return names[strength];
-}
+static const char *const strength_names[] = { [SOFT] = "soft", [FINAL] = "final", [WEAK] = "weak" };
+
+static const struct {
+	const char *name;
+	const char *phrase;
+} root_kinds[] = {
+	[ROOT_CLASS] = { "class", "a class that is in use" },
+	[ROOT_FRAME] = { "frame", "a frame" },
+	[ROOT_JNI_GLOBAL] = { "jni_global", "a global JNI handle" },
+	[ROOT_JNI_LOCAL] = { "jni_local", "a local JNI handle" },
+	[ROOT_MONITOR] = { "monitor", "a monitor" },
+	[ROOT_THREAD] = { "thread", "the Thread" },
+	[ROOT_VM] = { "vm", "the VM itself" },
+};
 
 static const char *part_name(enum reference_kind kind)
 {
-	switch (kind) {
-	case REFERENCE_FIELD:
-		return "field";
-	case REFERENCE_STATIC:
-		return "static";
-	case REFERENCE_ELEMENT:
-		return "element";
-	case REFERENCE_CLASS:
-		return "class";
-	case REFERENCE_SUPERCLASS:
-		return "superclass";
-	case REFERENCE_CONSTANTS:
-		return "constants";
-	default:
-		return "hidden_class";
-	}
+	/* In the order of the kinds' bits. A step whose reference was not found has no kind. */
+	static const char *const names[] = { "field",      "static",    "element",     "class",
+					     "superclass", "constants", "hidden_class" };
+	return names[__builtin_ctz(kind ?: REFERENCE_DEFINED_CLASS)];
 }
 
 static bool is_field(const struct reference *reference)
@@ -56,12 +54,7 @@ static const char *field_name(const struct index *index, const struct reference 
 
 static void add_root_text(struct text *text, const struct index *index, const struct root *root)
 {
-	static const char *const phrases[] = {
-		"a class that is in use", "a frame",   "a global JNI handle",
-		"a local JNI handle",     "a monitor", "the Thread",
-		"the VM itself"
-	};
-	text_name(text, root->approximate ? "~" : "", phrases[root->kind]);
+	text_name(text, root->approximate ? "~" : "", root_kinds[root->kind].phrase);
 	if (root->stack == NO_ID)
 		return;
 	if (method_of_root(index, root) != NO_ID) {
@@ -85,7 +78,7 @@ static void add_reference_text(struct text *text, const struct index *index,
 	else
 		text_format(text, "(its %s)", part_name(reference->kind));
 	if (reference->strength)
-		text_format(text, " (%s)", strength_name(reference->strength));
+		text_format(text, " (%s)", strength_names[reference->strength]);
 }
 
 static void add_object_text(struct link_writer *writer, const struct heap_item *object)
@@ -96,7 +89,7 @@ static void add_object_text(struct link_writer *writer, const struct heap_item *
 
 static void emit_root(struct emitter *out, const struct index *index, const struct root *root)
 {
-	emit_string(out, "root", root_kind_name(root->kind));
+	emit_string(out, "root", root_kinds[root->kind].name);
 	if (root->stack == NO_ID)
 		return;
 	const struct stack_record *stack = index_stack(index, root->stack);
@@ -121,7 +114,7 @@ static void emit_referrer(struct emitter *out, const struct graph *graph, const 
 	}
 	if (reference->kind == REFERENCE_ELEMENT)
 		emit_number(out, "index", reference->element);
-	emit_string_if_set(out, "strength", strength_name(reference->strength));
+	emit_string_if_set(out, "strength", strength_names[reference->strength]);
 }
 
 static void add_row(struct link_writer *writer, const struct link *link)
@@ -157,11 +150,11 @@ static bool write_referrer(void *context, const struct link *link)
 }
 
 uint64_t write_referrers(struct output *output, const struct graph *graph,
-			 const struct roots *roots, const struct heap_item *object)
+			 const struct heap_item *object)
 {
 	struct link_writer writer = { output, { .graph = graph } };
 	output_heading(output, COLUMNS(link_columns), NULL);
-	return visit_referrers(graph, roots, object, write_referrer, &writer);
+	return visit_referrers(graph, object, write_referrer, &writer);
 }
 
 static void write_step(struct link_writer *writer, const struct link *link)
@@ -191,7 +184,7 @@ void write_root_path(struct output *output, const struct graph *graph, const str
 {
 	struct link_writer writer = { output, { .graph = graph } };
 	struct link previous = { 0 };
-	size_t steps = path->root ? path->objects.count : 0, repeats = 0;
+	size_t steps = path->root ? path->count : 0, repeats = 0;
 	output_heading(output, COLUMNS(link_columns), NULL);
 	for (size_t step = 0; step < steps && !output->err; step++) {
 		struct link link = root_path_link(&writer.reader, path, step);

@@ -7,7 +7,7 @@
 
 /* Writes each referrer as it is found, and gives their number. */
 uint64_t write_referrers(struct output *output, const struct graph *graph,
-			 const struct roots *roots, const struct heap_item *object);
+			 const struct heap_item *object);
 
 /* Root first. A path without a root has no rows. */
 void write_root_path(struct output *output, const struct graph *graph,

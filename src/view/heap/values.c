@@ -20,12 +20,12 @@ static void quoted_text(struct text *text, const char *raw, char quote)
 	text->failed |= escaped.failed;
 }
 
-/* NULL for a finite number. */
-static const char *special_real_name(double real)
+/* NULL unless the value is an infinity or NaN. */
+static const char *special_real_name(const struct value *value)
 {
-	if (isinf(real))
-		return real < 0 ? "-Infinity" : "Infinity";
-	return isnan(real) ? "NaN" : NULL;
+	if ((value->kind != VALUE_FLOAT && value->kind != VALUE_DOUBLE) || isfinite(value->real))
+		return NULL;
+	return isnan(value->real) ? "NaN" : value->real < 0 ? "-Infinity" : "Infinity";
 }
 
 /* Writes the fewest digits that give the value back. */
@@ -39,11 +39,6 @@ static void finite_text(struct text *text, double real, bool is_float)
 			break;
 	}
 	text_format(text, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
-}
-
-static bool is_real(const struct value *value)
-{
-	return value->kind == VALUE_FLOAT || value->kind == VALUE_DOUBLE;
 }
 
 static void emit_unknown(struct emitter *out, const char *key, const char *reason)
@@ -61,9 +56,9 @@ void value_text(struct text *text, const struct value *value)
 	} else if (value->kind == VALUE_CHAR) {
 		put_utf16_unit(character, value->integer);
 		quoted_text(text, character, '\'');
-	} else if (is_real(value) && special_real_name(value->real)) {
-		text_add(text, special_real_name(value->real));
-	} else if (is_real(value)) {
+	} else if (special_real_name(value)) {
+		text_add(text, special_real_name(value));
+	} else if (value->kind == VALUE_FLOAT || value->kind == VALUE_DOUBLE) {
 		finite_text(text, value->real, value->kind == VALUE_FLOAT);
 	} else if (value->kind == VALUE_BOOLEAN) {
 		text_add(text, value->integer ? "true" : "false");
@@ -82,8 +77,8 @@ void emit_value(struct emitter *out, const char *key, const struct value *value)
 	} else if (value->kind == VALUE_CHAR) {
 		put_utf16_unit(character, value->integer);
 		emit_string(out, key, character);
-	} else if (is_real(value) && special_real_name(value->real)) {
-		emit_string(out, key, special_real_name(value->real));
+	} else if (special_real_name(value)) {
+		emit_string(out, key, special_real_name(value));
 	} else {
 		/* JSON spells null, booleans and finite numbers as Java does. */
 		emit_key(out, key);
