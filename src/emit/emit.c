@@ -6,11 +6,16 @@ void columns_header(struct text *text, struct columns columns, const char *prefi
 		text_format(text, "%s%s%s", i ? "," : "", prefix, columns.names[i]);
 }
 
+struct emitter emit_part(struct text *text, enum format format, struct columns columns)
+{
+	return (struct emitter){ .text = text, .json = format == FORMAT_JSON, .columns = columns };
+}
+
 struct emitter emit_row(struct text *text, enum format format, struct columns columns)
 {
 	if (format == FORMAT_JSON)
 		text_char(text, '{');
-	return (struct emitter){ .text = text, .json = format == FORMAT_JSON, .columns = columns };
+	return emit_part(text, format, columns);
 }
 
 struct emitter emit_document(struct text *text, enum format format)
@@ -47,8 +52,7 @@ static void start_member(struct emitter *out, const char *key)
 	out->text->count = end - out->text->items;
 }
 
-/* A key that is not among the remaining columns fails the text, so no value lands in a wrong one.
- */
+/* A key that no remaining column has fails the text, so no value lands in a wrong column. */
 static void skip_to_column(struct emitter *out, const char *key)
 {
 	for (; out->column < out->columns.count; out->column++) {
@@ -226,11 +230,6 @@ void emit_json(struct emitter *out, const char *key, struct text *json)
 	else
 		text_csv(out->text, text_string(json));
 	out->text->failed |= json->failed;
-}
-
-struct emitter emit_part(struct text *text, enum format format, struct columns columns)
-{
-	return (struct emitter){ .text = text, .json = format == FORMAT_JSON, .columns = columns };
 }
 
 void emit_part_end(struct emitter *out)

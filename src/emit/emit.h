@@ -36,8 +36,8 @@ void columns_header(struct text *text, struct columns columns, const char *prefi
 
 /* An open object or array of a CSV document. */
 struct path_step {
-	const char *key;   /* its own, or NULL for an element of an array */
-	uint32_t elements; /* that it has been given so far */
+	const char *key;   /* NULL if the step is an element of an array */
+	uint32_t elements; /* how many values the step holds so far */
 };
 
 struct emitter {
@@ -62,13 +62,17 @@ struct emitter emit_row(struct text *text, enum format format, struct columns co
  */
 struct emitter emit_document(struct text *text, enum format format);
 
-/* Ends the record that either of those began. */
+/* Ends a row or a document. */
 void emit_end(struct emitter *out);
 
 void emit_object(struct emitter *out, const char *key);
 void emit_object_end(struct emitter *out);
 void emit_array(struct emitter *out, const char *key);
 void emit_array_end(struct emitter *out);
+
+/* Adds an object, whose members a function writes from the remaining arguments. */
+#define EMIT_OBJECT(out, key, add_members, ...)                                                    \
+	(emit_object(out, key), add_members(out, __VA_ARGS__), emit_object_end(out))
 
 /* The string is the target's, and may be any bytes. */
 void emit_string(struct emitter *out, const char *key, const char *raw);

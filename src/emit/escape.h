@@ -10,6 +10,13 @@
 /* Appends `before`, then the string, with controls as \uNNNN and invalid bytes as \xNN. */
 void text_name(struct text *text, const char *before, const char *raw);
 
+/* The same, and then `after`, such as a closing bracket or a newline. */
+static inline void text_enclosed(struct text *text, const char *before, const char *raw, char after)
+{
+	text_name(text, before, raw);
+	text_char(text, after);
+}
+
 /* A quoted JSON string. Invalid bytes and lone surrogates become U+FFFD. */
 void text_json(struct text *text, const char *raw);
 

@@ -32,35 +32,27 @@ static bool is_library(const struct answer *answer)
 
 static struct area area_at(const struct index *index, uint32_t epoch, struct range range)
 {
+	static const enum area_kind areas[KIND_COUNT] = {
+		[KIND_OBJECT] = AREA_HEAP,      [KIND_HEAP] = AREA_HEAP,
+		[KIND_COMPILED] = AREA_CODE,    [KIND_INTERPRETER] = AREA_CODE,
+		[KIND_STUB] = AREA_CODE,        [KIND_METADATA] = AREA_METADATA,
+		[KIND_GC] = AREA_COLLECTOR,     [KIND_STACK] = AREA_STACK,
+		[KIND_NATIVE] = AREA_ANONYMOUS, [KIND_UNMAPPED] = AREA_UNMAPPED,
+	};
 	struct answer answer;
 	resolve(index, range.start, epoch, &answer);
 	if (is_guess(index, &answer))
 		return (struct area){ range, AREA_UNKNOWN, answer.reason };
-	switch (answer.kind) {
-	case KIND_OBJECT:
-	case KIND_HEAP:
-		return (struct area){ range, AREA_HEAP, NULL };
-	case KIND_COMPILED:
-	case KIND_INTERPRETER:
-	case KIND_STUB:
-		return (struct area){ range, AREA_CODE, NULL };
-	case KIND_METADATA:
-		return (struct area){ range, AREA_METADATA, NULL };
-	case KIND_GC:
-		return (struct area){ range, AREA_COLLECTOR, answer.what };
-	case KIND_STACK:
-		return (struct area){ range, AREA_STACK,
-				      index_string(index,
-						   index_thread(index, answer.thread)->name) };
-	case KIND_NATIVE:
-		return (struct area){ range,
-				      !answer.module        ? AREA_ANONYMOUS
-				      : is_library(&answer) ? AREA_LIBRARY
-							    : AREA_FILE,
-				      file_name_of(answer.module) };
-	default:
-		return (struct area){ range, AREA_UNMAPPED, NULL };
+	struct area area = { range, areas[answer.kind], NULL };
+	if (area.kind == AREA_COLLECTOR)
+		area.name = answer.what;
+	if (area.kind == AREA_STACK)
+		area.name = index_string(index, index_thread(index, answer.thread)->name);
+	if (area.kind == AREA_ANONYMOUS && answer.module) {
+		area.kind = is_library(&answer) ? AREA_LIBRARY : AREA_FILE;
+		area.name = file_name_of(answer.module);
 	}
+	return area;
 }
 
 void list_areas(const struct index *index, uint32_t epoch, struct area_list *areas)

@@ -16,7 +16,7 @@ struct space_total {
 	const char *name;
 	uint64_t used; /* from each space's start to its allocation pointer, gaps included */
 	uint64_t capacity;
-	VECTOR(struct range) ranges; /* neighbours are joined */
+	VECTOR(struct range) ranges; /* adjacent spaces make one range */
 };
 
 struct histogram {

@@ -26,12 +26,11 @@ struct range locks_owned_by(const struct owned_locks *owned, uint32_t stack);
 struct deadlocked_thread {
 	uint32_t stack;
 	const struct lock_record *lock;
-	uint32_t deadlock; /* counts from 0 */
+	bool is_first; /* of its deadlock */
 };
 
 struct deadlocks {
 	VECTOR(struct deadlocked_thread); /* deadlock by deadlock, each followed round its circle */
-	uint32_t deadlock_count;
 };
 
 void list_deadlocks(const struct index *index, const struct stack_list *stacks,

@@ -16,8 +16,6 @@ static uint32_t read_epoch(const struct index *index, uint32_t record,
 		else if (epoch->phase == PHASE_AGENT && !summary->pause)
 			summary->pause = epoch->time;
 	}
-	/* Sidecars and indexes record this fact only as the text of the reason. */
-	summary->had_silent_collection = !strcmp(summary->unknown_reason ?: "", SILENT_COLLECTION);
 	return record;
 }
 
@@ -27,13 +25,15 @@ static int compare_by_label(const void *left, const void *right)
 	return COMPARE(a->label, b->label) ?: COMPARE(a->number, b->number) ?: COMPARE(a->address, b->address);
 }
 
-/* A collection that the agent was not told of may have moved an object, so its epoch is left out.
+/*
+ * A collection that the agent was not told of may have moved an object, so its epoch is left out.
+ * An index records such a collection only as the text of the reason.
  */
 static void list_places(const struct index *index, struct run_summary *run)
 {
 	AUTO(id_map_free) struct id_map unsure = { 0 };
 	VECTOR_FOR_EACH(epoch, &run->epochs)
-		if (epoch->had_silent_collection)
+		if (!strcmp(epoch->unknown_reason ?: "", SILENT_COLLECTION))
 			id_map_visit(&unsure, epoch->number);
 	for (size_t id = 0; id < index_count(index, SECTION_WATCHES); id++)
 		if (id_map_get(&unsure, index_watch(index, id)->number) == NO_ID)
@@ -48,7 +48,6 @@ bool summarize_run(const struct index *index, struct run_summary *run)
 		struct epoch_summary epoch;
 		record = read_epoch(index, record, &epoch);
 		VECTOR_PUSH(&run->epochs, epoch);
-		run->last_epoch = epoch.number;
 		run->known_heaps += !epoch.unknown_reason;
 	}
 	list_places(index, run);

@@ -9,7 +9,6 @@
 struct epoch_summary {
 	uint32_t number;
 	const char *unknown_reason; /* why its heap is not known, or NULL */
-	bool had_silent_collection; /* objects may have moved without the agent being told */
 	uint64_t start;             /* in nanoseconds of CLOCK_MONOTONIC, or 0 */
 	uint64_t pause;             /* when the pause that ends it began, or 0 */
 };
@@ -23,7 +22,6 @@ struct watched_object {
 
 struct run_summary {
 	VECTOR(struct epoch_summary) epochs;
-	uint32_t last_epoch;
 	uint32_t known_heaps;                  /* the epochs that have no `unknown_reason` */
 	VECTOR(struct watched_object) watched; /* in the order in which labels were first given */
 	VECTOR(struct watch_record) places;    /* the storage of all their places */

@@ -113,8 +113,8 @@ static struct error *check_one_name(const struct index *index, const char *query
 				    const struct class_matches *matches)
 {
 	AUTO(vector_free) VECTOR(const char *) names = { 0 };
-	for (size_t i = 0; i < matches->count; i++)
-		VECTOR_PUSH(&names, class_name(index, matches->items[i].id));
+	VECTOR_FOR_EACH(match, matches)
+		VECTOR_PUSH(&names, class_name(index, match->id));
 	VECTOR_SORT(&names, compare_names);
 
 	AUTO_TEXT list = { 0 };
@@ -139,9 +139,7 @@ static int compare_matches(const void *left, const void *right)
 	return COMPARE(a->klass, b->klass);
 }
 
-/*
- * Turns "[[I" or "[LFoo;", as jmap prints them, into a type name. Other queries stay as they are.
- */
+/* Turns "[[I" or "[LFoo;", as jmap prints them, into a type name. Other queries are kept. */
 static const char *as_type_name(struct text *name, const char *query)
 {
 	size_t dimensions = strspn(query, "[");
@@ -184,8 +182,8 @@ static struct error *match_methods(const struct index *index, struct method_quer
 				   struct id_map *methods)
 {
 	AUTO(id_map_free) struct id_map holders = { 0 };
-	for (size_t i = 0; i < classes->count; i++)
-		id_map_visit(&holders, classes->items[i].id);
+	VECTOR_FOR_EACH(class, classes)
+		id_map_visit(&holders, class->id);
 
 	AUTO_TEXT scratch = { 0 };
 	struct suggestion best = { .query = query.name };

@@ -95,8 +95,7 @@ static void deliver_block(struct worker *worker, const struct trace_counts *coun
 		engine->stopped = true;
 }
 
-/* False after the last block. Later tickets get no text either, so no thread waits for this turn.
- */
+/* False after the last block. Later tickets get no text either, so none waits for this one. */
 static bool process_block(struct worker *worker)
 {
 	struct engine *engine = worker->engine;
@@ -184,8 +183,7 @@ static struct error *outcome(const struct engine *engine)
 		return error_new(
 			ERROR_WRONG_INPUT,
 			"none of its %" PRIu64 " lines is an access in %s; see --trace-format, "
-			"--columns and --any-hex, or "
-			"give perf script `-G -F +addr`",
+			"--columns and --any-hex, or give perf script `-G -F +addr`",
 			counts->lines,
 			engine->job->dialect.syntax ? "the given format" : "a known format");
 	return provenance_refusal(&engine->provenance, !engine->stopped);

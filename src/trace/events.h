@@ -13,13 +13,14 @@ struct block_summary {
 	uint64_t last_pc; /* 0 before the first */
 };
 
+struct followed_thread {
+	uint32_t method;
+	int32_t bci;
+};
+
 /* Where the interpreter was in each thread. Zeroed at first. */
 struct bytecode_follower {
-	VECTOR(struct followed_thread {
-		uint32_t method;
-		int32_t bci;
-	})
-	threads;
+	VECTOR(struct followed_thread) threads;
 	struct id_map thread_ids;
 };
 

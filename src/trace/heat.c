@@ -53,9 +53,9 @@ void heat_add(struct heat *heat, const struct block *block)
 		uint64_t row = heat->row_size
 				       ? (event->access.address - heat->heap_start) / heat->row_size
 				       : HEAT_HEAP_ROWS;
-		column->counts[row < HEAT_HEAP_ROWS ? row
-						    : HEAT_HEAP_ROWS + site_at(block, event->data)
-									       ->answer.kind]++;
+		if (row >= HEAT_HEAP_ROWS)
+			row = HEAT_HEAP_ROWS + site_at(block, event->data)->answer.kind;
+		column->counts[row]++;
 		column->has_pause |= phase == PHASE_COLLECTOR;
 		note_epoch(column, number + 1);
 	}

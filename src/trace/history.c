@@ -138,8 +138,10 @@ static bool tail_rests_at(const struct history *history, const struct landmark_r
 	return at_sp && at_pc;
 }
 
-/* Whether, since a line, the trace has built the last object in each thread's allocation buffer
- * (TLAB), and none beyond that object. */
+/*
+ * Whether, since a line, the trace has built the last object in each thread's allocation buffer
+ * (TLAB), and none beyond that object.
+ */
 static bool has_filled_tlabs(const struct history *history, uint64_t since)
 {
 	const struct index *index = history->index;
@@ -243,8 +245,7 @@ struct validity validity_of(const struct history *history, const struct answer *
 				   index_code(index, answer->code)->compile_id >
 					   history->first_missing_compile_id);
 	case KIND_STUB:
-		/* Code that is free in the core must have been some other code when the trace used
-		 * it. */
+		/* What is free in the core held other code when the trace used it. */
 		return answer->blob ? since_built(history, answer->blob, false)
 				    : (struct validity){ .after = STATUS_UNKNOWN };
 	case KIND_STACK:

@@ -19,11 +19,6 @@ static bool is_write_of_a_thread(const struct block *block, const struct event *
 	       touches_object(block, event);
 }
 
-static void add_heat(void *heat, const struct block *block)
-{
-	heat_add(heat, block);
-}
-
 static bool keep_false_sharing(struct tally *tally)
 {
 	struct tally kept = { 0 };
@@ -45,7 +40,7 @@ struct error *overview_trace(const struct trace_job *job, struct overview *overv
 	tables[TOP_FIELDS] = (struct profile){ BY_FIELD, .counts = touches_object };
 	tables[TOP_LINES] = (struct profile){ BY_LINE, .counts = is_by_java_code };
 	tables[TOP_SHARED_LINES] = (struct profile){ BY_CACHELINE, .counts = is_write_of_a_thread };
-	struct profile_pass pass = { tables, OVERVIEW_TABLES, add_heat, overview->heat };
+	struct profile_pass pass = { tables, OVERVIEW_TABLES, overview->heat };
 	struct error *err = profile_trace(job, pass, counts);
 	if (!err && !keep_false_sharing(&tables[TOP_SHARED_LINES].tally))
 		err = error_out_of_memory();

@@ -7,9 +7,8 @@
 
 struct counting {
 	struct profile_pass pass;
-	uint64_t line_size; /* of the cache */
-	pthread_mutex_t
-		lock; /* guards the key tables, which are shared so that all threads' ids agree */
+	uint64_t line_size;   /* of the cache */
+	pthread_mutex_t lock; /* guards the key tables, which all threads share */
 };
 
 enum memo {
@@ -112,8 +111,8 @@ static bool deliver(void *context, void *state, const struct block *block)
 {
 	(void)state;
 	const struct counting *counting = context;
-	if (counting->pass.observe)
-		counting->pass.observe(counting->pass.observer, block);
+	if (counting->pass.heat)
+		heat_add(counting->pass.heat, block);
 	return true;
 }
 
@@ -122,10 +121,8 @@ static bool end(void *context, void *state)
 	const struct counting *counting = context;
 	struct tally *tallies = state;
 	bool complete = true;
-	for (size_t i = 0; i < counting->pass.count; i++) {
-		struct profile *profile = &counting->pass.profiles[i];
-		complete &= tally_merge(&profile->tally, &tallies[i]);
-	}
+	for (size_t i = 0; i < counting->pass.count; i++)
+		complete &= tally_merge(&counting->pass.profiles[i].tally, &tallies[i]);
 	return complete;
 }
 
@@ -146,9 +143,9 @@ struct error *profile_trace(const struct trace_job *job, struct profile_pass pas
 			return error_out_of_memory();
 	struct counting counting = { pass, arch_of_records()->cache_line_size,
 				     PTHREAD_MUTEX_INITIALIZER };
-	const struct consumer consumer = { &counting, pass.count * sizeof(struct tally),
-					   NULL,      consume,
-					   deliver,   end };
+	const struct consumer consumer = {
+		&counting, pass.count * sizeof(struct tally), NULL, consume, deliver, end,
+	};
 	struct error *err = run_trace(job, &consumer, counts);
 	for (size_t i = 0; i < pass.count && !err; i++)
 		if (pass.profiles[i].table.keys.failed || pass.profiles[i].table.by_hash.failed)
@@ -164,7 +161,7 @@ void profile_free(struct profile *profile)
 	id_map_free(&profile->threads);
 }
 
-/* A row that is moved stays behind with no accesses. */
+/* Adds rows to the ones that stand for them. The emptied rows stay, with no accesses. */
 static void join_rows(struct tally *tally, const uint32_t *same)
 {
 	for (size_t i = 0; i < tally->rows.count; i++) {

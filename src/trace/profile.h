@@ -2,7 +2,7 @@
 #ifndef JCOREADDR_TRACE_PROFILE_H
 #define JCOREADDR_TRACE_PROFILE_H
 
-#include "trace/block.h"
+#include "trace/heat.h"
 #include "trace/job.h"
 #include "trace/profile_keys.h"
 #include "trace/tally.h"
@@ -13,22 +13,18 @@ struct profile {
 	bool (*counts)(const struct block *, const struct event *); /* NULL counts every access */
 
 	const struct index *index;
-	struct tally
-		tally; /* each access that was counted is in one row; the rows are in no order */
+	struct tally tally; /* each counted access is in one row; the rows are in no order */
 	struct key_table table;
 	struct id_map threads; /* the index's, by tid */
 };
 
 void profile_free(struct profile *profile);
 
-/* The profiles of one pass. Sites remember their keys, so only one may have DATA_KEYS, and only one
- * CODE_KEYS. */
+/* Sites remember their keys, so only one profile of a pass may have DATA_KEYS, or CODE_KEYS. */
 struct profile_pass {
 	struct profile *profiles;
 	size_t count;
-	void (*observe)(void *observer,
-			const struct block *block); /* optional; in the order of the blocks */
-	void *observer;
+	struct heat *heat; /* also gets every access; may be NULL */
 };
 
 struct error *profile_trace(const struct trace_job *job, struct profile_pass pass,

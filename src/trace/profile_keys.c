@@ -19,8 +19,7 @@ struct error *parse_profile_keys(const char *names, unsigned *keys)
 		if (key == COUNT_OF(key_names))
 			return error_new(ERROR_USAGE,
 					 "--by takes kind, class, field, object, method, line, "
-					 "thread or cacheline, "
-					 "or several with commas; not '%.*s'",
+					 "thread or cacheline, or several with commas; not '%.*s'",
 					 (int)length, name);
 		*keys |= 1U << key;
 		name += length;

@@ -42,7 +42,7 @@ static const char *judge_start(const char *buffer, size_t size, bool line_is_ove
 	return NULL;
 }
 
-/* Reads more into the buffer. Takes, as `whole`, and gives the size of the whole lines in it. */
+/* Reads more into a buffer that has `whole` bytes of whole lines, and gives their new size. */
 static size_t read_more(struct block_reader *reader, char *buffer, size_t *size, size_t whole)
 {
 	char *fresh = buffer + *size;

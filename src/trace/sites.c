@@ -5,8 +5,7 @@
 
 #define MAX_SITES 65536
 
-/* In the part cache, this offset stands for all elements of an array, and the next for its padding.
- */
+/* In the part cache, this offset stands for any element of an array, and the next for padding. */
 #define ANY_ELEMENT (UINT32_MAX - 1)
 
 static void add_fallback_site(struct site_table *table)
@@ -217,8 +216,7 @@ static uint32_t part_key(const struct site_table *table, const struct heap_item 
 	uint64_t offset = address - item->range.start;
 	uint32_t past_elements = address >= item->range.end - shape_detail(item->shape);
 	uint32_t in_elements = offset >= table->element_offsets.items[shape_class(item->shape)];
-	/* The offset is chosen without a branch, which a trace of mixed objects would mispredict.
-	 */
+	/* A branch here would be mispredicted in a trace of mixed objects. */
 	return ((uint32_t)offset & (in_elements - 1)) |
 	       ((ANY_ELEMENT + past_elements) & -in_elements);
 }

@@ -15,8 +15,7 @@
 #define CHUNK_CACHE_SIZE 8192
 
 struct site {
-	uint32_t memos[2]; /* zeroed at first; the consumer keeps here what it derives from the site
-			    */
+	uint32_t memos[2]; /* for what the consumer derives from the site; 0 at first */
 
 	uint32_t part_offset;    /* objects: where the field or other part starts in the object */
 	uint32_t part_size;      /* of the field, or of one element */

@@ -266,8 +266,7 @@ static bool split_header(struct column_roles *columns, struct scan line, char se
 			columns->prefixed_plus_one = columns->count + 1;
 		}
 		has_named |= name.role > ROLE_SKIP;
-		/* With only blanks between them, unknown words are more likely a title than a
-		 * header. */
+		/* Unknown words with only blanks between them are likely a title. */
 		if (!separator && name.role < 0)
 			return false;
 		if (!add_column(columns, name, &vague_roles))

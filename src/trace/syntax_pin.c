@@ -25,8 +25,7 @@ enum line_kind parse_pinatrace(struct scan line, struct access *access)
 		       : LINE_FOREIGN;
 }
 
-/* [1766676000123] R 0xe7400010; the stamp is wall time, which cannot place an access in an epoch.
- */
+/* [1766676000123] R 0xe7400010; the stamp is wall time, which cannot tell the epoch. */
 enum line_kind parse_stamped(struct scan line, struct access *access)
 {
 	uint64_t stamp;

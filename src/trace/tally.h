@@ -13,8 +13,7 @@ struct tally_key {
 	uint64_t thread; /* one more than its number; 0 if the trace gives none */
 	uint64_t object;
 	uint64_t cache_line;
-	uint64_t epoch; /* one more than the number of the epoch of that object or line of the heap
-			 */
+	uint64_t epoch; /* one more than its number; only with an object or a line of the heap */
 };
 
 struct tally_row {

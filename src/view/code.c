@@ -65,9 +65,8 @@ static void add_code(struct emitter *out, const struct listed_code *listed)
 	if (code->entry) {
 		emit_address(out, "entry", code->entry);
 		emit_address(out, "verified_entry", code->verified_entry);
+		emit_address_if_set(out, "osr_entry", code->osr_entry);
 	}
-	if (code->entry && code->osr_entry)
-		emit_address(out, "osr_entry", code->osr_entry);
 	if (code->reported != NO_ID)
 		emit_number(out, "reported_in", epoch_number(listed->index, code->reported));
 	if (code->freed != NO_ID)
@@ -87,11 +86,8 @@ static void write_json(struct text *text, const struct listed_code *listed, bool
 	add_code(&out, listed);
 	if (with_pcs) {
 		emit_array(&out, "pcs");
-		for (uint32_t i = 0; i < listed->pcs.count; i++) {
-			emit_object(&out, NULL);
-			add_pc(&out, listed, i);
-			emit_object_end(&out);
-		}
+		for (uint32_t i = 0; i < listed->pcs.count; i++)
+			EMIT_OBJECT(&out, NULL, add_pc, listed, i);
 		emit_array_end(&out);
 	}
 	if (instructions.memory)

@@ -5,11 +5,6 @@
 
 #define TIER_C2 4
 
-static uint32_t line_of(const struct index *index, uint32_t method, int32_t bci)
-{
-	return method == NO_ID ? 0 : method_line(index, method, bci);
-}
-
 void method_text(struct text *text, const struct index *index, uint32_t method)
 {
 	if (method == NO_ID) {
@@ -25,7 +20,7 @@ void bytecode_text(struct text *text, const struct index *index, uint32_t method
 {
 	method_text(text, index, method);
 	const char *file = method_names(index, method).file;
-	uint32_t line = line_of(index, method, bci);
+	uint32_t line = method_line(index, method, bci);
 	if (file && *file)
 		text_name(text, "(", file);
 	if (line)
@@ -48,7 +43,7 @@ void frames_text(struct text *text, const struct index *index, const struct code
 		frame = index_scope(index, caller);
 		text_add(text, " < ");
 		method_text(text, index, frame->method);
-		uint32_t line = line_of(index, frame->method, frame->bci);
+		uint32_t line = method_line(index, frame->method, frame->bci);
 		if (line)
 			text_number(text, ":", line);
 		else
@@ -63,7 +58,7 @@ void emit_method_names(struct emitter *out, const struct method_names *names)
 	emit_string_if_set(out, "descriptor", names->descriptor);
 }
 
-/* The `bci` is NULL where only the method is known. */
+/* Takes NULL for `bci` where only the method is known. */
 static void add_frame(struct emitter *out, const struct index *index, const char *kind,
 		      uint32_t method, const int32_t *bci)
 {
@@ -74,7 +69,7 @@ static void add_frame(struct emitter *out, const struct index *index, const char
 	if (bci)
 		emit_signed(out, "bci", *bci);
 	emit_string_if_set(out, "file", names.file);
-	emit_number_if_set(out, "line", bci ? line_of(index, method, *bci) : 0);
+	emit_number_if_set(out, "line", bci ? method_line(index, method, *bci) : 0);
 	emit_object_end(out);
 }
 

@@ -7,8 +7,7 @@ static const char *const histo_columns[] = { "class", "instances", "bytes" };
 static void add_line(struct text *text, uint64_t instances, uint64_t bytes, const char *name)
 {
 	text_format(text, "%12" PRIu64 " %14" PRIu64, instances, bytes);
-	text_name(text, "  ", name);
-	text_char(text, '\n');
+	text_enclosed(text, "  ", name, '\n');
 }
 
 void histo_top_text(struct text *text, const struct histogram *histogram, size_t limit)

@@ -2,12 +2,16 @@
 
 #include <inttypes.h>
 
+#include "query/run.h"
 #include "view/histo.h"
-#include "view/run.h"
 
 #define TITLE_WIDTH 14
 #define LINE_WIDTH 100
 #define TOP_CLASSES 5
+
+/* The text keeps to one screen; the JSON lists all watched objects and their places. */
+#define MAX_PLACES_SHOWN 8
+#define MAX_LABELS_SHOWN 12
 
 static void add_title(struct text *text, const char *title)
 {
@@ -36,10 +40,8 @@ static void add_process(struct text *text, const struct index *index)
 		text_number(text, "JDK ", vm->feature);
 	else
 		text_add(text, "unknown");
-	if (vm->version) {
-		text_name(text, " (", index_string(index, vm->version));
-		text_char(text, ')');
-	}
+	if (vm->version)
+		text_enclosed(text, " (", index_string(index, vm->version), ')');
 	if (vm->pid)
 		text_number(text, ", pid ", vm->pid);
 	if (vm->main_class)
@@ -127,8 +129,7 @@ static void add_heap(struct text *text, const struct vm_record *vm,
 	}
 	text_char(text, '\n');
 
-	for (size_t i = 0; i < histogram->spaces.count; i++) {
-		const struct space_total *space = &histogram->spaces.items[i];
+	VECTOR_FOR_EACH(space, &histogram->spaces) {
 		size_t start = text->count;
 		text_name(text, "  ", space->name);
 		text_end_column(text, start, TITLE_WIDTH - 2);
@@ -142,6 +143,47 @@ static void add_heap(struct text *text, const struct vm_record *vm,
 		}
 		text_char(text, '\n');
 	}
+}
+
+/* Consecutive epochs in which the object stayed at one address are shown as a range. */
+static void add_places_text(struct text *text, const struct watched_object *object)
+{
+	const struct watch_record *place = object->places, *end = place + object->place_count;
+	for (size_t shown = 0; place < end && shown < MAX_PLACES_SHOWN; place++, shown++) {
+		uint32_t first = place->number;
+		while (place + 1 < end && place[1].address == place->address &&
+		       place[1].number <= place->number + 1)
+			place++;
+		text_address(text, shown ? ", " : " at ", place->address);
+		text_number(text, first == place->number ? " in epoch " : " in epochs ", first);
+		if (first != place->number)
+			text_number(text, "-", place->number);
+	}
+	text_add(text, place < end ? ", ...\n" : "\n");
+}
+
+static void add_run(struct text *text, const struct index *index)
+{
+	AUTO_RUN_SUMMARY run = { 0 };
+	text->failed |= !summarize_run(index, &run);
+	text_format(text, "Epochs        0 to %" PRIu32 ", %" PRIu32 " with a known heap%s\n",
+		    epoch_number(index, LAST_EPOCH), run.known_heaps,
+		    index_run(index)->has_core ? "; the last is the core's" : "");
+	for (size_t i = 0; i < MIN(run.watched.count, MAX_LABELS_SHOWN); i++) {
+		text_enclosed(text, "Watched       \"", run.watched.items[i].label, '"');
+		add_places_text(text, &run.watched.items[i]);
+	}
+	if (run.watched.count > MAX_LABELS_SHOWN)
+		text_add(text, "              and more; --format json lists all\n");
+}
+
+void shown_epoch_text(struct text *text, const struct index *index, uint32_t epoch)
+{
+	if (index_run(index))
+		text_format(text,
+			    "The heap and its classes are those of epoch %" PRIu32
+			    "; the run has epochs 0 to %" PRIu32 ".",
+			    epoch_number(index, epoch), epoch_number(index, LAST_EPOCH));
 }
 
 /* Writes a flag as it would follow -XX: on a command line. */
@@ -190,7 +232,8 @@ void info_text(struct text *text, const struct index *index, const struct histog
 	if (index_vm(index)->feature)
 		add_pointers(text, index_vm(index));
 	add_heap(text, index_vm(index), histogram);
-	run_text(text, index);
+	if (index_run(index))
+		add_run(text, index);
 	add_flags(text, index, "Flags", false);
 	add_flags(text, index, "Ergonomic", true);
 }
@@ -204,13 +247,6 @@ static void emit_pointers(struct emitter *out, bool compressed, uint64_t base, u
 	pointer_formula(&formula, compressed, base, shift);
 	emit_string(out, "formula", text_string(&formula));
 	out->text->failed |= formula.failed;
-}
-
-static void emit_string_if_known(struct emitter *out, const char *key, const struct index *index,
-				 string_id string)
-{
-	if (string)
-		emit_string(out, key, index_string(index, string));
 }
 
 static void emit_heap(struct emitter *out, const struct vm_record *vm,
@@ -233,16 +269,50 @@ static void emit_heap(struct emitter *out, const struct vm_record *vm,
 		emit_number(out, "used", space->used);
 		emit_number(out, "capacity", space->capacity);
 		emit_array(out, "ranges");
-		VECTOR_FOR_EACH(range, &space->ranges) {
-			emit_object(out, NULL);
-			emit_range(out, *range);
-			emit_object_end(out);
-		}
+		VECTOR_FOR_EACH(range, &space->ranges)
+			EMIT_OBJECT(out, NULL, emit_range, *range);
 		emit_array_end(out);
 		emit_object_end(out);
 	}
 	emit_array_end(out);
 	emit_object_end(out);
+}
+
+static void add_watched_object(struct emitter *out, const struct watched_object *object)
+{
+	emit_object(out, NULL);
+	emit_string(out, "label", object->label);
+	emit_array(out, "places");
+	for (size_t i = 0; i < object->place_count; i++) {
+		emit_object(out, NULL);
+		emit_number(out, "epoch", object->places[i].number);
+		emit_address(out, "address", object->places[i].address);
+		emit_object_end(out);
+	}
+	emit_array_end(out);
+	emit_object_end(out);
+}
+
+static void emit_run(struct emitter *out, const struct index *index)
+{
+	AUTO_RUN_SUMMARY run = { 0 };
+	out->text->failed |= !summarize_run(index, &run);
+	EMIT_OBJECT(out, "markers", emit_range, index_run(index)->markers);
+	emit_array(out, "epochs");
+	VECTOR_FOR_EACH(epoch, &run.epochs) {
+		emit_object(out, NULL);
+		emit_number(out, "epoch", epoch->number);
+		emit_number_if_set(out, "start_ns", epoch->start);
+		emit_number_if_set(out, "end_ns", epoch->pause);
+		if (epoch->unknown_reason)
+			emit_string(out, "reason", epoch->unknown_reason);
+		emit_object_end(out);
+	}
+	emit_array_end(out);
+	emit_array(out, "watched");
+	VECTOR_FOR_EACH(object, &run.watched)
+		add_watched_object(out, object);
+	emit_array_end(out);
 }
 
 static void emit_flags(struct emitter *out, const struct index *index)
@@ -262,13 +332,13 @@ static void emit_flags(struct emitter *out, const struct index *index)
 static void emit_vm(struct emitter *out, const struct index *index)
 {
 	const struct vm_record *vm = index_vm(index);
-	emit_string_if_known(out, "main_class", index, vm->main_class);
+	emit_string_if_set(out, "main_class", index_string(index, vm->main_class));
 	emit_object(out, "jdk");
 	emit_number(out, "feature", vm->feature);
-	emit_string_if_known(out, "version", index, vm->version);
-	emit_string_if_known(out, "build", index, vm->build);
+	emit_string_if_set(out, "version", index_string(index, vm->version));
+	emit_string_if_set(out, "build", index_string(index, vm->build));
 	emit_object_end(out);
-	emit_string_if_known(out, "gc", index, vm->gc);
+	emit_string_if_set(out, "gc", index_string(index, vm->gc));
 	if (vm->traits & VM_COMPRESSED_OOPS || !(vm->traits & VM_FROM_LOG)) {
 		emit_object(out, "oops");
 		emit_pointers(out, vm->traits & VM_COMPRESSED_OOPS, vm->oop_base, vm->oop_shift);
@@ -298,13 +368,14 @@ void emit_info_members(struct emitter *out, const struct index *index,
 		emit_vm(out, index);
 
 	emit_heap(out, vm, histogram);
-	emit_run_members(out, index);
+	if (index_run(index))
+		emit_run(out, index);
 	emit_flags(out, index);
 	emit_array(out, "notes");
 	for (size_t i = 0; i < index_count(index, SECTION_NOTES); i++) {
 		const struct note_record *note = index_note(index, i);
 		if (note->parts & parts)
-			emit_string_if_known(out, NULL, index, note->text);
+			emit_string_if_set(out, NULL, index_string(index, note->text));
 	}
 	emit_array_end(out);
 }

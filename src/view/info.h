@@ -1,4 +1,4 @@
-/* The summary of a JVM: its release, collector, pointer modes, heap and flags. */
+/* The summary of a JVM: its release, collector, pointer modes, heap, epochs and flags. */
 #ifndef JCOREADDR_VIEW_INFO_H
 #define JCOREADDR_VIEW_INFO_H
 
@@ -12,5 +12,8 @@ void info_write(struct output *output, const struct histogram *histogram);
 void info_text(struct text *text, const struct index *index, const struct histogram *histogram);
 void emit_info_members(struct emitter *out, const struct index *index,
 		       const struct histogram *histogram, unsigned parts);
+
+/* Says which epoch a report shows, in a sentence; nothing without a sidecar. */
+void shown_epoch_text(struct text *text, const struct index *index, uint32_t epoch);
 
 #endif

@@ -11,7 +11,7 @@
 static void add_source(struct text *text, const struct index *index, const struct answer *place,
 		       struct text *shown)
 {
-	AUTO_TEXT source = { 0 };
+	struct text source = { 0 };
 	if (place->scope != NO_ID) {
 		frames_text(&source, index, index_code(index, place->code), place->scope);
 	} else if (place->line) {
@@ -23,8 +23,9 @@ static void add_source(struct text *text, const struct index *index, const struc
 	if (source.count && strcmp(text_string(&source), text_string(shown)) != 0)
 		text_format(text, "\n    ; %s%s", place->scope == NO_ID ? "" : "~",
 			    text_string(&source));
-	shown->count = 0;
-	text_add(shown, text_string(&source));
+	text->failed |= source.failed;
+	vector_free(shown);
+	*shown = source;
 }
 
 void instructions_text(struct text *text, struct instruction_reader reader, uint64_t marked)

@@ -30,7 +30,7 @@ void label_row(struct text *text, enum format format, const struct index *index,
 
 struct columns label_columns(void);
 
-/* The sentence that introduces a label's candidates, or NULL if it has none. */
+/* The sentence that introduces the candidates of a label that has some. */
 const char *label_hint(const struct label *label);
 
 /* "0xfd673b50 LABEL and 0xfd673b78 LABEL" */

@@ -129,9 +129,7 @@ static void add_gc(struct emitter *out, const struct answer *answer)
 	if (!answer->covers.end)
 		return;
 	if (out->json) {
-		emit_object(out, "covers");
-		emit_range(out, answer->covers);
-		emit_object_end(out);
+		EMIT_OBJECT(out, "covers", emit_range, answer->covers);
 	} else {
 		emit_address(out, "covers", answer->covers.start);
 		text_address(out->text, "-", answer->covers.end);
@@ -232,9 +230,7 @@ void emit_label(struct emitter *out, const char *key, const struct index *index,
 		const struct label *label)
 {
 	if (out->json) {
-		emit_object(out, key);
-		emit_label_members(out, index, label);
-		emit_object_end(out);
+		EMIT_OBJECT(out, key, emit_label_members, index, label);
 		return;
 	}
 	AUTO_TEXT json = { 0 };

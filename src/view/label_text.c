@@ -10,10 +10,8 @@ static void add_if_known(struct text *text, const char *before, const char *raw)
 
 static void add_space(struct text *text, const struct answer *answer)
 {
-	if (!answer->name)
-		return;
-	text_name(text, " (", answer->name);
-	text_char(text, ')');
+	if (answer->name)
+		text_enclosed(text, " (", answer->name, ')');
 }
 
 /* "+16 in the 40-byte object at 0xfd673b50" */
@@ -32,10 +30,8 @@ static void add_thread(struct text *text, const struct index *index, const struc
 		return;
 	const struct thread_record *thread = index_thread(index, answer->thread);
 	text_add(text, " of thread");
-	if (thread->name) {
-		text_name(text, " \"", index_string(index, thread->name));
-		text_char(text, '"');
-	}
+	if (thread->name)
+		text_enclosed(text, " \"", index_string(index, thread->name), '"');
 	if (thread->tid)
 		text_number(text, " tid ", thread->tid);
 }
@@ -70,10 +66,8 @@ static void add_field_details(struct text *text, const struct index *index,
 
 void watch_label_text(struct text *text, const struct answer *answer)
 {
-	if (answer->label) {
-		text_name(text, " \"", answer->label);
-		text_char(text, '"');
-	}
+	if (answer->label)
+		text_enclosed(text, " \"", answer->label, '"');
 }
 
 static void add_object_details(struct text *text, const struct index *index,
@@ -228,8 +222,6 @@ void label_name(struct text *text, const struct index *index, const struct answe
 
 const char *label_hint(const struct label *label)
 {
-	if (!label->candidate_count)
-		return NULL;
 	if (is_one_narrow_oop(label->answer.address))
 		return "this may be a compressed oop, which --narrow decodes";
 	return "this may be two compressed oops read as one 64-bit word; --narrow decodes each "

@@ -98,11 +98,8 @@ static void write_json(struct text *text, const struct layout *layout)
 		emit_object_end(&out);
 	}
 	emit_array(&out, "fields");
-	VECTOR_FOR_EACH(field, &layout->fields) {
-		emit_object(&out, NULL);
-		add_field(&out, field);
-		emit_object_end(&out);
-	}
+	VECTOR_FOR_EACH(field, &layout->fields)
+		EMIT_OBJECT(&out, NULL, add_field, field);
 	emit_array_end(&out);
 	emit_array(&out, "holes");
 	VECTOR_FOR_EACH(hole, &layout->holes) {
@@ -129,8 +126,8 @@ static void add_field_csv(struct text *text, const struct layout *layout,
 
 static void write_csv(struct text *text, const struct layout *layout)
 {
-	for (size_t i = 0; i < layout->fields.count; i++)
-		add_field_csv(text, layout, &layout->fields.items[i]);
+	VECTOR_FOR_EACH(field, &layout->fields)
+		add_field_csv(text, layout, field);
 	if (!layout->element_type)
 		return;
 	const struct placed_field parts[] = {

@@ -20,8 +20,6 @@ libjcoreaddr_a_SOURCES += \
 	src/view/objects.h \
 	src/view/report.c \
 	src/view/report.h \
-	src/view/run.c \
-	src/view/run.h \
 	src/view/threads.h \
 	src/view/threads_records.c \
 	src/view/threads_text.c

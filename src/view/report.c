@@ -4,7 +4,6 @@
 #include "view/crash/screen.h"
 #include "view/histo.h"
 #include "view/info.h"
-#include "view/run.h"
 #include "view/threads.h"
 
 static const struct {
@@ -61,29 +60,20 @@ static void write_json(struct output *output, const struct report *report,
 			emit_string(&out, NULL, item->text);
 		emit_array_end(&out);
 	}
-	if (report->crash) {
-		emit_object(&out, "crash");
-		emit_crash_members(&out, report->crash);
-		emit_object_end(&out);
-	}
+	if (report->crash)
+		EMIT_OBJECT(&out, "crash", emit_crash_members, report->crash);
 	emit_object(&out, "indexed");
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		emit_number(&out, counts[i].key, index_count(index, counts[i].section));
 	emit_object_end(&out);
 	emit_array(&out, "histo");
-	VECTOR_FOR_EACH(total, &report->histogram->classes) {
-		emit_object(&out, NULL);
-		emit_class_total(&out, total);
-		emit_object_end(&out);
-	}
+	VECTOR_FOR_EACH(total, &report->histogram->classes)
+		EMIT_OBJECT(&out, NULL, emit_class_total, total);
 	emit_array_end(&out);
 	emit_number_if_set(&out, "threads_left_out", stacks->left_out);
 	emit_array(&out, "threads");
-	VECTOR_FOR_EACH(listed, stacks) {
-		emit_object(&out, NULL);
-		emit_thread_members(&out, index, listed);
-		emit_object_end(&out);
-	}
+	VECTOR_FOR_EACH(listed, stacks)
+		EMIT_OBJECT(&out, NULL, emit_thread_members, index, listed);
 	emit_array_end(&out);
 	emit_end(&out);
 	text_char(&output->text, '\n');

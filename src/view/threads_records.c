@@ -71,11 +71,8 @@ static void add_lock(struct emitter *out, const struct index *index, const struc
 	emit_string_if_set(out, "class", class_name(index, lock->class_id));
 	emit_string_if_set(out, "mirror_of", class_name(index, lock->mirror_of));
 	emit_number(out, "frame", lock->frame);
-	if (lock->owner == NO_ID)
-		return;
-	emit_object(out, "owner");
-	add_identity(out, index, index_stack(index, lock->owner));
-	emit_object_end(out);
+	if (lock->owner != NO_ID)
+		EMIT_OBJECT(out, "owner", add_identity, index, index_stack(index, lock->owner));
 }
 
 void emit_thread_members(struct emitter *out, const struct index *index,
@@ -84,37 +81,22 @@ void emit_thread_members(struct emitter *out, const struct index *index,
 	const struct stack_record *stack = index_stack(index, listed->id);
 	add_thread(out, index, listed);
 	emit_array(out, "frames");
-	for (uint32_t depth = 0, count = frame_count_of(index, stack); depth < count; depth++) {
-		emit_object(out, NULL);
-		add_frame(out, index, stack, depth);
-		emit_object_end(out);
-	}
+	for (uint32_t depth = 0, count = frame_count_of(index, stack); depth < count; depth++)
+		EMIT_OBJECT(out, NULL, add_frame, index, stack, depth);
 	emit_array_end(out);
 	if (listed->group_size > 1) {
 		emit_array(out, "group");
-		for (uint32_t i = 0; i < listed->group_size; i++) {
-			emit_object(out, NULL);
-			add_identity(out, index, index_stack(index, listed[i].id));
-			emit_object_end(out);
-		}
+		for (uint32_t i = 0; i < listed->group_size; i++)
+			EMIT_OBJECT(out, NULL, add_identity, index,
+				    index_stack(index, listed[i].id));
 		emit_array_end(out);
 	} else if (stack->lock_count) {
 		emit_array(out, "locks");
-		for (uint32_t i = 0, count = lock_count_of(index, stack); i < count; i++) {
-			emit_object(out, NULL);
-			add_lock(out, index, index_lock(index, stack->first_lock + i));
-			emit_object_end(out);
-		}
+		for (uint32_t i = 0, count = lock_count_of(index, stack); i < count; i++)
+			EMIT_OBJECT(out, NULL, add_lock, index,
+				    index_lock(index, stack->first_lock + i));
 		emit_array_end(out);
 	}
-}
-
-static void thread_json(struct text *text, const struct index *index,
-			const struct listed_stack *listed)
-{
-	struct emitter out = emit_document(text, FORMAT_JSON);
-	emit_thread_members(&out, index, listed);
-	emit_end(&out);
 }
 
 static void thread_csv(struct text *text, const struct index *index,
@@ -139,10 +121,13 @@ void threads_write_records(struct output *output, const struct stack_list *list)
 	output->text.failed |= list->failed;
 	output_heading(output, COLUMNS(thread_columns), NULL);
 	for (size_t i = 0; i < list->count; i += list->items[i].group_size) {
-		if (output->format == FORMAT_JSON)
-			thread_json(&output->text, output->index, &list->items[i]);
-		else
+		if (output->format == FORMAT_JSON) {
+			struct emitter out = emit_document(&output->text, FORMAT_JSON);
+			emit_thread_members(&out, output->index, &list->items[i]);
+			emit_end(&out);
+		} else {
 			thread_csv(&output->text, output->index, &list->items[i]);
+		}
 		if (!output_end_line(output))
 			return;
 	}

@@ -51,10 +51,8 @@ static void add_state(struct text *text, const struct index *index,
 	if (!stack->state)
 		return;
 	text_name(text, "   java.lang.Thread.State: ", index_string(index, stack->state));
-	if (stack->detail) {
-		text_name(text, " (", index_string(index, stack->detail));
-		text_char(text, ')');
-	}
+	if (stack->detail)
+		text_enclosed(text, " (", index_string(index, stack->detail), ')');
 	text_char(text, '\n');
 }
 
@@ -153,11 +151,9 @@ static void add_frames(struct text *text, const struct index *index,
 		     lock++)
 			add_lock(text, index, index_lock(index, stack->first_lock + lock));
 	}
-	if (stack->cut_reason) {
-		text_name(text,
-			  "\t... the stack ends early: ", index_string(index, stack->cut_reason));
-		text_char(text, '\n');
-	}
+	if (stack->cut_reason)
+		text_enclosed(text, "\t... the stack ends early: ",
+			      index_string(index, stack->cut_reason), '\n');
 }
 
 void thread_text(struct text *text, const struct index *index, const struct stack_record *stack)
@@ -199,7 +195,7 @@ static void add_deadlocks(struct text *text, const struct index *index,
 	text->failed |= deadlocks.failed;
 	uint32_t count = 0;
 	VECTOR_FOR_EACH(thread, &deadlocks) {
-		if (thread->deadlock == count) {
+		if (thread->is_first) {
 			text_add(text, count++ ? "\n" : "");
 			text_add(text,
 				 "Found one Java-level deadlock:\n=============================\n");

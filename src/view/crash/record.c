@@ -4,10 +4,6 @@
 #include "view/label.h"
 #include "view/threads.h"
 
-/* Adds an object, whose members a function writes from the remaining arguments. */
-#define EMIT_OBJECT(out, key, add_members, ...)                                                    \
-	(emit_object(out, key), add_members(out, __VA_ARGS__), emit_object_end(out))
-
 /* Adds an array with such an object for each item of a vector, unless the vector is empty. */
 #define EMIT_LIST(out, key, vector, add_members, ...)                                              \
 	do {                                                                                       \

@@ -1,8 +1,6 @@
 libjcoreaddr_a_SOURCES += \
 	src/view/page/lists.c \
 	src/view/page/lists.h \
-	src/view/page/maps.c \
-	src/view/page/maps.h \
 	src/view/page/page.c \
 	src/view/page/page.h \
 	src/view/page/tables.c \

@@ -3,10 +3,8 @@
 #include "view/crash/screen.h"
 #include "view/info.h"
 #include "view/page/lists.h"
-#include "view/page/maps.h"
 #include "view/page/tables.h"
 #include "view/page/trace.h"
-#include "view/run.h"
 
 #define MAX_NOTES 50
 
@@ -91,11 +89,7 @@ void page_write(struct output *output, const struct report *report)
 	add_partial(&out, index, report->histogram, &report->trace->remarks);
 	if (report->crash)
 		add_crash(&out, report->crash);
-	page_areas(&out, index, output->epoch);
-	page_heap_grid(&out, index, output->epoch);
-	page_classes(&out, index, report->histogram);
-	page_compiled(&out, index);
-	page_threads(&out, index);
+	page_tables(&out, index, output->epoch, report->histogram);
 	page_trace(&out, report->trace);
 	emit_end(&out);
 

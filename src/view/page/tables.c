@@ -1,12 +1,69 @@
 #include "view/page/tables.h"
 
+#include "query/address_space.h"
 #include "query/code.h"
+#include "query/heap_grid.h"
 #include "query/layout.h"
 #include "view/frames.h"
 #include "view/page/lists.h"
 #include "view/threads.h"
 
 #define MAX_SHOWN_FIELDS 256
+
+/* Rows: start, size, kind, name. */
+static void add_areas(struct emitter *out, const struct index *index, uint32_t epoch)
+{
+	static const struct {
+		const char *kind;
+		const char *name; /* for the kinds whose areas have none */
+	} words[] = {
+		[AREA_UNKNOWN] = { "unknown" },
+		[AREA_HEAP] = { "heap", "Java heap" },
+		[AREA_CODE] = { "code", "code cache" },
+		[AREA_METADATA] = { "metadata", "class metadata" },
+		[AREA_COLLECTOR] = { "collector" },
+		[AREA_STACK] = { "stack" },
+		[AREA_LIBRARY] = { "library" },
+		[AREA_FILE] = { "file" },
+		[AREA_ANONYMOUS] = { "anonymous" },
+	};
+	AUTO(vector_free) struct area_list areas = { 0 };
+	list_areas(index, epoch, &areas);
+	out->text->failed |= areas.failed;
+	struct page_list list = list_begin(out, "areas");
+	VECTOR_FOR_EACH(area, &areas) {
+		if (!list_row(&list))
+			break;
+		emit_address(out, NULL, area->range.start);
+		emit_number(out, NULL, area->range.end - area->range.start);
+		emit_string(out, NULL, words[area->kind].kind);
+		page_string(out, NULL, area->name ?: words[area->kind].name);
+		emit_array_end(out);
+	}
+	list_end(&list, areas.count);
+}
+
+/* Rows: start, size, used, space, the class with most bytes, its bytes. */
+static void add_heap_grid(struct emitter *out, const struct index *index, uint32_t epoch)
+{
+	AUTO(vector_free) struct heap_grid grid = { 0 };
+	read_heap_grid(index, epoch, &grid);
+	out->text->failed |= grid.failed;
+	emit_number(out, "cell_size", grid.cell_size);
+	struct page_list list = list_begin(out, "cells");
+	VECTOR_FOR_EACH(cell, &grid) {
+		if (!list_row(&list))
+			break;
+		emit_address(out, NULL, cell->start);
+		emit_number(out, NULL, cell->size);
+		emit_number(out, NULL, cell->used);
+		page_string(out, NULL, cell->space);
+		page_string(out, NULL, class_name(index, cell->top_class));
+		emit_number(out, NULL, cell->top_bytes);
+		emit_array_end(out);
+	}
+	list_end(&list, grid.count);
+}
 
 /* Adds the instance fields as rows of offset, size, type and name, then whether they were cut. */
 static void add_fields(struct emitter *out, const struct index *index, uint32_t class_id)
@@ -31,7 +88,8 @@ static void add_fields(struct emitter *out, const struct index *index, uint32_t 
 }
 
 /* Rows: name, instances, bytes, size or offset of the elements, element size, then the fields. */
-void page_classes(struct emitter *out, const struct index *index, const struct histogram *histogram)
+static void add_classes(struct emitter *out, const struct index *index,
+			const struct histogram *histogram)
 {
 	struct page_list list = list_begin(out, "classes");
 	VECTOR_FOR_EACH(total, &histogram->classes) {
@@ -60,7 +118,7 @@ static void add_method(struct emitter *out, const struct index *index, uint32_t 
  * Rows: method, tier, compile id, size, start, state, whether OSR. Then methods and bytes by tier.
  * The tier is null for an unknown one of C1's, and the size 0 if it is unknown.
  */
-void page_compiled(struct emitter *out, const struct index *index)
+static void add_compiled(struct emitter *out, const struct index *index)
 {
 	AUTO(vector_free) struct code_list codes = { 0 };
 	list_code(index, NULL, LARGEST_FIRST, &codes);
@@ -143,7 +201,7 @@ static void add_stacks(struct page_list *list, const struct index *index,
 	}
 }
 
-void page_threads(struct emitter *out, const struct index *index)
+static void add_threads(struct emitter *out, const struct index *index)
 {
 	AUTO(vector_free) struct stack_list stacks = { 0 };
 	list_stacks(index, (struct stack_choice){ .grouped = true }, &stacks);
@@ -164,4 +222,14 @@ void page_threads(struct emitter *out, const struct index *index)
 		emit_array_end(out);
 	}
 	list_end(&list, total);
+}
+
+void page_tables(struct emitter *out, const struct index *index, uint32_t epoch,
+		 const struct histogram *histogram)
+{
+	add_areas(out, index, epoch);
+	add_heap_grid(out, index, epoch);
+	add_classes(out, index, histogram);
+	add_compiled(out, index);
+	add_threads(out, index);
 }

@@ -1,13 +1,11 @@
-/* The members of the page's data from which it draws its tables. */
+/* The members of the page's data that list what an index holds: memory, classes, code, threads. */
 #ifndef JCOREADDR_VIEW_PAGE_TABLES_H
 #define JCOREADDR_VIEW_PAGE_TABLES_H
 
 #include "emit/emit.h"
 #include "query/histogram.h"
 
-void page_classes(struct emitter *out, const struct index *index,
-		  const struct histogram *histogram);
-void page_compiled(struct emitter *out, const struct index *index);
-void page_threads(struct emitter *out, const struct index *index);
+void page_tables(struct emitter *out, const struct index *index, uint32_t epoch,
+		 const struct histogram *histogram);
 
 #endif

@@ -207,8 +207,7 @@ static void write_matching_lines(struct annotator *annotator, const struct block
 	}
 }
 
-/* Gives the slot for a key. If its size is 0, the caller is to append the piece and set the size.
- */
+/* Gives the slot for a key. If its size is 0, the caller appends the piece and sets the size. */
 static struct cached_piece *find_piece(struct annotator *annotator, struct cached_piece *slots,
 				       size_t count, uint64_t first, uint64_t second)
 {
@@ -388,9 +387,9 @@ struct error *annotate_trace(const struct trace_job *job, struct output *output,
 			     struct trace_counts *counts)
 {
 	struct annotation annotation = { output, filter_is_active(&job->filter) };
-	const struct consumer consumer = { &annotation, sizeof(struct annotator),
-					   start,       consume,
-					   deliver,     end };
+	const struct consumer consumer = {
+		&annotation, sizeof(struct annotator), start, consume, deliver, end,
+	};
 	if (output->format == FORMAT_CSV)
 		write_csv_header(&output->text);
 	return run_trace(job, &consumer, counts);

@@ -1,7 +1,5 @@
 libjcoreaddr_a_SOURCES += \
 	src/view/trace/annotate.c \
 	src/view/trace/annotate.h \
-	src/view/trace/key_names.c \
-	src/view/trace/key_names.h \
 	src/view/trace/profile.c \
 	src/view/trace/profile.h

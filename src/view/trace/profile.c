@@ -1,21 +1,31 @@
 #include "view/trace/profile.h"
 
+#include "base/string_pool.h"
+#include "view/frames.h"
 #include "view/label.h"
-#include "view/trace/key_names.h"
 
 #define COUNT_WIDTH 12
-
 #define MAX_RECORD_COLUMNS 32
 
 struct profile_writer {
 	struct text *text;
-	const struct profile *profile;
-	struct key_names names;
+	struct profile *profile;
+	enum format format;
 	const char *column_names[MAX_RECORD_COLUMNS];
 	struct columns columns;
 	struct text scratch;
 	uint64_t accesses;
+
+	/* A key's name is a label or a folded stack in text, and otherwise a part of a record. */
+	struct string_pool names;
+	VECTOR(string_id) name_ids;                /* by the id of the key */
+	struct columns data_columns, code_columns; /* those that the parts fill */
 };
+
+static const char *key_name(const struct profile_writer *writer, uint32_t id)
+{
+	return string_pool_get(&writer->names, writer->name_ids.items[id]);
+}
 
 /* Takes names up to a NULL. */
 static void add_columns(struct profile_writer *writer, bool wanted, const char *const *names)
@@ -35,7 +45,7 @@ static void choose_columns(struct profile_writer *writer, unsigned keys)
 	ADD_COLUMNS(writer, keys & BY_OBJECT, "label");
 	ADD_COLUMNS(writer, keys & BY_FIELD, "part", "field", "declared_in");
 	ADD_COLUMNS(writer, keys & CLASS_KEYS, "what");
-	writer->names.data_columns = writer->columns;
+	writer->data_columns = writer->columns;
 
 	unsigned first = writer->columns.count;
 	ADD_COLUMNS(writer, keys & CODE_KEYS, "code_kind");
@@ -43,7 +53,7 @@ static void choose_columns(struct profile_writer *writer, unsigned keys)
 	ADD_COLUMNS(writer, keys & CODE_KEYS, "method_class", "method", "descriptor", "module",
 		    "symbol");
 	ADD_COLUMNS(writer, keys & BY_LINE, "file", "line");
-	writer->names.code_columns =
+	writer->code_columns =
 		(struct columns){ writer->column_names + first, writer->columns.count - first };
 
 	ADD_COLUMNS(writer, keys & BY_OBJECT, "object");
@@ -51,6 +61,167 @@ static void choose_columns(struct profile_writer *writer, unsigned keys)
 	ADD_COLUMNS(writer, keys & (BY_OBJECT | BY_CACHELINE), "epoch");
 	ADD_COLUMNS(writer, keys & BY_THREAD, "thread", "thread_name");
 	ADD_COLUMNS(writer, true, "actor", "reads", "writes", "accesses", "approximate", "share");
+}
+
+/* What stands for an address that the key does not apply to: "(stack)", "(heap: tlab)". */
+static void add_bucket(struct text *text, enum answer_kind kind, bool unknown, const char *detail)
+{
+	text_name(text, unknown ? "(unknown " : "(", answer_kind_name(kind));
+	if (detail)
+		text_name(text, ": ", detail);
+	text_char(text, ')');
+}
+
+static const char *key_field_name(const struct index *index, const struct data_key *key)
+{
+	return key->field == NO_ID ? NULL
+				   : index_string(index, index_field(index, key->field)->name);
+}
+
+static void add_object_label(struct text *text, const struct index *index,
+			     const struct data_key *key)
+{
+	text_name(text, "", class_name(index, key->class_id));
+	watch_label_text(text, &(struct answer){ .label = key->label });
+	if (key->field != NO_ID)
+		text_name(text, ".", key_field_name(index, key));
+	else if (key->part != AT_NOTHING)
+		text_name(text, " ", answer_part_name(key->part));
+	if (key->field != NO_ID && key->declared_in != key->class_id)
+		text_enclosed(text, " (of ", class_name(index, key->declared_in), ')');
+}
+
+static void add_data_name(struct text *text, const struct profile_writer *writer,
+			  const struct data_key *key)
+{
+	const struct profile *profile = writer->profile;
+	const struct index *index = profile->index;
+	if (writer->format != FORMAT_TEXT) {
+		struct emitter out = emit_part(text, writer->format, writer->data_columns);
+		emit_string(&out, "kind", answer_kind_name(key->kind));
+		emit_string_if_set(&out, "status", key->unknown ? "unknown" : NULL);
+		emit_string_if_set(&out, "class", class_name(index, key->class_id));
+		emit_string_if_set(&out, "label", key->label);
+		emit_string_if_set(&out, "part", answer_part_name(key->part));
+		emit_string_if_set(&out, "field", key_field_name(index, key));
+		emit_string_if_set(&out, "declared_in", class_name(index, key->declared_in));
+		emit_string_if_set(&out, "what", key->what);
+		emit_part_end(&out);
+	} else if (!(profile->keys & CLASS_KEYS)) {
+		text_name(text, key->unknown ? "unknown " : "", answer_kind_name(key->kind));
+	} else if (key->kind != KIND_OBJECT) {
+		add_bucket(text, key->kind, key->unknown, key->what);
+	} else {
+		add_object_label(text, index, key);
+	}
+}
+
+/* Makes what was written since `start` one frame of a folded stack. */
+static void seal_folded_frame(struct text *text, size_t start)
+{
+	for (size_t i = start; i < text->count; i++)
+		if (text->items[i] == ';')
+			text->items[i] = ':';
+	text_char(text, ';');
+}
+
+static void add_code_label(struct text *text, const struct index *index, const struct code_key *key,
+			   const char *symbol)
+{
+	if (key->method != NO_ID)
+		method_text(text, index, key->method);
+	else if (key->kind == KIND_NATIVE && symbol)
+		text_name(text, "", symbol);
+	else
+		add_bucket(text, key->kind, key->unknown, symbol ?: key->module);
+	if (key->line) {
+		text_name(text, "(", key->file ?: "");
+		text_number(text, ":", key->line);
+		text_char(text, ')');
+	}
+}
+
+static void emit_code_key(struct emitter *out, const struct profile *profile,
+			  const struct code_key *key, const char *symbol)
+{
+	struct method_names method = method_names(profile->index, key->method);
+	emit_string(out, "code_kind", key->method != NO_ID ? "java" : answer_kind_name(key->kind));
+	if (!(profile->keys & CLASS_KEYS))
+		emit_string_if_set(out, "class", method.class_name);
+	emit_string_if_set(out, "method_class", method.class_name);
+	emit_string_if_set(out, "method", method.name);
+	emit_string_if_set(out, "descriptor", method.descriptor);
+	emit_string_if_set(out, "module", key->module);
+	emit_string_if_set(out, "symbol", symbol);
+	emit_string_if_set(out, "file", key->file);
+	emit_number_if_set(out, "line", key->line);
+}
+
+/* The key is NULL for no pc. A caller has a lower id than its callees, so it has a name already. */
+static void add_code_name(struct text *text, const struct profile_writer *writer,
+			  const struct code_key *key)
+{
+	const struct profile *profile = writer->profile;
+	const char *mangled = key ? key->symbol : NULL;
+	AUTO_FREE char *demangled = mangled ? demangle(mangled) : NULL;
+	if (writer->format != FORMAT_TEXT) {
+		struct emitter out = emit_part(text, writer->format, writer->code_columns);
+		if (key)
+			emit_code_key(&out, profile, key, demangled ?: mangled);
+		emit_part_end(&out);
+		return;
+	}
+	if (key && key->caller != NO_KEY)
+		text_add(text, key_name(writer, key->caller));
+	size_t start = text->count;
+	if (key)
+		add_code_label(text, profile->index, key, demangled ?: mangled);
+	else
+		text_add(text, "(no pc)");
+	if (profile->keys & BY_CHAIN)
+		seal_folded_frame(text, start);
+}
+
+static int compare_names(const struct tally_key *a, const struct tally_key *b, void *writer)
+{
+	return a->data != b->data ? strcmp(key_name(writer, a->data), key_name(writer, b->data))
+				  : strcmp(key_name(writer, a->code), key_name(writer, b->code));
+}
+
+/*
+ * Writes the name of each key once, however many rows have it, and sorts the rows. Keys that read
+ * the same share their rows: text, for one, does not tell overloads apart. False if out of memory.
+ */
+static bool name_and_sort_rows(struct profile_writer *writer)
+{
+	struct profile *profile = writer->profile;
+	size_t count = profile->table.keys.count;
+	AUTO_FREE uint32_t *same = calloc(count, sizeof(*same));
+	AUTO(id_map_free) struct id_map first_by_name = { 0 };
+	AUTO_TEXT text = { 0 };
+	if (!same || !VECTOR_APPEND(&writer->name_ids, NULL, count))
+		return false;
+	for (uint32_t id = NO_PC_KEY; id < count; id++) {
+		const struct typed_key *key = &profile->table.keys.items[id];
+		bool is_code = id == NO_PC_KEY || key->is_code;
+		text.count = 0;
+		if (is_code)
+			add_code_name(&text, writer, key->is_code ? &key->code : NULL);
+		else
+			add_data_name(&text, writer, &key->data);
+		const char *written = text_string(&text);
+		writer->name_ids.items[id] =
+			string_pool_intern(&writer->names, written, text.count);
+
+		/* Data and code may read the same, as "(stack)" does, and must still stay apart. */
+		uint64_t name = 2 * (uint64_t)writer->name_ids.items[id] + is_code;
+		if (id_map_get(&first_by_name, name) == NO_ID)
+			id_map_put(&first_by_name, name, id);
+		same[id] = id_map_get(&first_by_name, name);
+	}
+	return !(text.failed || first_by_name.failed || writer->names.text.failed ||
+		 writer->names.by_hash.failed) &&
+	       profile_sort(profile, same, compare_names, writer);
 }
 
 static void add_part_label(struct text *text, const struct index *index, const struct answer *part)
@@ -106,10 +277,9 @@ static double share_of(const struct profile_writer *writer, const struct tally_r
 
 static void write_record(struct profile_writer *writer, const struct tally_row *row)
 {
-	const struct key_names *names = &writer->names;
-	struct emitter out = emit_row(writer->text, names->format, writer->columns);
-	emit_finished_part(&out, key_name(names, row->key.data), names->data_columns);
-	emit_finished_part(&out, key_name(names, row->key.code), names->code_columns);
+	struct emitter out = emit_row(writer->text, writer->format, writer->columns);
+	emit_finished_part(&out, key_name(writer, row->key.data), writer->data_columns);
+	emit_finished_part(&out, key_name(writer, row->key.code), writer->code_columns);
 	emit_address_if_set(&out, "object", row->key.object);
 	if (writer->profile->keys & BY_CACHELINE) {
 		emit_address(&out, "cacheline", row->key.cache_line);
@@ -178,14 +348,14 @@ static void add_row_name(struct profile_writer *writer, const struct tally_row *
 		text_name(text, " ", thread);
 	end_name_part(writer, start);
 	if (folded)
-		text_add(text, key_name(&writer->names, row->key.code));
+		text_add(text, key_name(writer, row->key.code));
 
 	start = text->count;
 	if (writer->profile->keys & BY_CACHELINE)
 		text_address(text, "", row->key.cache_line);
 	end_name_part(writer, start);
 	start = text->count;
-	text_add(text, key_name(&writer->names, row->key.data));
+	text_add(text, key_name(writer, row->key.data));
 	if (row->key.object)
 		text_address(text, " @", row->key.object);
 	if (row->key.epoch && epoch_number(writer->profile->index, LAST_EPOCH))
@@ -194,7 +364,7 @@ static void add_row_name(struct profile_writer *writer, const struct tally_row *
 	end_name_part(writer, start);
 	start = text->count;
 	if (!folded)
-		text_add(text, key_name(&writer->names, row->key.code));
+		text_add(text, key_name(writer, row->key.code));
 	end_name_part(writer, start);
 	if (!text->failed)
 		text->count -= folded ? 1 : 2;
@@ -224,7 +394,7 @@ static void write_row(struct profile_writer *writer, const struct tally_row *row
 	if (writer->profile->keys & BY_CHAIN) {
 		add_row_name(writer, row);
 		text_number(writer->text, " ", row->accesses);
-	} else if (writer->names.format == FORMAT_TEXT) {
+	} else if (writer->format == FORMAT_TEXT) {
 		write_table_row(writer, row);
 	} else {
 		write_record(writer, row);
@@ -233,10 +403,9 @@ static void write_row(struct profile_writer *writer, const struct tally_row *row
 
 size_t profile_write(struct output *output, struct profile *profile, size_t most_rows)
 {
-	struct profile_writer writer = { &output->text, profile, .names.format = output->format };
+	struct profile_writer writer = { &output->text, profile, .format = output->format };
 	choose_columns(&writer, profile->keys);
-	if (!name_and_sort_rows(profile, &writer.names))
-		output->text.failed = true;
+	output->text.failed |= !name_and_sort_rows(&writer);
 	const struct tally *tally = &profile->tally;
 	VECTOR_FOR_EACH(row, &tally->rows)
 		writer.accesses += row->accesses;
@@ -251,6 +420,7 @@ size_t profile_write(struct output *output, struct profile *profile, size_t most
 	}
 	output->text.failed |= writer.scratch.failed;
 	vector_free(&writer.scratch);
-	key_names_free(&writer.names);
+	string_pool_free(&writer.names);
+	vector_free(&writer.name_ids);
 	return tally->rows.count;
 }
