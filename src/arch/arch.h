@@ -122,6 +122,13 @@ struct arch {
 				enum generated_code code, struct range extent,
 				struct caller guesses[MAX_CALLER_GUESSES]);
 
+	/*
+	 * The address in a reference of generational ZGC, or 0. `good_mask` is the VM's mask of the
+	 * present colour. In `flips`, bit 0 is set if the young generation has begun to relocate
+	 * since the reference got its colour, and bit 1 if the old generation has.
+	 */
+	uint64_t (*uncolour)(uint64_t reference, uint64_t good_mask, unsigned *flips);
+
 	/* False if the bytes are no instruction, or if `can_disassemble` is false. */
 	bool (*decode)(struct span bytes, uint64_t address, bool is_64_bit,
 		       struct instruction *instruction);

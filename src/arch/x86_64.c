@@ -241,6 +241,22 @@ static size_t guess_callers(const struct memory *memory, const struct registers 
 	return count;
 }
 
+/*
+ * A reference has one of four bits set, and the address above that bit. The bit's position holds
+ * one bit for each generation, which flips when that generation starts to relocate.
+ */
+static uint64_t uncolour(uint64_t reference, uint64_t good_mask, unsigned *flips)
+{
+	const unsigned shift = 12, mask = 0xf;
+	unsigned colour = reference >> shift & mask, good = good_mask >> shift & mask;
+	if (!colour || !good)
+		return 0;
+	/* The higher bits of the four belong to the address. */
+	unsigned position = __builtin_ctz(colour);
+	*flips = position ^ __builtin_ctz(good);
+	return reference >> (shift + position + 1);
+}
+
 const struct arch arch_x86_64 = {
 	.elf_machine = EM_X86_64,
 	.log_name = "amd64",
@@ -286,5 +302,6 @@ const struct arch arch_x86_64 = {
 	.direct_call_before = direct_call_before,
 	.caller_of_partial_frame = caller_of_partial_frame,
 	.guess_callers = guess_callers,
+	.uncolour = uncolour,
 	.decode = x86_decode,
 };

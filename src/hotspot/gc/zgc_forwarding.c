@@ -7,12 +7,7 @@
 #define ENTRY_OFFSET_BITS 45
 #define ENTRY_PLACE_SHIFT (ENTRY_OFFSET_BITS + 1)
 
-/*
- * A generational reference has one of four bits set, and the address above that bit. The bit's
- * position holds one bit for each generation, which flips when that starts to relocate.
- */
-#define COLOUR_SHIFT 12
-#define COLOUR_MASK 0xf
+/* Which generation has begun to relocate since a reference got its colour. */
 #define YOUNG_FLIP 1
 #define OLD_FLIP 2
 
@@ -90,13 +85,8 @@ static uint64_t heal(const struct vm *vm, unsigned generation, uint64_t address)
 
 static uint64_t generational_object(const struct vm *vm, uint64_t reference)
 {
-	unsigned colour = reference >> COLOUR_SHIFT & COLOUR_MASK;
-	unsigned good = z_heap_of(vm)->good_mask >> COLOUR_SHIFT & COLOUR_MASK;
-	if (!colour || !good)
-		return 0;
-	/* The higher bits of the four belong to the address. */
-	unsigned position = __builtin_ctz(colour), flips = position ^ __builtin_ctz(good);
-	uint64_t address = reference >> (COLOUR_SHIFT + position + 1);
+	unsigned flips = 0;
+	uint64_t address = vm->arch->uncolour(reference, z_heap_of(vm)->good_mask, &flips);
 	if (!address || !flips)
 		return address;
 	struct z_forwarding unused;
