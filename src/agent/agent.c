@@ -15,13 +15,6 @@ static void fail(const char *what, jvmtiError code)
 	recorder_leave(&recorder);
 }
 
-static void enable(jvmtiEnv *jvmti, jvmtiEvent event)
-{
-	jvmtiError code = (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, event, NULL);
-	if (code)
-		fail("an event", code);
-}
-
 static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 {
 	(void)thread;
@@ -149,8 +142,11 @@ static void subscribe(jvmtiEnv *jvmti)
 				  ?: (*jvmti)->SetEventCallbacks(jvmti, &callbacks, size);
 	if (code)
 		fail("the agent's callbacks", code);
-	for (size_t i = 0; !recorder.stopped && i < COUNT_OF(events); i++)
-		enable(jvmti, events[i]);
+	for (size_t i = 0; !recorder.stopped && i < COUNT_OF(events); i++) {
+		code = (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, events[i], NULL);
+		if (code)
+			fail("an event", code);
+	}
 }
 
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *java, char *options, void *reserved)

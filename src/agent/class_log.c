@@ -6,10 +6,7 @@ void log_classes(struct recorder *recorder)
 {
 	struct vm *vm = recorder->vm;
 	read_classes(vm);
-	/*
-	 * With heap=off, reading every method would be a third of the agent's work, so it is left
-	 * out.
-	 */
+	/* With heap=off, methods are left out: they would be a third of the agent's work. */
 	if (!recorder->options.heap)
 		return;
 	recorder->metadata.wanted = METADATA_FIXED;
@@ -42,9 +39,7 @@ void log_late_metadata(struct recorder *recorder)
 	for (uint32_t id = 0; id < recorder->class_groups.count; id++)
 		if (class_is_present(vm, id))
 			add_class_metadata(&recorder->metadata, id);
-	/*
-	 * These structures have no known date, but no address was reused since the last unloading.
-	 */
+	/* These structures have no known date, but hold at least since the last unloading. */
 	put_group(recorder, recorder->last_unloading);
 	add_metadata_areas(&recorder->metadata);
 	put_group(recorder, 0);

@@ -36,7 +36,7 @@ static void log_blob(void *context, struct range blob)
 	add_blob(&recorder->code_cache, blob);
 	vm->adopts_any_class = false;
 	if (code < vm->model->codes.count) {
-		vm->model->codes.items[code].reported = current_epoch(recorder);
+		vm->model->codes.items[code].reported = recorder->epoch;
 		occupant.code = code;
 		occupant.compile_id = vm->model->codes.items[code].compile_id;
 	}
@@ -80,20 +80,15 @@ void log_stub(struct recorder *recorder, const char *name, struct range range)
 	put_group(recorder, host->first_epoch);
 }
 
-/*
- * Leaves a blob unknown. If classes are unloaded between pauses, only a report makes it safe to
- * read.
- */
+/* Leaves a blob unknown: with classes unloaded between pauses, it is safe only once reported. */
 static void log_unreported_blob(void *context, struct range blob)
 {
 	struct recorder *recorder = context;
 	if (is_logged(recorder, blob))
 		return;
 	uint32_t first_epoch = evict_occupants(recorder, blob);
-	model_region(&recorder->model, REGION_UNKNOWN_CODE, blob,
-		     model_string(&recorder->model,
-				  "the VM exited before it told the agent of this code"),
-		     NO_ID);
+	add_named_region(recorder->vm, REGION_UNKNOWN_CODE, blob,
+			 "the VM exited before it told the agent of this code");
 	put_group(recorder, first_epoch);
 }
 
@@ -101,5 +96,5 @@ void log_all_blobs(struct recorder *recorder)
 {
 	for_each_blob(&recorder->code_cache,
 		      recorder_can_walk(recorder) ? log_blob : log_unreported_blob, recorder);
-	put_group(recorder, current_epoch(recorder));
+	put_group(recorder, recorder->epoch);
 }

@@ -61,19 +61,18 @@ static void put_doubt(struct recorder *recorder, struct occupant *method, struct
 {
 	put_ending(recorder, ENTRY_CLOSE, method->group, seen - 1);
 	method->closed = true;
-	model_region(&recorder->model, REGION_UNKNOWN_CODE, place,
-		     model_string(&recorder->model, REPLACED_UNREPORTED), NO_ID);
+	add_named_region(recorder->vm, REGION_UNKNOWN_CODE, place, REPLACED_UNREPORTED);
 	put_ending(recorder, ENTRY_CLOSE, put_group(recorder, seen), method->last_epoch);
 }
 
 /* Begins an epoch for a freed method. A burst of frees shares one, as none of them ran lately. */
 static void begin_epoch_without(struct recorder *recorder, const struct occupant *method)
 {
-	uint32_t epoch = current_epoch(recorder);
+	uint32_t epoch = recorder->epoch;
 	if (recorder->last_sweep != epoch || method->reported >= epoch ||
 	    monotonic_time() > recorder->epoch_began_at + LONGEST_SWEEP_NS)
 		begin_epoch(recorder, recorder->phase);
-	recorder->last_sweep = current_epoch(recorder);
+	recorder->last_sweep = recorder->epoch;
 }
 
 void end_method(struct recorder *recorder, struct occupant *method)
@@ -86,7 +85,7 @@ void end_method(struct recorder *recorder, struct occupant *method)
 			recorder->last_pause >= seen && recorder->silent_until <= seen;
 	if (!in_pause)
 		begin_epoch_without(recorder, method);
-	method->last_epoch = in_pause ? recorder->last_pause : current_epoch(recorder) - 1;
+	method->last_epoch = in_pause ? recorder->last_pause : recorder->epoch - 1;
 	put_ending(recorder, ENTRY_FREED, method->code, method->last_epoch + 1);
 	if (in_pause && recorder->pause_before_last < seen)
 		return;
@@ -103,10 +102,7 @@ uint32_t evict_occupants(struct recorder *recorder, struct range blob)
 		if (!previous)
 			continue;
 		end_method(recorder, previous);
-		/*
-		 * The VM does not report a freed stub, so the stub is taken to end where it was
-		 * reported.
-		 */
+		/* No freed stub is reported, so a stub is taken to end in its own epoch. */
 		if (previous->last_epoch == LAST_EPOCH)
 			previous->last_epoch = previous->reported;
 		if (!previous->closed)
@@ -114,7 +110,7 @@ uint32_t evict_occupants(struct recorder *recorder, struct range blob)
 		previous->closed = true;
 		first_epoch = MAX(first_epoch, previous->last_epoch + 1);
 	}
-	if (first_epoch > current_epoch(recorder))
+	if (first_epoch > recorder->epoch)
 		begin_epoch(recorder, recorder->phase);
 	return first_epoch;
 }
@@ -122,7 +118,7 @@ uint32_t evict_occupants(struct recorder *recorder, struct range blob)
 void add_occupant(struct recorder *recorder, struct occupant occupant)
 {
 	uint32_t id = recorder->occupants.count;
-	occupant.reported = current_epoch(recorder);
+	occupant.reported = recorder->epoch;
 	occupant.last_epoch = LAST_EPOCH;
 	if (!VECTOR_PUSH(&recorder->occupants, occupant) ||
 	    (occupant.code != NO_ID && !VECTOR_PUSH(&recorder->living_methods, id))) {
@@ -138,7 +134,7 @@ void add_occupant(struct recorder *recorder, struct occupant occupant)
 static void scan_code(struct recorder *recorder)
 {
 	uint64_t start = monotonic_time();
-	uint32_t epoch = current_epoch(recorder);
+	uint32_t epoch = recorder->epoch;
 	size_t kept = 0;
 	VECTOR_FOR_EACH(id, &recorder->living_methods) {
 		struct occupant *method = &recorder->occupants.items[*id];

@@ -110,9 +110,7 @@ static struct span view_mapped(struct own_memory *own, uint64_t address)
 			      range.end - address };
 }
 
-/*
- * Tests a page by writing from it to a pipe, which is far cheaper than reading all mappings again.
- */
+/* Tests a page by writing from it to a pipe, which costs far less than reading the mappings. */
 static bool has_appeared(struct own_memory *own, uint64_t page)
 {
 	char byte;

@@ -26,6 +26,7 @@ struct own_memory {
 	VECTOR(char) text;
 	size_t last_used;
 
+	/* If the owner sets this, then until the next refresh an unmapped page is tried anyway. */
 	bool may_have_grown;
 	int probe[2];            /* a pipe */
 	struct id_map new_pages; /* readable, though the mappings do not say so */
@@ -43,11 +44,5 @@ bool own_memory_refresh(struct own_memory *own);
 /* Copies through the kernel, so a page that has just been unmapped fails instead of faulting. */
 bool own_memory_copy_page(const struct own_memory *own, uint64_t address,
 			  uint8_t bytes[SAVED_PAGE_SIZE]);
-
-/* Until the next refresh, a read that finds nothing mapped tries whether its page has appeared. */
-static inline void own_memory_expect_growth(struct own_memory *own)
-{
-	own->may_have_grown = true;
-}
 
 #endif

@@ -24,10 +24,7 @@ static void take_snapshot(struct recorder *recorder)
 
 static void record_stopped_world(struct recorder *recorder)
 {
-	/*
-	 * The mappings are read again, because the walk follows pointers into memory that may be
-	 * gone.
-	 */
+	/* The walk follows pointers into memory that may be gone, so it needs new mappings. */
 	if (!own_memory_refresh(&recorder->own)) {
 		recorder_fail(recorder, error_from_errno("cannot read /proc/self/maps"));
 		return;
@@ -52,15 +49,12 @@ void begin_pause(struct recorder *recorder)
 	if (recorder->vm && recorder_can_walk(recorder))
 		scan_code_in_pause(recorder);
 	recorder->pause_before_last = recorder->last_pause;
-	recorder->last_pause = current_epoch(recorder);
+	recorder->last_pause = recorder->epoch;
 	if (recorder->vm)
 		record_stopped_world(recorder);
 	if (recorder->vm && recorder_can_walk(recorder))
 		recorder->listed_classes = count_listed_classes(recorder->vm);
-	/*
-	 * Written now, the snapshot is not charged to the collector, and survives a crash in the
-	 * pause.
-	 */
+	/* A snapshot written now is not charged to the collector, and survives its crash. */
 	if (!recorder->failure)
 		recorder_fail(recorder, sidecar_flush(&recorder->writer, &recorder->model));
 	begin_epoch(recorder, PHASE_COLLECTOR);

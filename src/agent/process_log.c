@@ -13,18 +13,16 @@ uint64_t exported_symbol(void *context, const char *name)
 	return symbol.address;
 }
 
-static void put_page(struct recorder *recorder, uint64_t address)
-{
-	struct saved_page page = { .address = address };
-	if (own_memory_copy_page(&recorder->own, address, page.bytes))
-		sidecar_put(&recorder->writer, ENTRY_PAGE, &page, sizeof(page));
-}
-
 void log_pages(struct recorder *recorder)
 {
 	struct own_memory *own = &recorder->own;
-	while (own->unsaved_pages.count)
-		put_page(recorder, own->unsaved_pages.items[--own->unsaved_pages.count]);
+	while (own->unsaved_pages.count) {
+		struct saved_page page = {
+			.address = own->unsaved_pages.items[--own->unsaved_pages.count]
+		};
+		if (own_memory_copy_page(own, page.address, page.bytes))
+			sidecar_put(&recorder->writer, ENTRY_PAGE, &page, sizeof(page));
+	}
 }
 
 /* A library's first page identifies its build. Other files are not saved: they may be user data. */

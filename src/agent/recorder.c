@@ -13,7 +13,7 @@ void agent_warn(const char *message)
 bool recorder_enter(struct recorder *recorder)
 {
 	pthread_mutex_lock(&recorder->lock);
-	own_memory_expect_growth(&recorder->own);
+	recorder->own.may_have_grown = true;
 	return recorder->vm && !recorder->stopped;
 }
 
@@ -41,5 +41,5 @@ uint32_t count_collections(const struct recorder *recorder)
 void notice_silent_collection(struct recorder *recorder)
 {
 	if (!recorder->pause_depth && count_collections(recorder) != recorder->collections)
-		recorder->silent_until = current_epoch(recorder) + 1;
+		recorder->silent_until = recorder->epoch + 1;
 }

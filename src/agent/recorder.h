@@ -112,11 +112,6 @@ void notice_silent_collection(struct recorder *recorder);
 
 void agent_warn(const char *message);
 
-static inline uint32_t current_epoch(const struct recorder *recorder)
-{
-	return recorder->epoch;
-}
-
 /* Takes the regions that the model has gained as one group. */
 static inline uint32_t put_group(struct recorder *recorder, uint32_t first_epoch)
 {

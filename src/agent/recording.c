@@ -113,7 +113,7 @@ static void recorder_flush(struct recorder *recorder)
 	/* Notes are not recorded: each is about one snapshot, whose gaps already tell the same. */
 	recorder->model.notes.count = 0;
 	recorder->flushed_at = monotonic_time();
-	recorder->flushed_epoch = current_epoch(recorder);
+	recorder->flushed_epoch = recorder->epoch;
 	log_pages(recorder);
 	if (!recorder->failure)
 		recorder_fail(recorder, sidecar_flush(&recorder->writer, &recorder->model));
@@ -126,10 +126,7 @@ static void recorder_flush(struct recorder *recorder)
 		 error_message(recorder->failure));
 	agent_warn(warning);
 	stop(recorder, error_message(recorder->failure));
-	/*
-	 * The last marker lies beyond every written epoch, so a trace shows where the recording
-	 * stopped.
-	 */
+	/* A marker beyond every written epoch shows a trace where the recording stopped. */
 	recorder->epoch = MAX_MARKED_EPOCHS - 2;
 	begin_epoch(recorder, PHASE_UNRECORDED);
 }
@@ -145,7 +142,7 @@ void recorder_leave(struct recorder *recorder)
 
 void recorder_leave_lazily(struct recorder *recorder)
 {
-	if (recorder->failure || recorder->flushed_epoch != current_epoch(recorder) ||
+	if (recorder->failure || recorder->flushed_epoch != recorder->epoch ||
 	    monotonic_time() - recorder->flushed_at > LONGEST_BURST_NS)
 		recorder_leave(recorder);
 	else

@@ -23,7 +23,7 @@ static uint32_t log_thread(struct recorder *recorder, uint64_t address, const ch
 	if (previous != NO_ID && recorder->threads.items[previous].group != NO_ID) {
 		if (starting) {
 			begin_epoch(recorder, recorder->phase);
-			first_epoch = current_epoch(recorder);
+			first_epoch = recorder->epoch;
 		}
 		close_thread(recorder, previous, MAX(first_epoch, 1) - 1);
 	}
@@ -42,12 +42,11 @@ void log_listed_threads(struct recorder *recorder)
 		thread->id = log_thread(recorder, thread->address,
 					recorder_can_walk(recorder) ? NULL : "", false);
 		if (thread->id < recorder->threads.count)
-			recorder->threads.items[thread->id].last_listed =
-				current_epoch(recorder) + 1;
+			recorder->threads.items[thread->id].last_listed = recorder->epoch + 1;
 	}
 	for (uint32_t id = 0; id < recorder->threads.count; id++)
-		if (recorder->threads.items[id].last_listed <= current_epoch(recorder))
-			close_thread(recorder, id, current_epoch(recorder));
+		if (recorder->threads.items[id].last_listed <= recorder->epoch)
+			close_thread(recorder, id, recorder->epoch);
 }
 
 void find_jni_env_offset(struct recorder *recorder, const void *jni_env)

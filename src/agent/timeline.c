@@ -76,9 +76,7 @@ void begin_epoch(struct recorder *recorder, enum phase phase)
 		recorder->number++;
 		recorder->first_of_number = recorder->epoch;
 	}
-	/*
-	 * The stamp tells a core its epoch. A pause is stamped at once, other epochs once written.
-	 */
+	/* The stamp tells a core its epoch: a pause's at once, and others once written. */
 	if (phase != PHASE_PROGRAM || recorder->phase != PHASE_PROGRAM)
 		recorder->stamp.epoch = recorder->epoch;
 	recorder->phase = phase;

@@ -99,8 +99,7 @@ bool address_space_init(struct address_space *space, const struct file_set *file
 	space->memory = (struct memory){ view, view_written };
 	size_t next_mapping = 0;
 	uint64_t covered = 0;
-	for (size_t i = 0; i < files->dump->segments.count; i++) {
-		const struct segment *segment = &files->dump->segments.items[i];
+	VECTOR_FOR_EACH(segment, &files->dump->segments) {
 		uint64_t start = segment->range.start;
 		add_omitted(space, files, &next_mapping, (struct range){ covered, start });
 		if (segment->held)

@@ -63,14 +63,6 @@ static void forget_libjvm(struct libjvm *libjvm)
 	*libjvm = (struct libjvm){ 0 };
 }
 
-static void unwind_table_free(struct unwind_table *table)
-{
-	if (table->cfi)
-		dwarf_cfi_end(table->cfi);
-	elf_end(table->elf);
-	free(table->image);
-}
-
 void core_close(struct core *core)
 {
 	if (!core)
@@ -78,9 +70,6 @@ void core_close(struct core *core)
 	VECTOR_FOR_EACH(tables, &core->natives)
 		native_tables_free(tables);
 	vector_free(&core->natives);
-	VECTOR_FOR_EACH(table, &core->unwind_tables)
-		unwind_table_free(table);
-	vector_free(&core->unwind_tables);
 	vector_free(&core->registers);
 	forget_libjvm(&core->libjvm);
 	modules_free(&core->modules);
@@ -142,12 +131,9 @@ static struct error *check_pages(const struct core *core, const struct module *m
 	}
 
 	size_t constant_parts = 0;
-	for (size_t i = 0; i < module->headers.count; i++) {
-		const Elf64_Phdr *part = &module->headers.items[i];
+	VECTOR_FOR_EACH(part, &module->headers)
 		constant_parts += part->p_type == PT_LOAD && part->p_flags == PF_R;
-	}
-	for (size_t i = 0; i < module->headers.count; i++) {
-		const Elf64_Phdr *part = &module->headers.items[i];
+	VECTOR_FOR_EACH(part, &module->headers) {
 		/* Older linkers put the constants into the segment of the code. */
 		bool only_code = part->p_flags & PF_X && constant_parts > 1;
 		uint64_t start = module->bias + part->p_vaddr;
@@ -183,9 +169,9 @@ static const struct module *find_hotspot(struct core *core)
 
 static struct mapped_file *file_named_libjvm(const struct core *core)
 {
-	for (size_t i = 0; i < core->files.files.count; i++)
-		if (is_named_libjvm(&core->files.files.items[i]))
-			return &core->files.files.items[i];
+	VECTOR_FOR_EACH(file, &core->files.files)
+		if (is_named_libjvm(file))
+			return file;
 	return NULL;
 }
 
@@ -198,12 +184,10 @@ bool core_may_have_lost_vm(const struct core *core)
 struct error *core_check_vm_data(const struct core *core)
 {
 	struct range image = core->libjvm.module->range;
-	for (size_t i = 0; i < core->dump.segments.count; i++) {
-		const struct segment *segment = &core->dump.segments.items[i];
+	VECTOR_FOR_EACH(segment, &core->dump.segments)
 		if (segment->held < segment->dumped && segment->range.end > image.start &&
 		    segment->range.start + segment->held < image.end)
 			return data_lost();
-	}
 	return NULL;
 }
 
@@ -239,8 +223,7 @@ static struct error *explain_absence(struct core *core)
 /* At the top of the first stack lie the arguments, the variables, and the program's path. */
 static struct range start_strings(const struct dump *dump)
 {
-	/* `in_main_stack` points to the kernel's random bytes, which lie just below these strings.
-	 */
+	/* `in_main_stack` points to the kernel's random bytes, just below these strings. */
 	const uint64_t random_size = 16;
 	struct range strings = { dump->in_main_stack + random_size, dump->program_path };
 	return dump->in_main_stack && strings.end - strings.start < MAX_START_STRINGS

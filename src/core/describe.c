@@ -68,8 +68,7 @@ static void describe_mappings(const struct dump *dump, struct model *model)
 		add_unclaimed(dump, model, past_known(&sweep, range), path);
 		done = MAX(done, range.end);
 	}
-	/* Only the lost NT_FILE note listed the files that gcore left out, so any gap may be one.
-	 */
+	/* Without the NT_FILE note, any gap may be a file that gcore left out. */
 	if (dump->notes_cut && dump->mappings_recovered)
 		add_unclaimed(
 			dump, model,

@@ -113,19 +113,7 @@ static void read_auxiliary_vector(struct dump *dump, struct cursor entries)
 	}
 }
 
-bool dump_order_mappings(struct dump *dump)
-{
-	VECTOR_SORT(&dump->mappings, compare_range_starts);
-	size_t kept = 0, listed = dump->mappings.count;
-	VECTOR_FOR_EACH(mapping, &dump->mappings)
-		if (!kept || mapping->range.start >= dump->mappings.items[kept - 1].range.end)
-			dump->mappings.items[kept++] = *mapping;
-	dump->mappings.count = kept;
-	return kept == listed;
-}
-
-/* NT_FILE holds a count, the unit of the offsets, a table of start, end and offset, then the paths.
- */
+/* NT_FILE holds a count, the unit of offsets, a table of start, end and offset, then paths. */
 static bool read_mappings(struct dump *dump, struct cursor note)
 {
 	const size_t row_size = 3 * sizeof(uint64_t);
@@ -172,7 +160,8 @@ static void read_notes(struct dump *dump, struct span bytes)
 		} else if (note.type == NT_FILE && !dump->mappings.count) {
 			dump->damaged |= !read_mappings(dump, note.data);
 			/* With kernel.core_sort_vma, the kernel lists the mappings by size. */
-			dump->damaged |= !dump_order_mappings(dump);
+			dump->damaged |=
+				!order_ranges(&dump->mappings.raw, sizeof(struct file_mapping));
 		}
 	}
 	dump->damaged |= notes.failed && !dump_is_truncated(dump);
@@ -191,19 +180,6 @@ static void add_segment(struct dump *dump, const Elf64_Phdr *header)
 		      .held = held.size,
 		      .dumped = header->p_filesz,
 		      .flags = header->p_flags });
-}
-
-static void order_segments(struct dump *dump)
-{
-	VECTOR_SORT(&dump->segments, compare_range_starts);
-	size_t kept = 0;
-	VECTOR_FOR_EACH(segment, &dump->segments) {
-		if (kept && segment->range.start < dump->segments.items[kept - 1].range.end)
-			dump->damaged = true;
-		else
-			dump->segments.items[kept++] = *segment;
-	}
-	dump->segments.count = kept;
 }
 
 /*
@@ -280,7 +256,7 @@ static struct error *read_program_headers(struct dump *dump, const Elf64_Ehdr *e
 	}
 	if (dump->segments.failed || dump->mappings.failed || dump->threads.failed)
 		return error_out_of_memory();
-	order_segments(dump);
+	dump->damaged |= !order_ranges(&dump->segments.raw, sizeof(struct segment));
 	if (!dump->pid && !dump->notes_cut)
 		dump->pid = first_thread_id(dump);
 	return NULL;
@@ -319,8 +295,7 @@ void dump_close(struct dump *dump)
 struct error *dump_truncation(const struct dump *dump)
 {
 	uint64_t lost = 0, first = 0;
-	for (size_t i = 0; i < dump->segments.count; i++) {
-		const struct segment *segment = &dump->segments.items[i];
+	VECTOR_FOR_EACH(segment, &dump->segments) {
 		if (!lost)
 			first = segment->range.start + segment->held;
 		lost += segment->dumped - segment->held;

@@ -70,9 +70,6 @@ struct error *dump_from_map(struct dump *dump, const struct process_map *map,
 			    const struct model *model);
 void dump_close(struct dump *dump);
 
-/* Sorts the mappings and drops those that overlap an earlier one. False if there were any. */
-bool dump_order_mappings(struct dump *dump);
-
 static inline bool dump_is_truncated(const struct dump *dump)
 {
 	return dump->expected_size > dump->file.size;

@@ -121,8 +121,7 @@ static enum file_state match_archive(const struct dump *dump, uint64_t start)
 	enum file_state state = FILE_UNVERIFIED;
 	/* The large segments are mostly Java heap, so they come last. */
 	for (int large = 0; large <= 1; large++) {
-		for (size_t i = 0; i < dump->segments.count; i++) {
-			const struct segment *segment = &dump->segments.items[i];
+		VECTOR_FOR_EACH(segment, &dump->segments) {
 			if (!(segment->flags & PF_W) || (segment->held > MAX_MALLOC_ARENA) != large)
 				continue;
 			for (uint64_t at = 0; at + sizeof(start) <= segment->held;

@@ -18,8 +18,7 @@ static struct error *check_folder(const char *option, const char *path)
 
 struct error *file_search_check(const struct core_options *where)
 {
-	struct error *err = check_folder("--jdk", where->jdk);
-	return err ? err : check_folder("--sysroot", where->sysroot);
+	return check_folder("--jdk", where->jdk) ?: check_folder("--sysroot", where->sysroot);
 }
 
 /* Under a root, which may be NULL, links and ".." resolve as they would in a container. */

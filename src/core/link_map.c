@@ -3,10 +3,10 @@
 #include <stdio.h>
 
 #include "base/cleanup.h"
-#include "base/cursor.h"
 #include "base/id_map.h"
 #include "core/elf_image.h"
 #include "core/file_search.h"
+#include "core/ranges.h"
 
 #define HEADER_READ_SIZE (4 * KIB)
 #define MAX_LIBRARIES 16384
@@ -214,7 +214,7 @@ bool recover_mappings(struct dump *dump, const struct core_options *where)
 		scan_for_links(&recovery);
 	visit_headers(&recovery, true);
 
-	dump_order_mappings(dump);
+	order_ranges(&dump->mappings.raw, sizeof(struct file_mapping));
 	dump->mappings_recovered = true;
 
 	bool failed = recovery.links.failed || recovery.images.failed || dump->mappings.failed;

@@ -167,11 +167,9 @@ bool file_set_init(struct file_set *set, const struct dump *dump, const struct c
 	set->where = *where;
 	pthread_mutex_init(&set->lock, NULL);
 	AUTO(id_map_free) struct id_map by_path = { 0 };
-	for (size_t i = 0; i < dump->mappings.count; i++) {
-		const struct file_mapping *mapping = &dump->mappings.items[i];
+	VECTOR_FOR_EACH(mapping, &dump->mappings)
 		if (!add_mapping(set, &by_path, mapping))
 			return false;
-	}
 	return true;
 }
 

@@ -4,7 +4,6 @@
 #include "base/search.h"
 #include "core/elf_image.h"
 #include "core/elf_note.h"
-#include "core/ranges.h"
 
 /* Far beyond real modules; they bound the work that damaged ones can cause. */
 #define MAX_DYNAMIC_ENTRIES 4096
@@ -31,8 +30,7 @@ static bool measure(struct module *module, uint64_t base, uint64_t page)
 	return module->range.end > base;
 }
 
-/* Program headers nearly always lie in the first page, but patchelf moves them to the file's end.
- */
+/* Program headers usually lie in the first page, but patchelf moves them to the file's end. */
 static uint64_t locate_headers(const struct module *module, uint64_t base, uint64_t offset)
 {
 	for (size_t i = 0; module->file && i < module->file->mappings.count; i++) {
@@ -69,8 +67,7 @@ static bool read_headers(struct module *module, const struct memory *memory, uin
 static bool is_loaded(const struct module *module, uint64_t page)
 {
 	const struct mapped_file *file = module->file;
-	for (size_t i = 0; i < module->headers.count; i++) {
-		const Elf64_Phdr *part = &module->headers.items[i];
+	VECTOR_FOR_EACH(part, &module->headers) {
 		if (part->p_type != PT_LOAD || !part->p_filesz || !(part->p_flags & PF_W))
 			continue;
 		uint64_t address = module->bias + part->p_vaddr;
@@ -119,8 +116,7 @@ bool modules_find(module_list *modules, struct file_set *files, const struct mem
 	VECTOR_FOR_EACH(file, &files->files)
 		holds_headers |= file->header.size != 0;
 	holds_headers &= !dump_is_truncated(files->dump) && !files->dump->mappings_recovered;
-	for (size_t i = 0; i < files->dump->mappings.count; i++) {
-		const struct file_mapping *mapping = &files->dump->mappings.items[i];
+	VECTOR_FOR_EACH(mapping, &files->dump->mappings) {
 		struct mapped_file *file = file_of(files, mapping);
 		if (!mapping->offset &&
 		    (file->header.size || (!holds_headers && file_is_elf(file))))
@@ -128,32 +124,34 @@ bool modules_find(module_list *modules, struct file_set *files, const struct mem
 	}
 	if (files->dump->vdso)
 		add_module(modules, memory, files->dump->vdso, page, NULL);
-	VECTOR_SORT(modules, compare_range_starts);
+	VECTOR_SORT(modules, compare_by_start);
 	return !modules->failed;
 }
 
 void modules_free(module_list *modules)
 {
-	VECTOR_FOR_EACH(module, modules)
+	VECTOR_FOR_EACH(module, modules) {
 		vector_free(&module->headers);
+		if (module->unwind.cfi)
+			dwarf_cfi_end(module->unwind.cfi);
+		elf_end(module->unwind.elf);
+		free(module->unwind.image);
+	}
 	vector_free(modules);
 }
 
 const Elf64_Phdr *module_header(const struct module *module, uint32_t type)
 {
-	for (size_t i = 0; i < module->headers.count; i++) {
-		const Elf64_Phdr *header = &module->headers.items[i];
+	VECTOR_FOR_EACH(header, &module->headers)
 		if (header->p_type == type)
 			return header;
-	}
 	return NULL;
 }
 
 struct build_id module_build_id(const struct module *module, const struct memory *memory)
 {
 	struct build_id id = { 0 };
-	for (size_t i = 0; i < module->headers.count; i++) {
-		const Elf64_Phdr *header = &module->headers.items[i];
+	VECTOR_FOR_EACH(header, &module->headers) {
 		uint8_t bytes[1024];
 		struct span notes = { bytes, MIN(header->p_filesz, sizeof(bytes)) };
 		if (header->p_type != PT_NOTE ||

@@ -2,12 +2,20 @@
 #ifndef JCOREADDR_CORE_MODULE_H
 #define JCOREADDR_CORE_MODULE_H
 
-#include <elf.h>
+#include <elfutils/libdw.h>
 
 #include "core/address_space.h"
 #include "core/symbol_table.h"
 
 #define MAX_BUILD_ID 64
+
+/* A module's call frame information, opened when a stack first passes through it. */
+struct unwind_table {
+	bool tried;
+	char *image; /* a copy from memory, where its file is gone */
+	Elf *elf;
+	Dwarf_CFI *cfi;
+};
 
 struct module {
 	struct range range; /* from its first byte to the end of its last page */
@@ -16,6 +24,7 @@ struct module {
 	uint64_t bias;            /* added to the addresses in its file */
 	VECTOR(Elf64_Phdr) headers;
 	uint32_t id; /* in the model, once it is described */
+	struct unwind_table unwind;
 };
 
 struct build_id {

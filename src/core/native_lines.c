@@ -95,11 +95,6 @@ static void add_range(struct line_reader *reader, uint32_t start, uint32_t end, 
 	run->row_count += VECTOR_PUSH(&reader->rows, record) != NULL;
 }
 
-static int compare_to_symbol(const void *key, const void *item)
-{
-	return COMPARE(*(const uint32_t *)key, ((const struct symbol_record *)item)->offset);
-}
-
 /*
  * libdw sorts rows by address and puts the end of a sequence first. So a row at the address of
  * such an end either starts the next sequence, or is an empty last row that would now seem to
@@ -107,12 +102,9 @@ static int compare_to_symbol(const void *key, const void *item)
  */
 static bool starts_function(const struct native_tables *tables, uint32_t start, uint32_t end)
 {
-	if (!tables->symbols.count)
-		return false;
-	const struct symbol_record *symbol =
-		bsearch(&start, tables->symbols.items, tables->symbols.count, sizeof(*symbol),
-			compare_to_symbol);
-	return symbol && end - start <= symbol->size;
+	size_t next = VECTOR_FIRST_ABOVE(&tables->symbols, offset, start);
+	const struct symbol_record *symbol = next ? &tables->symbols.items[next - 1] : NULL;
+	return symbol && symbol->offset == start && end - start <= symbol->size;
 }
 
 static void read_unit(struct line_reader *reader, Dwarf_Lines *rows, size_t count)

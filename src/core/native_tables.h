@@ -14,8 +14,7 @@ struct native_tables {
 	VECTOR(char) names;
 	VECTOR(struct native_line_record) lines; /* files are in `paths` */
 	struct string_pool paths;
-	bool lacks_file; /* the module's file is missing, so at most its exported symbols are known
-			  */
+	bool lacks_file; /* so at most the exported symbols are known */
 };
 
 /* Keeps one symbol for each address, and none that lies inside another. */

@@ -49,8 +49,7 @@ static struct range certain_stack(const struct dump *dump, const struct dumped_t
 /* The part around the stack pointer that belongs to no other stack. */
 static struct range without_overlap(struct range stack, uint64_t sp, const range_list *others)
 {
-	for (size_t i = 0; i < others->count; i++) {
-		const struct range *other = &others->items[i];
+	VECTOR_FOR_EACH(other, others) {
 		if (range_contains(*other, sp))
 			return (struct range){ 0 };
 		if (other->end <= sp)
@@ -71,8 +70,7 @@ void describe_native_threads(const struct dump *dump, struct model *model)
 		if (region->type == REGION_STACK)
 			VECTOR_PUSH(&stacks, { region->start, region->end });
 
-	for (size_t i = 0; i < dump->threads.count; i++) {
-		const struct dumped_thread *thread = &dump->threads.items[i];
+	VECTOR_FOR_EACH(thread, &dump->threads) {
 		if (!id_map_visit(&known, thread->tid))
 			continue;
 		struct range stack =

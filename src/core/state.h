@@ -2,8 +2,6 @@
 #ifndef JCOREADDR_CORE_STATE_H
 #define JCOREADDR_CORE_STATE_H
 
-#include <elfutils/libdw.h>
-
 #include "core/module.h"
 #include "core/native_tables.h"
 
@@ -14,23 +12,14 @@ struct libjvm {
 	struct symbol_table all;
 };
 
-/* A module's call frame information, opened when a stack first passes through it. */
-struct unwind_table {
-	bool tried;
-	char *image; /* a copy from memory, where its file is gone */
-	Elf *elf;
-	Dwarf_CFI *cfi;
-};
-
 struct core {
 	struct dump dump;
 	struct file_set files;
 	struct address_space space;
 	module_list modules;
 	struct libjvm libjvm;
-	VECTOR(uint64_t) registers;                /* of all threads */
-	VECTOR(struct native_tables) natives;      /* by module, once symbols are loaded */
-	VECTOR(struct unwind_table) unwind_tables; /* likewise */
+	VECTOR(uint64_t) registers;           /* of all threads */
+	VECTOR(struct native_tables) natives; /* by module, once symbols are loaded */
 };
 
 #endif

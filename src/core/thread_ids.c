@@ -54,7 +54,7 @@ bool core_adopt_thread_ids(struct core *core, struct known_thread *known, size_t
 		return true;
 	AUTO(vector_free) match_list matches = { 0 };
 	size_t renamed = 0;
-	qsort(known, count, sizeof(*known), compare_range_starts);
+	qsort(known, count, sizeof(*known), compare_by_start);
 	VECTOR_FOR_EACH(thread, &core->dump.threads) {
 		const struct known_thread *owner =
 			find_range(known, count, sizeof(*known), thread->sp);

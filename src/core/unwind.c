@@ -50,10 +50,7 @@ static void copy_image(struct unwind_table *table, const struct module *module,
 
 static Dwarf_CFI *table_of(struct core *core, const struct module *module)
 {
-	if (!core->unwind_tables.count &&
-	    !VECTOR_APPEND(&core->unwind_tables, NULL, core->modules.count))
-		return NULL;
-	struct unwind_table *table = &core->unwind_tables.items[module - core->modules.items];
+	struct unwind_table *table = &core->modules.items[module - core->modules.items].unwind;
 	if (table->tried)
 		return table->cfi;
 	table->tried = true;

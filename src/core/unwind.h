@@ -24,8 +24,7 @@ enum unwind_result {
 /* Turns a frame's registers into its caller's. */
 enum unwind_result core_unwind(struct core *core, struct registers *registers, bool interrupted);
 
-/* Searches a stack for the signal frame that the kernel pushed at a fault. Gives its address, or 0.
- */
+/* The address of the signal frame that the kernel pushed on this stack at a fault, or 0. */
 uint64_t core_find_fault(const struct core *core, struct range stack, struct registers *registers);
 
 /* Without a signal frame, the signal is the one that ended the process. */

@@ -163,16 +163,12 @@ static void recall_model(struct vm *vm)
 		id_map_put(&vm->known, model->classes.items[id].identity, id);
 	for (uint32_t id = 0; id < model->methods.count; id++)
 		id_map_put(&vm->known, model->methods.items[id].identity, id);
-	for (uint32_t id = 0; id < model->codes.count; id++)
-		id_map_put(&vm->known,
-			   code_identity(model->codes.items[id].blob,
-					 model->codes.items[id].compile_id),
-			   id);
-	for (uint32_t id = 0; id < model->threads.count; id++)
-		id_map_put(&vm->known,
-			   thread_identity(model->threads.items[id].address,
-					   model->threads.items[id].tid),
-			   id);
+	VECTOR_FOR_EACH(code, &model->codes)
+		id_map_put(&vm->known, code_identity(code->blob, code->compile_id),
+			   code - model->codes.items);
+	VECTOR_FOR_EACH(thread, &model->threads)
+		id_map_put(&vm->known, thread_identity(thread->address, thread->tid),
+			   thread - model->threads.items);
 }
 
 struct error *hotspot_open(const struct vm_image *image, struct model *model, struct vm **out)

@@ -34,8 +34,6 @@ hotspot_sources = \
 	src/hotspot/gc/shenandoah_marks.h \
 	src/hotspot/gc/spaces.c \
 	src/hotspot/gc/spaces.h \
-	src/hotspot/gc/tlab.c \
-	src/hotspot/gc/tlab.h \
 	src/hotspot/gc/values.c \
 	src/hotspot/gc/values.h \
 	src/hotspot/gc/zgc.c \
@@ -80,7 +78,6 @@ hotspot_sources = \
 	src/hotspot/vm/arguments.h \
 	src/hotspot/vm/classes.c \
 	src/hotspot/vm/classes.h \
-	src/hotspot/vm/cms_rows.h \
 	src/hotspot/vm/counters.c \
 	src/hotspot/vm/counters.h \
 	src/hotspot/vm/entries.c \
@@ -98,12 +95,10 @@ hotspot_sources = \
 	src/hotspot/vm/packed.c \
 	src/hotspot/vm/packed.h \
 	src/hotspot/vm/release.h \
-	src/hotspot/vm/shenandoah_rows.h \
 	src/hotspot/vm/text.c \
 	src/hotspot/vm/text.h \
 	src/hotspot/vm/vm.h \
 	src/hotspot/vm/vmstructs.c \
-	src/hotspot/vm/vmstructs.h \
-	src/hotspot/vm/zgc_rows.h
+	src/hotspot/vm/vmstructs.h
 
 libjcoreaddr_a_SOURCES += $(hotspot_sources)

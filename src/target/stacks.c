@@ -338,7 +338,7 @@ void read_stacks(struct core *core, struct vm *vm, struct model *model)
 				  thread->id == NO_ID ? 0 : model->threads.items[thread->id].tid);
 	}
 	if (vm && !model_failed(model)) {
-		for_each_virtual_thread(vm, add_unmounted, &reader);
+		for_each_instance(vm, VIRTUAL_THREAD, add_unmounted, &reader);
 		if (!model_failed(model))
 			find_lock_owners(vm);
 	}

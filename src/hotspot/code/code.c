@@ -19,15 +19,6 @@ static void read_blob(void *context, struct range blob)
 		VECTOR_PUSH(&reader->stub_blobs, blob);
 }
 
-static void add_stub(struct code_reader *reader, struct range stub, uint64_t name)
-{
-	struct vm *vm = reader->cache.vm;
-	VECTOR_FOR_EACH(blob, &reader->stub_blobs)
-		if (range_contains(*blob, stub.start) && stub.end <= blob->end)
-			model_region(vm->model, REGION_STUB, stub, read_c_string(vm, name),
-				     stub.start - blob->start);
-}
-
 /* Only libjvm's .symtab leads to the list of stubs. Without it, a stub is named after its blob. */
 static void add_stubs(struct code_reader *reader)
 {
@@ -40,7 +31,11 @@ static void add_stubs(struct code_reader *reader)
 	     desc = memory_u64(vm->memory, desc)) {
 		struct range stub;
 		memory_read(vm->memory, desc + vm->release.stub_desc_begin, &stub, sizeof(stub));
-		add_stub(reader, stub, vm_pointer_at(vm, desc, STUB_DESC_NAME));
+		uint64_t name = vm_pointer_at(vm, desc, STUB_DESC_NAME);
+		VECTOR_FOR_EACH(blob, &reader->stub_blobs)
+			if (range_contains(*blob, stub.start) && stub.end <= blob->end)
+				model_region(vm->model, REGION_STUB, stub, read_c_string(vm, name),
+					     stub.start - blob->start);
 	}
 }
 

@@ -6,12 +6,6 @@
 #define MAX_SEGMENT_SHIFT 16
 #define UNUSED_SEGMENT 0xff
 
-static void add_unknown(const struct code_cache *cache, struct range range, const char *reason)
-{
-	struct model *model = cache->vm->model;
-	model_region(model, REGION_UNKNOWN_CODE, range, model_string(model, reason), NO_ID);
-}
-
 /* An adapter from an AOT cache is named after its arguments, and may have none. */
 static string_id read_blob_name(struct vm *vm, struct range blob)
 {
@@ -27,7 +21,8 @@ enum region_type add_blob(struct code_cache *cache, struct range blob)
 	string_id name = read_blob_name(vm, blob);
 	const char *text = model_text(vm->model, name);
 	if (!name) {
-		add_unknown(cache, blob, "the header of this blob is damaged or half written");
+		add_named_region(vm, REGION_UNKNOWN_CODE, blob,
+				 "the header of this blob is damaged or half written");
 		return REGION_UNKNOWN_CODE;
 	}
 	if (!strcmp(text, "nmethod") || !strcmp(text, "native nmethod")) {
@@ -117,8 +112,9 @@ void for_each_blob(struct code_cache *cache, void (*visit)(void *context, struct
 		     block < end && segment_mark(vm, heap, block) != UNUSED_SEGMENT;) {
 			struct range blob = block_body(vm, heap, block, end);
 			if (!blob.end) {
-				add_unknown(cache, (struct range){ block, end },
-					    "the code cache is damaged or missing from here on");
+				add_named_region(
+					vm, REGION_UNKNOWN_CODE, (struct range){ block, end },
+					"the code cache is damaged or missing from here on");
 				cache->damaged++;
 				break;
 			}
@@ -190,8 +186,7 @@ struct code_cache open_code_cache(struct vm *vm)
 {
 	struct code_cache cache = find_code_cache(vm);
 	for (size_t i = 0; i < cache.heap_count; i++)
-		model_region(vm->model, REGION_CODE_HEAP, cache.heaps[i].reserved,
-			     model_string(vm->model, "code cache"), NO_ID);
+		add_named_region(vm, REGION_CODE_HEAP, cache.heaps[i].reserved, "code cache");
 	add_codelets(vm);
 	return cache;
 }

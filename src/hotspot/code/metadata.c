@@ -4,7 +4,6 @@
 #include "hotspot/vm/classes.h"
 #include "hotspot/vm/members.h"
 
-#define ACC_NATIVE 0x0100
 #define MAX_METHODS_PER_CLASS (1 << 17)
 
 /* A damaged length must not claim the memory of everything else. */
@@ -49,10 +48,8 @@ static void add_method(struct metadata_reader *reader, uint64_t method)
 		return;
 	}
 	/* A native method ends with the addresses of its function and its signature handler. */
-	bool is_native =
-		memory_unsigned(vm->memory, method + entries->method_access.value, 2) & ACC_NATIVE;
-	add_structure(reader, REGION_METHOD, method,
-		      entries->method_size.value + (is_native ? 2 * POINTER_SIZE : 0), id);
+	uint64_t trailer = is_native_method(vm, method) ? 2 * POINTER_SIZE : 0;
+	add_structure(reader, REGION_METHOD, method, entries->method_size.value + trailer, id);
 	uint64_t constant = vm_get(vm, method, entries->method_const);
 	add_structure(reader, REGION_CONST_METHOD, constant,
 		      vm_get(vm, constant, entries->const_words) * POINTER_SIZE, id);
@@ -155,13 +152,10 @@ struct metadata_reader metadata_reader_for(struct vm *vm)
 void add_metadata_areas(const struct metadata_reader *reader)
 {
 	const struct vm *vm = reader->vm;
-	struct model *model = vm->model;
-	model_region(model, REGION_METADATA_AREA, vm->cds, model_string(model, "cds_archive"),
-		     NO_ID);
+	add_named_region(vm, REGION_METADATA_AREA, vm->cds, "cds_archive");
 	/* The class space is one reservation, so all that lies between two Klasses is in it. */
 	if (vm_has(vm, VM_COMPRESSED_CLASS_POINTERS) && (vm->cds.start || !vm_has(vm, VM_CDS)))
-		model_region(model, REGION_METADATA_AREA, reader->class_space,
-			     model_string(model, "class_space"), NO_ID);
+		add_named_region(vm, REGION_METADATA_AREA, reader->class_space, "class_space");
 }
 
 void read_metadata(struct vm *vm)

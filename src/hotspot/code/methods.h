@@ -7,4 +7,11 @@
 /* The id of the method with this Method, which is added when first asked for; or NO_ID. */
 uint32_t method_id_of(struct vm *vm, uint64_t method);
 
+static inline bool is_native_method(const struct vm *vm, uint64_t method)
+{
+	const uint16_t acc_native = 0x0100;
+	return memory_unsigned(vm->memory, method + vm->entries.method_access.value, 2) &
+	       acc_native;
+}
+
 #endif

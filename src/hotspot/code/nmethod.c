@@ -122,12 +122,8 @@ bool read_nmethod(struct vm *vm, struct range blob, struct range code_cache)
 	struct code_record code = read_header(vm, blob.start);
 	if (code.start <= blob.start || code.start > code.stubs || code.stubs > code.end ||
 	    code.end > blob.end || code.tier > MAX_TIER) {
-		model_region(
-			model, REGION_UNKNOWN_CODE, blob,
-			model_string(
-				model,
-				"the header of this compiled method is damaged or half written"),
-			NO_ID);
+		add_named_region(vm, REGION_UNKNOWN_CODE, blob,
+				 "the header of this compiled method is damaged or half written");
 		return code.state == CODE_NOT_INSTALLED;
 	}
 

@@ -12,12 +12,6 @@
 
 #define FIRST_WITHOUT_DEFNEW 9
 
-/* CMS cuts small objects from one block, whose unused rest has no header. */
-struct cms_state {
-	uint64_t linear_block;
-	uint64_t linear_block_size;
-};
-
 static bool is_being_collected(const struct vm *vm, uint64_t generation)
 {
 	const struct vm_entries *entries = &vm->entries;
@@ -25,18 +19,9 @@ static bool is_being_collected(const struct vm *vm, uint64_t generation)
 		      entries->cms_timer_running);
 }
 
-static void open_state(struct vm *vm)
-{
-	vm->collector_state = calloc(1, sizeof(struct cms_state));
-	vm->model->failed |= !vm->collector_state;
-}
-
 static void add_spaces(struct vm *vm, struct heap_map *map)
 {
 	const struct vm_entries *entries = &vm->entries;
-	struct cms_state *state = vm->collector_state;
-	if (!state)
-		return;
 	bool parallel = vm->model->vm.feature >= FIRST_WITHOUT_DEFNEW || vm_flag(vm, "UseParNewGC");
 	uint64_t old = add_young_generation(vm, map, parallel ? 0 : SPACE_COPY_TARGET);
 	uint64_t young = vm_get(vm, vm_static(vm, entries->heap), entries->serial_young);
@@ -44,30 +29,31 @@ static void add_spaces(struct vm *vm, struct heap_map *map)
 
 	uint64_t space = vm_get(vm, old, entries->cms_space);
 	uint64_t end = vm_get(vm, space, entries->space_end);
-	heap_map_add(map, vm, "old", SPACE_FREE_LIST | (promoting ? SPACE_LINKED_MARKS : 0),
-		     vm_get(vm, space, entries->space_bottom), end, end);
-	uint64_t block = space + entries->cms_linear_block.value;
-	state->linear_block = memory_u64(vm->memory, block);
-	state->linear_block_size = vm_get(vm, block, entries->cms_linear_block_words) * HEAP_WORD;
+	struct heap_space *added =
+		heap_map_add(map, vm, "old", SPACE_FREE_LIST | (promoting ? SPACE_LINKED_MARKS : 0),
+			     vm_get(vm, space, entries->space_bottom), end, end);
+	/* CMS cuts small objects from one block, whose unused rest has no header. */
+	uint64_t block = space + entries->cms_linear_block.value,
+		 rest = memory_u64(vm->memory, block);
+	uint64_t words = vm_get(vm, block, entries->cms_linear_block_words);
+	if (added)
+		added->bare_block = (struct range){ rest, rest + words * HEAP_WORD };
 
 	if (promoting && !parallel)
 		model_note(vm->model, NOTE_PARTIAL, PART_HEAP,
 			   "an object that was being promoted may be counted twice");
 }
 
-static uint64_t free_block_size(const struct vm *vm, uint64_t address)
+static uint64_t free_block_size(const struct vm *vm, const struct heap_space *space,
+				uint64_t address)
 {
 	const struct vm_entries *entries = &vm->entries;
-	const struct cms_state *state = vm->collector_state;
-	if (address == state->linear_block && state->linear_block_size)
-		return state->linear_block_size;
+	if (address == space->bare_block.start && address != space->bare_block.end)
+		return space->bare_block.end - address;
 	uint64_t first = vm_get(vm, address, entries->cms_chunk_words);
 	if (!vm_has(vm, VM_COMPRESSED_OOPS))
 		return vm_get(vm, address, entries->cms_chunk_previous) & 1 ? first * HEAP_WORD : 0;
-	/*
-	 * With compressed class pointers, a free block keeps its size and its flag in the mark
-	 * word.
-	 */
+	/* With compressed pointers, a free block keeps its size and flag in the mark word. */
 	uint64_t sized = first >> entries->cms_free_shift.value % 64;
 	bool is_free = (first & MARK_BIASED_MASK) == MARK_UNLOCKED && (sized & 1);
 	return is_free ? (sized >> 1) * HEAP_WORD : 0;
@@ -85,7 +71,6 @@ const struct collector cms_collector = {
 	.capability = CAP_CMS,
 	.has_card_table = true,
 	.claimed_mark = MARK_CLAIMED,
-	.open = open_state,
 	.add_spaces = add_spaces,
 	.free_block_size = free_block_size,
 	.object_block_size = object_block_size,

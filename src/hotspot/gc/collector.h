@@ -27,10 +27,7 @@ struct collector {
 	/* The present address of the object that a non-null reference names; 0 if not known. */
 	uint64_t (*current_object)(const struct vm *vm, uint64_t reference);
 
-	/*
-	 * Where an object may have moved to, if its address is stale: the i-th of POSSIBLE_COPIES,
-	 * or 0.
-	 */
+	/* The i-th of POSSIBLE_COPIES places to which a stale address may have moved, or 0. */
 	uint64_t (*possible_copy)(const struct vm *vm, uint64_t address, unsigned i);
 
 	/* For a heap that is mapped several times: the same place in the model's range. */
@@ -46,9 +43,7 @@ struct collector {
 	uint64_t (*next_live)(const struct vm *vm, const struct heap_space *space,
 			      uint64_t address);
 
-	/*
-	 * The space's marks as one bit for each word, or NULL if the core has them in another form.
-	 */
+	/* The space's marks as a bit for each word, or NULL if they have another form. */
 	const uint8_t *(*marks_of)(const struct vm *vm, const struct heap_space *space);
 
 	/* Whether the spaces' `marked_bytes` are what the collector itself has counted. */
@@ -58,7 +53,8 @@ struct collector {
 	 * In a SPACE_FREE_LIST space: the size of the free block at an address, or 0 if none is
 	 * there; and the size of the block that an object takes.
 	 */
-	uint64_t (*free_block_size)(const struct vm *vm, uint64_t address);
+	uint64_t (*free_block_size)(const struct vm *vm, const struct heap_space *space,
+				    uint64_t address);
 	uint64_t (*object_block_size)(const struct vm *vm, uint64_t object_size);
 
 	/*

@@ -1,6 +1,8 @@
 /* G1: a table of equal regions. A humongous object and the regions that it spans are one space. */
 #include "hotspot/gc/collector.h"
 #include "hotspot/gc/g1_marks.h"
+#include "hotspot/gc/liveness.h"
+#include "hotspot/gc/spaces.h"
 
 #define MAX_REGIONS (1 << 22)
 
@@ -55,25 +57,17 @@ static const char *name_of(uint32_t tag)
 static void add_region(struct vm *vm, struct heap_map *map, uint64_t handle, uint32_t tag,
 		       struct space_record region)
 {
-	struct heap_space *last =
-		map->spaces.count ? &map->spaces.items[map->spaces.count - 1] : NULL;
-	if (!(tag & TAG_HUMONGOUS) || !(tag & TAG_CONTINUES)) {
-		unsigned traits = tag & TAG_HUMONGOUS ? SPACE_ONE_OBJECT | SPACE_ALLOCATING
-				  : tag == TAG_EDEN   ? SPACE_ALLOCATING
-						      : 0;
-		struct heap_space *space = heap_map_add(map, vm, name_of(tag), traits, region.start,
-							region.top, region.end);
-		if (space)
-			space->handle = handle;
-	} else if (last && (last->traits & SPACE_ONE_OBJECT) && last->record.end == region.start &&
-		   region.top >= region.start && region.top % HEAP_WORD == 0 &&
-		   region.end <= vm->model->vm.heap_end) {
-		last->record.top = region.top;
-		last->record.end = region.end;
-	} else if (!vm_has(vm, VM_IN_COLLECTION)) {
-		/* A pause frees the regions of a dead object one by one. */
-		map->damaged_spaces++;
+	if ((tag & TAG_HUMONGOUS) && (tag & TAG_CONTINUES)) {
+		continue_humongous(vm, map, region);
+		return;
 	}
+	unsigned traits = tag & TAG_HUMONGOUS ? SPACE_ONE_OBJECT | SPACE_ALLOCATING
+			  : tag == TAG_EDEN   ? SPACE_ALLOCATING
+					      : 0;
+	struct heap_space *space =
+		heap_map_add(map, vm, name_of(tag), traits, region.start, region.top, region.end);
+	if (space)
+		space->handle = handle;
 }
 
 static void add_spaces(struct vm *vm, struct heap_map *map)
@@ -115,7 +109,7 @@ const struct collector g1_collector = {
 	.has_card_table = true,
 	.frees_only_in_pauses = true,
 	.add_spaces = add_spaces,
-	.next_live = g1_next_live,
+	.next_live = next_in_mark_bitmap,
 	.marks_of = g1_marks_of,
 	.confirms_marks = g1_confirms_marks,
 };

@@ -1,6 +1,5 @@
 #include "hotspot/gc/g1_marks.h"
 
-#include "hotspot/gc/collector.h"
 #include "hotspot/gc/liveness.h"
 #include "hotspot/vm/counters.h"
 
@@ -9,9 +8,7 @@
 /* G1's marking object holds both bitmaps, and the pointers to them, within this many bytes. */
 #define MARKING_PREFIX 512
 
-/*
- * A bitmap object holds the range of the heap, then soon the address of its bits and their number.
- */
+/* A bitmap object holds the range of the heap, and later the address and number of its bits. */
 struct bitmap {
 	uint64_t heap_start;
 	uint64_t heap_words;
@@ -138,15 +135,6 @@ bool g1_confirms_marks(const struct vm *vm, const struct heap_map *map)
 {
 	return has_matching_count(
 		vm, map, MIN(vm->entries.g1_region_size.value, MAX_STRUCTURE_SIZE), is_live_count);
-}
-
-uint64_t g1_next_live(const struct vm *vm, const struct heap_space *space, uint64_t address)
-{
-	const struct vm_record *facts = &vm->model->vm;
-	uint64_t bit = next_set_bit(vm, vm->mark_bitmap,
-				    howmany(address - facts->heap_start, facts->alignment),
-				    (space->marked_until - facts->heap_start) / facts->alignment);
-	return MAX(facts->heap_start + bit * facts->alignment, address);
 }
 
 const uint8_t *g1_marks_of(const struct vm *vm, const struct heap_space *space)

@@ -15,8 +15,6 @@ void g1_use_marks(struct vm *vm, struct heap_map *map, uint64_t tag_offset);
 
 bool g1_confirms_marks(const struct vm *vm, const struct heap_map *map);
 
-uint64_t g1_next_live(const struct vm *vm, const struct heap_space *space, uint64_t address);
-
 const uint8_t *g1_marks_of(const struct vm *vm, const struct heap_space *space);
 
 #endif

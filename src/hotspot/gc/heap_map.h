@@ -22,6 +22,7 @@ struct heap_space {
 	uint64_t marked_bytes;   /* the live bytes that the walk found below that */
 	uint64_t unmarked_until; /* below this, objects of unloaded classes may lie unmarked */
 	uint64_t moving_from;    /* if set, objects from here on may be half moved */
+	struct range bare_block; /* in a SPACE_FREE_LIST space: a free block without a header */
 };
 
 /* An allocation buffer: objects lie from `start` to `top`, and stale bytes from there to `end`. */

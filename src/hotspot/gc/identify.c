@@ -33,9 +33,10 @@ void identify_collector(struct vm *vm)
 	const struct vm_entries *entries = &vm->entries;
 	struct vm_record *facts = &vm->model->vm;
 	uint64_t heap = vm_static(vm, entries->heap);
-	struct range reserved = vm_mem_region(vm, heap + entries->heap_reserved.value);
-	facts->heap_start = reserved.start;
-	facts->heap_end = reserved.end;
+	uint64_t reserved = heap + entries->heap_reserved.value;
+	facts->heap_start = vm_get(vm, reserved, entries->mem_region_start);
+	facts->heap_end =
+		facts->heap_start + vm_get(vm, reserved, entries->mem_region_words) * HEAP_WORD;
 	facts->collections = vm_get(vm, heap, entries->heap_collections);
 	if (vm_get(vm, heap, entries->heap_in_pause))
 		facts->traits |= VM_IN_COLLECTION;
@@ -47,11 +48,12 @@ void identify_collector(struct vm *vm)
 	if (!vm->collector && vm->release.serial_is_implied)
 		vm->collector = &serial_collector;
 	facts->gc = model_string(vm->model, vm->collector ? vm->collector->name : "unknown");
-	if (vm->collector && vm->collector->frees_only_in_pauses)
+	if (!vm->collector)
+		return;
+	if (vm->collector->frees_only_in_pauses)
 		facts->traits |= VM_FREES_ONLY_IN_PAUSES;
-	if (vm->collector && vm->collector->has_card_table)
+	if (vm->collector->has_card_table)
 		add_card_table(vm);
-	if (vm->collector && vm->collector->open && !vm->image.live &&
-	    !entries->missing[vm->collector->capability])
+	if (vm->collector->open && !vm->image.live && !entries->missing[vm->collector->capability])
 		vm->collector->open(vm);
 }

@@ -34,3 +34,13 @@ uint64_t next_set_bit(const struct vm *vm, uint64_t bitmap, uint64_t from, uint6
 	}
 	return end;
 }
+
+uint64_t next_in_mark_bitmap(const struct vm *vm, const struct heap_space *space, uint64_t address)
+{
+	const struct vm_record *facts = &vm->model->vm;
+	uint64_t from = howmany(address - facts->heap_start, facts->alignment);
+	uint64_t end = (space->marked_until - facts->heap_start) / facts->alignment;
+	unsigned shift = vm->mark_shift;
+	uint64_t bit = next_set_bit(vm, vm->mark_bitmap, from << shift, end << shift);
+	return MAX(facts->heap_start + (bit >> shift) * facts->alignment, address);
+}

@@ -14,4 +14,7 @@ bool has_matching_count(const struct vm *vm, const struct heap_map *map, uint64_
 /* The first set bit in [from, end) of a bitmap in the target, or `end`. Unreadable bits are set. */
 uint64_t next_set_bit(const struct vm *vm, uint64_t bitmap, uint64_t from, uint64_t end);
 
+/* The `next_live` of a collector whose marks for the whole heap are in `vm->mark_bitmap`. */
+uint64_t next_in_mark_bitmap(const struct vm *vm, const struct heap_space *space, uint64_t address);
+
 #endif

@@ -48,9 +48,7 @@ static bool match_copy_buffer(const struct vm *vm, const uint64_t words[5],
 	return false;
 }
 
-/*
- * The compactor's table of regions. An entry starts with where its objects go, once that is known.
- */
+/* The compactor's table of regions. An entry starts with its objects' destination, if known. */
 struct summary {
 	uint64_t heap_start;
 	uint64_t space;

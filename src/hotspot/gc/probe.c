@@ -91,9 +91,7 @@ static uint64_t mirror_shape(struct probe *probe, uint64_t mirror, uint32_t clas
 			mirrored == NO_ID ? MIRROR_OF_UNKNOWN_CLASS : mirrored + 1);
 }
 
-/*
- * A stack chunk holds frames, then a bitmap with a bit for each place that could hold a reference.
- */
+/* A stack chunk holds frames, then a bit for each place that could hold a reference. */
 static uint64_t stack_chunk_size(const struct probe *probe, const struct cached_class *class,
 				 uint64_t chunk)
 {
@@ -134,10 +132,7 @@ bool probe_mark_is_plausible(const struct probe *probe, uint64_t mark)
 		return false;
 	if (vm_has(probe->vm, VM_COMPACT_HEADERS) || !(mark >> MARK_USED_BITS))
 		return mark != 0;
-	/*
-	 * A mark word that is not plain points to a lock record, a monitor or a biased lock's
-	 * thread.
-	 */
+	/* Any other mark word points to a lock record, a monitor or a biased lock's thread. */
 	if ((mark & MARK_LOCK_MASK) == MARK_UNLOCKED && (mark & MARK_BIASED_MASK) != MARK_BIASED)
 		return false;
 	return memory_readable(memory, mark);

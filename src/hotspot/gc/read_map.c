@@ -1,9 +1,41 @@
 #include "hotspot/gc/read_map.h"
 
 #include "hotspot/gc/collector.h"
-#include "hotspot/gc/tlab.h"
 
 #define VM_FRAME_WORDS 512
+
+static uint64_t tlab_reserve(const struct vm *vm)
+{
+	const struct vm_entries *entries = &vm->entries;
+	const struct vm_record *facts = &vm->model->vm;
+	uint64_t filler = align_up(facts->header_size + sizeof(uint32_t), facts->alignment);
+	/* A VM that fills small gaps with plain objects reserves no room for a filler array. */
+	if (vm->release.fills_tlabs_with_objects)
+		filler = facts->alignment >= 2 * HEAP_WORD ? 0 : 2 * HEAP_WORD;
+	if (entries->lab_alignment_reserve.present)
+		filler = vm_static(vm, entries->lab_alignment_reserve) * HEAP_WORD;
+	uint64_t prefetch = vm_static(vm, entries->tlab_prefetch_reserve) * HEAP_WORD;
+	return align_up(MAX(filler, prefetch), facts->alignment);
+}
+
+bool read_tlab(const struct vm *vm, uint64_t thread, struct heap_buffer *tlab)
+{
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t buffer = thread + entries->thread_tlab.value;
+	tlab->start = vm_get(vm, buffer, entries->tlab_start);
+	tlab->top = vm_get(vm, buffer, entries->tlab_top);
+	uint64_t end = vm_get(vm, buffer, entries->tlab_end);
+	if (vm->release.tlab_has_allocation_end)
+		end = MAX(end, vm_pointer_at(vm, buffer + entries->tlab_end.value, 1));
+	if (vm->collector && vm->collector->main_view) {
+		tlab->start = vm->collector->main_view(vm, tlab->start);
+		tlab->top = vm->collector->main_view(vm, tlab->top);
+		end = vm->collector->main_view(vm, end);
+	}
+	tlab->end = end + tlab_reserve(vm);
+	return tlab->start && tlab->start <= tlab->top && tlab->top <= end && end <= tlab->end &&
+	       (tlab->start | tlab->top | tlab->end) % HEAP_WORD == 0;
+}
 
 /*
  * A pause also allocates, at the start of a space, for the thread that asked for it. That thread
@@ -35,20 +67,13 @@ static void add_tlabs(struct heap_map *map, const struct vm *vm)
 		uint64_t state = vm_get(vm, thread, entries->thread_state);
 		bool in_vm = state == entries->thread_in_vm.value;
 		bool running = in_vm || state == entries->thread_in_java.value;
-		struct tlab tlab;
+		struct heap_buffer tlab = { .kind = ITEM_TLAB, .detail = id, .running = running };
 		if (read_tlab(vm, thread, &tlab))
-			VECTOR_PUSH(&map->buffers,
-				    { tlab.start, tlab.top, tlab.end, ITEM_TLAB, id, running });
+			VECTOR_PUSH(&map->buffers, tlab);
 		else if (!map->allocating && !vm_has(vm, VM_IN_COLLECTION))
 			map->allocating = awaits_allocation(map, vm, thread);
 		map->allocating |= in_vm && thread != crashed;
 	}
-}
-
-/* Spaces and buffers both begin with their start. */
-static int compare_starts(const void *left, const void *right)
-{
-	return COMPARE(load_u64(left), load_u64(right));
 }
 
 static void drop_overlapping_spaces(struct heap_map *map)
@@ -66,9 +91,9 @@ static void drop_overlapping_spaces(struct heap_map *map)
 void heap_map_read(struct heap_map *map, struct vm *vm)
 {
 	vm->collector->add_spaces(vm, map);
-	VECTOR_SORT(&map->spaces, compare_starts);
+	VECTOR_SORT(&map->spaces, compare_by_start);
 	drop_overlapping_spaces(map);
 	add_tlabs(map, vm);
-	VECTOR_SORT(&map->buffers, compare_starts);
+	VECTOR_SORT(&map->buffers, compare_by_start);
 	vm->model->failed |= map->spaces.failed || map->buffers.failed;
 }

@@ -4,6 +4,7 @@
 #include "hotspot/gc/liveness.h"
 #include "hotspot/gc/probe.h"
 #include "hotspot/gc/shenandoah_marks.h"
+#include "hotspot/gc/spaces.h"
 #include "hotspot/vm/flags.h"
 
 #define MAX_REGIONS (1 << 22)
@@ -70,21 +71,6 @@ static const char *generation_name(const struct vm *vm, uint64_t affiliations, u
 	if (affiliation == AFFILIATION_YOUNG)
 		return "young";
 	return affiliation == AFFILIATION_OLD ? "old" : "heap";
-}
-
-static void continue_humongous(const struct vm *vm, struct heap_map *map,
-			       struct space_record region)
-{
-	struct heap_space *last =
-		map->spaces.count ? &map->spaces.items[map->spaces.count - 1] : NULL;
-	if (last && (last->traits & SPACE_ONE_OBJECT) && last->record.end == region.start &&
-	    region.start <= region.top && region.top <= region.end && region.top % HEAP_WORD == 0 &&
-	    region.end <= vm->model->vm.heap_end) {
-		last->record.top = region.top;
-		last->record.end = region.end;
-	} else if (!vm_has(vm, VM_IN_COLLECTION)) {
-		map->damaged_spaces++;
-	}
 }
 
 static void add_region(struct vm *vm, struct heap_map *map, uint64_t index, const char *name)
@@ -246,7 +232,7 @@ const struct collector shenandoah_collector = {
 	.open = count_cycles,
 	.add_spaces = add_spaces,
 	.current_object = current_copy,
-	.next_live = shenandoah_next_live,
+	.next_live = next_in_mark_bitmap,
 	.confirms_marks = confirms_marks,
 	.find_compaction = find_compaction,
 };

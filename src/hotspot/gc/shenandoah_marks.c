@@ -1,6 +1,5 @@
 #include "hotspot/gc/shenandoah_marks.h"
 
-#include "hotspot/gc/collector.h"
 #include "hotspot/gc/liveness.h"
 #include "hotspot/vm/counters.h"
 
@@ -100,7 +99,7 @@ static void bound_spaces(struct vm *vm, struct heap_map *map, uint64_t mark_star
 		    bound > space->record.top)
 			continue;
 		space->marked_until = bound;
-		any_live = any_live || shenandoah_next_live(vm, space, space->record.start) < bound;
+		any_live = any_live || next_in_mark_bitmap(vm, space, space->record.start) < bound;
 	}
 	VECTOR_FOR_EACH(space, &map->spaces)
 		if (!any_live && space->record.name == wanted)
@@ -117,6 +116,7 @@ void shenandoah_use_marks(struct vm *vm, struct heap_map *map)
 	bool generations = address && vm->entries.shenandoah_generation.present;
 	bool young = generations && generation_is_marked(vm, GENERATION_YOUNG);
 	vm->mark_bitmap = address ? context.bits : 0;
+	vm->mark_shift = __builtin_ctz(BITS_PER_OBJECT);
 	if (whole)
 		bound_spaces(vm, map, context.mark_starts, "heap");
 	if (young)
@@ -136,14 +136,4 @@ void shenandoah_use_marks(struct vm *vm, struct heap_map *map)
 			space->unmarked_until = MIN(
 				vm_pointer_at(vm, context.mark_starts, space->handle), record->top);
 	}
-}
-
-uint64_t shenandoah_next_live(const struct vm *vm, const struct heap_space *space, uint64_t address)
-{
-	const struct vm_record *facts = &vm->model->vm;
-	uint64_t from = howmany(address - facts->heap_start, facts->alignment);
-	uint64_t end = (space->marked_until - facts->heap_start) / facts->alignment;
-	uint64_t bit =
-		next_set_bit(vm, vm->mark_bitmap, from * BITS_PER_OBJECT, end * BITS_PER_OBJECT);
-	return MAX(facts->heap_start + bit / BITS_PER_OBJECT * facts->alignment, address);
 }

@@ -13,7 +13,4 @@
  */
 void shenandoah_use_marks(struct vm *vm, struct heap_map *map);
 
-uint64_t shenandoah_next_live(const struct vm *vm, const struct heap_space *space,
-			      uint64_t address);
-
 #endif

@@ -10,12 +10,10 @@
 
 uint64_t current_object(const struct vm *vm, uint64_t reference)
 {
-	const struct vm_record *facts = &vm->model->vm;
-	struct range heap = { facts->heap_start, facts->heap_end };
 	if (reference && vm->collector && vm->collector->current_object &&
 	    !vm->entries.missing[vm->collector->capability])
 		reference = vm->collector->current_object(vm, reference);
-	if (!range_contains(heap, reference))
+	if (!range_contains(vm_heap(vm), reference))
 		return 0;
 	/* In a pause, a reference may still name the old copy. */
 	uint64_t mark = vm_has(vm, VM_IN_COLLECTION) ? memory_u64(vm->memory, reference) : 0;
@@ -52,9 +50,15 @@ uint64_t field_address(struct vm *vm, uint64_t object, const char *declaring_cla
 	return found ? object + found->offset : 0;
 }
 
+uint64_t reference_field(struct vm *vm, uint64_t object, const char *declaring_class,
+			 const char *field)
+{
+	return read_reference(vm, field_address(vm, object, declaring_class, field));
+}
+
 string_id read_java_string(struct vm *vm, uint64_t string)
 {
-	uint64_t array = read_reference(vm, field_address(vm, string, "java.lang.String", "value"));
+	uint64_t array = reference_field(vm, string, "java.lang.String", "value");
 	uint64_t coder = field_address(vm, string, "java.lang.String", "coder");
 	uint32_t class_id = class_of_object(vm, array);
 	if (class_id == NO_ID)

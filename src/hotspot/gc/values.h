@@ -20,6 +20,10 @@ uint32_t class_of_object(struct vm *vm, uint64_t object);
 uint64_t field_address(struct vm *vm, uint64_t object, const char *declaring_class,
 		       const char *field);
 
+/* The object that such a field refers to, or 0. */
+uint64_t reference_field(struct vm *vm, uint64_t object, const char *declaring_class,
+			 const char *field);
+
 /* A java.lang.String as modified UTF-8, masked, and cut at a few thousand characters. */
 string_id read_java_string(struct vm *vm, uint64_t string);
 

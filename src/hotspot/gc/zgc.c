@@ -20,10 +20,7 @@ static void read_relocation(const struct vm *vm, struct z_page *page)
 		if (heap->generations[id].phase != Z_RELOCATING ||
 		    !z_find_forwarding(vm, id, page->start, &forwarding))
 			continue;
-		/*
-		 * A forwarding table outlives its page, so a new page may have the addresses that
-		 * it covers.
-		 */
+		/* A forwarding table outlives its page, whose addresses may be reused. */
 		page->in_place = renewed && forwarding.users < 0;
 		page->evacuating = page->in_place || (!renewed && id == page->generation &&
 						      forwarding.page == page->address);
@@ -130,17 +127,10 @@ static uint64_t forwardee(const struct vm *vm, const struct heap_space *space, u
 static uint64_t next_live(const struct vm *vm, const struct heap_space *space, uint64_t address)
 {
 	const struct z_page *page = &z_heap_of(vm)->pages[space->handle];
-	return MIN(z_next_marked(vm, page, &page->marks, address), space->marked_until);
+	return MIN(z_next_marked(vm, page, address), space->marked_until);
 }
 
 /* A medium page has no free blocks, only padding after each object. */
-static uint64_t free_block_size(const struct vm *vm, uint64_t address)
-{
-	(void)vm;
-	(void)address;
-	return 0;
-}
-
 static uint64_t object_block_size(const struct vm *vm, uint64_t object_size)
 {
 	return align_up(object_size, UINT64_C(1) << z_heap_of(vm)->medium_shift);
@@ -157,6 +147,5 @@ const struct collector z_collector = {
 	.main_view = main_view,
 	.forwardee = forwardee,
 	.next_live = next_live,
-	.free_block_size = free_block_size,
 	.object_block_size = object_block_size,
 };

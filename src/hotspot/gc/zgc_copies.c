@@ -4,7 +4,7 @@
  */
 #include "base/cleanup.h"
 #include "hotspot/gc/probe.h"
-#include "hotspot/gc/tlab.h"
+#include "hotspot/gc/read_map.h"
 #include "hotspot/gc/zgc_heap.h"
 #include "hotspot/vm/flags.h"
 
@@ -77,9 +77,7 @@ static void judge_gap(struct search *search, const struct z_page *page, struct g
 		return;
 	bool at_top = range.end == page->top, beside_copy = gap.after_copy || gap.before_copy;
 	bool survivor = page->generation == Z_YOUNG && page->age;
-	/*
-	 * A survivor page is filled by one relocation. An old one may be, and then ends in a copy.
-	 */
+	/* Only copies fill a survivor page. An old page that copies fill ends in a copy. */
 	if (!page->in_place &&
 	    (survivor ? beside_copy : page->generation == Z_OLD && gap.after_copy && at_top)) {
 		hide(search, range, ITEM_FREE, 0);
@@ -127,12 +125,6 @@ static void search_page(struct search *search, const struct z_page *page, size_t
 	judge_gap(search, page, gap);
 }
 
-static int compare_landmarks(const void *left, const void *right)
-{
-	const struct landmark *a = left, *b = right;
-	return COMPARE(a->start, b->start);
-}
-
 void z_hide_unpublished_copies(struct vm *vm, struct heap_map *map)
 {
 	const struct z_heap *heap = z_heap_of(vm);
@@ -147,11 +139,11 @@ void z_hide_unpublished_copies(struct vm *vm, struct heap_map *map)
 	for (unsigned generation = 0; generation < Z_GENERATIONS; generation++)
 		add_copies(search, generation);
 	VECTOR_FOR_EACH(thread, &vm->threads) {
-		struct tlab tlab;
+		struct heap_buffer tlab;
 		if (read_tlab(vm, thread->address, &tlab))
 			VECTOR_PUSH(&search->landmarks, { tlab.start, tlab.end });
 	}
-	VECTOR_SORT(&search->landmarks, compare_landmarks);
+	VECTOR_SORT(&search->landmarks, compare_by_start);
 
 	size_t next = 0;
 	for (const struct z_page *page = heap->pages; page < heap->pages + heap->page_count;

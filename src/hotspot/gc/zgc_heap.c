@@ -19,9 +19,7 @@
 /* A generation's phase and cycle lie within this many words of the start of its relocation set. */
 #define PHASE_SEARCH_WORDS 20
 
-/*
- * In JDK 21 to 23 the names of the older ZGC begin with X. Each '?' in the keys stands for X or Z.
- */
+/* A '?' in the keys stands for Z, or for X, as JDK 21 to 23 name the older ZGC. */
 static struct vm_entry find(const struct vm *vm, char letter, const char *pattern)
 {
 	char keys[128];
@@ -142,9 +140,7 @@ static bool read_globals(const struct vm *vm, struct z_heap *heap, uint64_t addr
 		find_generations(vm, heap, address);
 		return true;
 	}
-	/*
-	 * The bits above an offset: marked in an even cycle, in an odd one, remapped, finalizable.
-	 */
+	/* The bits above an offset: marked (even cycle), marked (odd), remapped, finalizable. */
 	heap->base = span << 2;
 	heap->generations[Z_YOUNG] = (struct z_generation){
 		vm_get(vm, address + entries->forwarding_table.value, entries->table_items),

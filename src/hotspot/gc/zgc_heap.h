@@ -94,8 +94,7 @@ struct z_marks z_read_marks(const struct vm *vm, const struct z_page *page, uint
 			    const struct z_generation *generation);
 
 /* The first marked object at or after an address, or else the page's end. */
-uint64_t z_next_marked(const struct vm *vm, const struct z_page *page, const struct z_marks *marks,
-		       uint64_t address);
+uint64_t z_next_marked(const struct vm *vm, const struct z_page *page, uint64_t address);
 
 /* zgc_forwarding.c: false if the address is not in the generation's last relocation set. */
 bool z_find_forwarding(const struct vm *vm, unsigned generation, uint64_t address,

@@ -1,5 +1,4 @@
 /* The live map of a ZGC page. No table describes it, so its own count of objects confirms it. */
-#include "hotspot/gc/collector.h"
 #include "hotspot/gc/liveness.h"
 #include "hotspot/gc/zgc_heap.h"
 
@@ -66,9 +65,9 @@ struct z_marks z_read_marks(const struct vm *vm, const struct z_page *page, uint
 	return marks.bits || !page->in_place ? marks : find_marks(vm, page, owner, 0);
 }
 
-uint64_t z_next_marked(const struct vm *vm, const struct z_page *page, const struct z_marks *marks,
-		       uint64_t address)
+uint64_t z_next_marked(const struct vm *vm, const struct z_page *page, uint64_t address)
 {
+	const struct z_marks *marks = &page->marks;
 	unsigned shift = z_alignment_shift(vm, page);
 	uint64_t segment_bits = marks->bit_count / SEGMENTS;
 	uint64_t bit = howmany(address - page->start, UINT64_C(1) << shift) * BITS_PER_PLACE;

@@ -83,12 +83,6 @@ static void walk_spaces(void *context)
 	}
 }
 
-static int compare_chunks(const void *left, const void *right)
-{
-	const struct chunk_record *a = left, *b = right;
-	return COMPARE(a->start, b->start);
-}
-
 /*
  * Detects a compaction, which updates references first and the bounds of spaces last: a class's
  * mirror then seems to lie outside every space.
@@ -128,15 +122,13 @@ static void walk_heap(struct heap_reading *reading, unsigned jobs)
 	epoch->chunk_count = model->chunks.count - epoch->first_chunk;
 	if (epoch->chunk_count)
 		qsort(model->chunks.items + epoch->first_chunk, epoch->chunk_count,
-		      sizeof(struct chunk_record), compare_chunks);
+		      sizeof(struct chunk_record), compare_by_start);
 	vm->references_in_flux |= reading->saw_compaction;
 	reading->verdict = vm->references_in_flux ? (struct heap_verdict){ 0 }
 						  : check_heap(vm, &reading->map, epoch);
 }
 
-/*
- * Whether the collector's marks agree with the walk. A compaction moves objects away from theirs.
- */
+/* Whether the collector's marks agree with the walk. They never do after a compaction. */
 static bool marks_hold(const struct heap_reading *reading)
 {
 	const struct vm *vm = reading->vm;

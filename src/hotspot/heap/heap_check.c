@@ -86,9 +86,7 @@ static void check_root(struct check *check, uint64_t object)
 		expect_object(check, object, object);
 }
 
-/*
- * Checks the mirrors and the threads' objects. Gives the class java.lang.ref.Reference, or NO_ID.
- */
+/* Checks the mirrors and the threads' objects. Gives the id of java.lang.ref.Reference. */
 static uint32_t check_roots(struct check *check)
 {
 	struct vm *vm = check->vm;
@@ -140,10 +138,7 @@ struct heap_verdict check_heap(struct vm *vm, const struct heap_map *map,
 	uint64_t enough =
 		check.verdict.followed + LEAST_SAMPLE + heap_map_bytes(map) / BYTES_PER_SAMPLE;
 	while (check.pending.count && check.verdict.followed < enough) {
-		/*
-		 * Choosing by a hash spreads the sample over the graph, and gives the same sample
-		 * in every run.
-		 */
+		/* A hash spreads the sample over the graph, and alike in every run. */
 		uint64_t hash = hash_u64(check.verdict.followed + check.pending.count);
 		struct heap_item *chosen = &check.pending.items[hash % check.pending.count];
 		struct heap_item object = *chosen;

@@ -41,18 +41,16 @@ static void scan_for_buffers(const struct vm *vm, struct heap_map *map, struct s
 /* No table leads to the workers' buffers, but their bounds make a pattern that nothing else has. */
 static void find_copy_buffers(const struct vm *vm, struct heap_map *map)
 {
-	const struct vm_record *facts = &vm->model->vm;
+	struct range heap = vm_heap(vm);
+	uint64_t limit = arch_address_limit(vm->arch);
 	size_t tlabs = map->buffers.count;
-	for (uint64_t address = 0; address < arch_address_limit(vm->arch);) {
-		if (address >= facts->heap_start && address < facts->heap_end) {
-			address = facts->heap_end;
+	for (uint64_t address = 0; address < limit;) {
+		if (range_contains(heap, address)) {
+			address = heap.end;
 			continue;
 		}
 		struct span span = vm->memory->view_written(vm->memory, address);
-		span.size = MIN(span.size,
-				(address < facts->heap_start ? facts->heap_start
-							     : arch_address_limit(vm->arch)) -
-					address);
+		span.size = MIN(span.size, (address < heap.start ? heap.start : limit) - address);
 		if (span.bytes)
 			scan_for_buffers(vm, map, span);
 		address += span.size;
@@ -199,7 +197,7 @@ static void note_forwarding(struct forwarding_scan *scan, uint64_t source, uint6
 static void note_source(struct forwarding_scan *scan, uint64_t source, uint64_t mark)
 {
 	const struct vm *vm = scan->probe.vm;
-	struct range heap = { vm->model->vm.heap_start, vm->model->vm.heap_end };
+	struct range heap = vm_heap(vm);
 	struct probed_object object;
 	if (range_contains(heap, mark) && mark % HEAP_WORD == MARK_FORWARDED)
 		note_forwarding(scan, source, mark);
@@ -258,12 +256,6 @@ static void drop_unfinished_copy(struct probe *probe, struct heap_buffer *buffer
 		buffer->top = committed;
 }
 
-static int compare_buffers(const void *left, const void *right)
-{
-	const struct heap_buffer *a = left, *b = right;
-	return COMPARE(a->start, b->start);
-}
-
 static bool add_copy_targets(const struct vm *vm, struct heap_map *map)
 {
 	bool moving = false;
@@ -283,7 +275,7 @@ void find_moves(struct vm *vm, struct heap_map *map)
 	if (vm->collector->forwardee || !add_copy_targets(vm, map))
 		return;
 	find_copy_buffers(vm, map);
-	VECTOR_SORT(&map->buffers, compare_buffers);
+	VECTOR_SORT(&map->buffers, compare_by_start);
 
 	AUTO_FREE struct forwarding_scan *scan = calloc(1, sizeof(*scan));
 	AUTO_FREE uint64_t *committed = calloc(map->buffers.count + 1, sizeof(*committed));

@@ -55,8 +55,8 @@ static enum class_origin origin_of(struct vm *vm, uint32_t class_id)
 	uint64_t klass = vm->model->classes.items[class_id].address;
 	if (range_contains(vm->cds, klass))
 		return ORIGIN_ARCHIVE;
-	uint64_t loader = read_reference(vm, field_address(vm, mirror_of_klass(vm, klass),
-							   "java.lang.Class", "classLoader"));
+	uint64_t loader =
+		reference_field(vm, mirror_of_klass(vm, klass), "java.lang.Class", "classLoader");
 	if (!loader)
 		return ORIGIN_BUILT_IN_LOADER;
 	uint32_t loader_class = class_of_object(vm, loader);
@@ -127,9 +127,7 @@ static void reach(struct marking *marking, uint64_t address)
 	if (!probe_object(&marking->probe, address, space->record.top, &object) ||
 	    !shape_is_object(object.shape))
 		return;
-	/*
-	 * A dead object gets the size of the class that replaced its own, and may cover a live one.
-	 */
+	/* A dead object has the size of its class's successor, and may cover a live object. */
 	struct range body = { address + HEAP_WORD, address + object.size };
 	if (marking->guessing && is_suspect(result, object.shape) &&
 	    next_reached(result, body) < body.end)
@@ -149,8 +147,7 @@ static void reach(struct marking *marking, uint64_t address)
 static void guess(struct marking *marking, uint64_t word)
 {
 	const struct vm *vm = marking->vm;
-	struct range heap = { vm->model->vm.heap_start, vm->model->vm.heap_end };
-	bool plain = range_contains(heap, word), coloured = vm->collector->main_view;
+	bool plain = range_contains(vm_heap(vm), word), coloured = vm->collector->main_view;
 	if (plain || coloured)
 		reach(marking, current_object(vm, word));
 	if (!plain || !vm->collector->possible_copy)
@@ -163,10 +160,9 @@ static void guess(struct marking *marking, uint64_t word)
 /* Frames and registers may also hold compressed references. */
 static void guess_in_frame(struct marking *marking, uint64_t word)
 {
-	const struct vm_record *facts = &marking->vm->model->vm;
 	guess(marking, word);
 	for (; word && vm_has(marking->vm, VM_COMPRESSED_OOPS); word >>= 32)
-		guess(marking, decode_oop(facts, word & UINT32_MAX));
+		guess(marking, decode_oop(&marking->vm->model->vm, word & UINT32_MAX));
 }
 
 static void guess_in(struct marking *marking, struct range range, bool frames)
@@ -252,20 +248,20 @@ static void mark_from_classes(struct marking *marking)
 
 static void mark_from_other_memory(struct marking *marking)
 {
-	const struct model *model = marking->vm->model;
+	const struct vm *vm = marking->vm;
+	const struct model *model = vm->model;
 	/* The heap's other views lie below the main one. */
 	uint64_t from = 0;
 	marking->guessing = true;
 	VECTOR_FOR_EACH(region, &model->regions) {
 		if (region->type == REGION_STACK) {
-			marking->incomplete |=
-				region->start < region->end &&
-				!memory_readable(marking->vm->memory, region->end - 1);
+			marking->incomplete |= region->start < region->end &&
+					       !memory_readable(vm->memory, region->end - 1);
 			guess_in(marking, (struct range){ region->start, region->end }, true);
 		}
 	}
-	for (size_t i = 0; i < marking->vm->image.register_count; i++)
-		guess_in_frame(marking, marking->vm->image.registers[i]);
+	for (size_t i = 0; i < vm->image.register_count; i++)
+		guess_in_frame(marking, vm->image.registers[i]);
 	drain(marking);
 	marking->past_stacks = true;
 	VECTOR_FOR_EACH(region, &model->regions) {
@@ -275,8 +271,7 @@ static void mark_from_other_memory(struct marking *marking)
 		}
 	}
 	guess_in(marking, (struct range){ from, model->vm.heap_start }, false);
-	guess_in(marking,
-		 (struct range){ model->vm.heap_end, arch_address_limit(marking->vm->arch) },
+	guess_in(marking, (struct range){ model->vm.heap_end, arch_address_limit(vm->arch) },
 		 false);
 	drain(marking);
 }

@@ -15,8 +15,7 @@ struct reachable;
 /* Whether a space has a part for which the collector's marks are missing. */
 bool needs_marking(const struct heap_map *map);
 
-/* NULL if no space needs marking, or if the result cannot be trusted. Leaves a note on any doubt.
- */
+/* NULL if no space needs marking, or if the result cannot be trusted. Notes any doubt. */
 struct reachable *find_reachable(struct vm *vm, const struct heap_map *map);
 void reachable_free(struct reachable *reachable);
 
@@ -29,9 +28,7 @@ bool is_suspect(const struct reachable *reachable, uint64_t shape);
 /* Whether an object may be a filler. Those are unreachable by nature, and so prove nothing. */
 bool may_be_filler(const struct reachable *reachable, uint64_t shape);
 
-/*
- * Whether a custom loader's object is reached only from a word of the C heap, which may be stale.
- */
+/* Whether only a word of the C heap, which may be stale, leads to a custom loader's object. */
 bool is_doubted(const struct reachable *reachable, uint64_t object);
 
 #endif

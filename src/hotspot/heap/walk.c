@@ -66,11 +66,11 @@ static bool find_item(struct walker *walker, uint64_t address, uint64_t limit, s
 	const struct vm *vm = walker->probe.vm;
 	const struct heap_space *space = walker->space;
 	bool free_list = space->traits & SPACE_FREE_LIST;
-	uint64_t free_size = free_list ? vm->collector->free_block_size(vm, address) : 0;
+	uint64_t free_size = free_list && vm->collector->free_block_size
+				     ? vm->collector->free_block_size(vm, space, address)
+				     : 0;
 	if (free_size) {
-		*item = (struct item){
-			shape_of(ITEM_FREE, NO_ID, 0), 0, free_size, 0, false, false
-		};
+		*item = (struct item){ shape_of(ITEM_FREE, NO_ID, 0), .block_size = free_size };
 		return free_size <= limit - address && free_size % HEAP_WORD == 0;
 	}
 
@@ -237,10 +237,7 @@ static void walk_stretch(struct walker *walker, struct stretch stretch)
 		    skip_remains(walker, found ? &item : NULL, MIN(stretch.end, sift_until)))
 			continue;
 		if (found) {
-			/*
-			 * Memory that is being allocated still holds old objects, which parse like
-			 * live ones.
-			 */
+			/* Memory that is being allocated holds old objects that look alive. */
 			trusted &= !(item.stale && stretch.may_hold_allocation);
 			bool doubted = builder->end < sift_until &&
 				       is_doubted(walker->reachable, builder->end);

@@ -14,8 +14,7 @@ static inline uint64_t frame_slot(const struct vm *vm, uint64_t fp, int slot)
 	return memory_u64(vm->memory, fp + slot * POINTER_SIZE);
 }
 
-/* Newer releases, and all stack chunks, store a frame's pointers in words from its frame pointer.
- */
+/* Newer releases, and all stack chunks, store such a pointer in words from the frame pointer. */
 static inline uint64_t frame_pointer_slot(const struct vm *vm, uint64_t fp, int slot)
 {
 	const uint64_t most_words = 1 << 20;

@@ -6,8 +6,6 @@
 #include "hotspot/stack/frame_locks.h"
 #include "hotspot/stack/frame_slots.h"
 
-#define ACC_NATIVE 0x0100
-
 /* Arguments that were passed on the stack lie between a return barrier and its entry frame. */
 #define MAX_STACK_ARGUMENT_WORDS 256
 
@@ -83,7 +81,7 @@ bool add_interpreted_frame(struct frame_walker *walker, const struct java_frame 
 	sized.size = locals - frame->fp < MAX_LOCALS_WORDS * POINTER_SIZE
 			     ? locals + POINTER_SIZE - frame->sp
 			     : 0;
-	if (memory_unsigned(vm->memory, method + vm->entries.method_access.value, 2) & ACC_NATIVE)
+	if (is_native_method(vm, method))
 		push_frame(walker, &sized, FRAME_INTERPRETED, id, NO_BCI, FRAME_NATIVE_METHOD);
 	else if (bci < record->bytecode_size)
 		push_frame(walker, &sized, FRAME_INTERPRETED, id, (int32_t)bci, 0);

@@ -46,8 +46,7 @@ bool oop_map_find(const struct vm *vm, uint64_t blob, uint64_t pc_offset, struct
 					       .saved_type = entries->oop_map_saved.value,
 					       .derived_type = entries->oop_map_derived.value,
 					       .first_stack_place = first_stack_place };
-	struct span bytes = memory_view(vm->memory, address);
-	map->stream = (struct cursor){ bytes.bytes, bytes.size, !bytes.bytes };
+	map->stream = cursor_at(vm->memory, address);
 	return true;
 }
 

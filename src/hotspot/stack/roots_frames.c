@@ -33,9 +33,8 @@ static void visit_value(struct frame_scan *scan, uint64_t value)
 
 static void visit_narrow(struct frame_scan *scan, uint32_t bits)
 {
-	const struct vm_record *facts = &scan->vm->model->vm;
 	if (bits && vm_has(scan->vm, VM_COMPRESSED_OOPS))
-		visit_value(scan, decode_oop(facts, bits));
+		visit_value(scan, decode_oop(&scan->vm->model->vm, bits));
 }
 
 static void search_word(struct frame_scan *scan, uint64_t word, bool may_be_narrow)
@@ -63,8 +62,7 @@ static bool visit_mapped_slots(struct frame_scan *scan, const struct frame_recor
 	struct oop_map map;
 	if (!oop_map_find(vm, code->blob, frame->pc - code->start, &map))
 		return false;
-	/* The only register that lives across a call is the frame pointer, which the callee saved.
-	 */
+	/* Only the frame pointer's register lives across a call, and the callee saved it. */
 	uint64_t saved_fp = callee_fp(vm, frame->sp) + vm->arch->slots.caller_fp * POINTER_SIZE;
 	for (struct oop_slot slot; oop_map_next(&map, &slot);) {
 		uint64_t address = slot.in_register ? saved_fp : frame->sp + slot.offset;
@@ -116,13 +114,12 @@ static void scan_stack(struct frame_scan *scan, const struct stack_record *stack
 {
 	const struct vm *vm = scan->vm;
 	const struct frame_record *frames = vm->model->frames.items + stack->first_frame;
-	struct range heap = { vm->model->vm.heap_start, vm->model->vm.heap_end };
 	uint64_t done = 0;
 	const struct code_record *mapped_callee = NULL;
 	for (uint32_t depth = 0; depth < stack->frame_count; depth++) {
 		const struct frame_record *frame = &frames[depth];
 		/* The collector compresses or colours the references of frozen frames. */
-		bool is_frozen = range_contains(heap, frame->sp);
+		bool is_frozen = range_contains(vm_heap(vm), frame->sp);
 		if (frame->kind == FRAME_NATIVE || frame->kind == FRAME_SIGNAL ||
 		    frame->kind == FRAME_INLINED)
 			continue;
@@ -199,7 +196,7 @@ void visit_frame_roots(struct vm *vm, struct root_visitor visitor)
 		search_word(&scan, held->value, true);
 	}
 	scan.root.stack = scan.root.frame = NO_ID;
-	for_each_stack_chunk(vm, search_unlisted_chunk, &scan);
+	for_each_instance(vm, STACK_CHUNK, search_unlisted_chunk, &scan);
 	id_map_free(&scan.seen);
 	id_map_free(&scan.searched);
 }

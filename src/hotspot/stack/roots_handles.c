@@ -113,6 +113,14 @@ static bool visit_storage(struct handle_scan *scan, uint64_t storage)
 	return true;
 }
 
+/* Visits the storages that an array lists on one side of a place. */
+static void visit_neighbours(struct handle_scan *scan, uint64_t place, int64_t step)
+{
+	for (int i = 1; i < MAX_STORAGES; i++)
+		if (!visit_storage(scan, vm_pointer_at(scan->vm, place, step * i)))
+			return;
+}
+
 static bool is_start_of_space(const struct model *model, uint64_t address)
 {
 	VECTOR_FOR_EACH(space, &model->spaces)
@@ -129,25 +137,20 @@ static void visit_variables(struct handle_scan *scan, uint64_t globals)
 {
 	const struct vm *vm = scan->vm;
 	uint64_t near = vm->entries.global_handles.value;
-	struct range heap = { vm->model->vm.heap_start, vm->model->vm.heap_end };
 	for (uint64_t address = near - STATIC_DATA_REACH; address < near + STATIC_DATA_REACH;) {
 		struct span span = vm->memory->view_written(vm->memory, address);
 		uint64_t size = MIN(span.size, near + STATIC_DATA_REACH - address);
 		for (uint64_t at = 0; span.bytes && at + POINTER_SIZE <= size; at += POINTER_SIZE) {
 			uint64_t value = load_u64(span.bytes + at), place = address + at;
-			if (vm->release.has_plain_roots && range_contains(heap, value) &&
+			if (vm->release.has_plain_roots && range_contains(vm_heap(vm), value) &&
 			    !is_start_of_space(vm->model, value))
 				scan->visitor.visit(scan->visitor.context,
 						    (struct root){ value, ROOT_VM, NO_ID, NO_ID,
 								   .approximate = true });
-			for (int step = -1;
-			     vm->entries.storage_size.present && value == globals && step <= 1;
-			     step += 2)
-				for (int i = 1;
-				     i < MAX_STORAGES &&
-				     visit_storage(scan,
-						   vm_pointer_at(vm, place, (int64_t)step * i));)
-					i++;
+			if (vm->entries.storage_size.present && value == globals) {
+				visit_neighbours(scan, place, -1);
+				visit_neighbours(scan, place, 1);
+			}
 		}
 		address = align_up(address + size, POINTER_SIZE);
 	}

@@ -7,24 +7,22 @@
 #include "hotspot/vm/classes.h"
 #include "model/chunk.h"
 
-#define CHUNK "jdk.internal.vm.StackChunk"
-
 static uint64_t chunk_words(struct vm *vm, uint64_t chunk, const char *field)
 {
-	return memory_unsigned(vm->memory, field_address(vm, chunk, CHUNK, field),
+	return memory_unsigned(vm->memory, field_address(vm, chunk, STACK_CHUNK, field),
 			       sizeof(uint32_t)) *
 	       POINTER_SIZE;
 }
 
 struct range frames_of_chunk(struct vm *vm, uint64_t chunk)
 {
-	if (!field_address(vm, chunk, CHUNK, "sp"))
+	if (!field_address(vm, chunk, STACK_CHUNK, "sp"))
 		return (struct range){ 0, 0 };
 	uint64_t klass = vm->model->classes.items[class_of_object(vm, chunk)].address;
 	uint64_t start =
 		chunk + (vm_get(vm, klass, vm->entries.klass_layout_helper) & ~UINT64_C(7));
 	uint64_t bottom =
-		field_address(vm, chunk, CHUNK, "bottom")
+		field_address(vm, chunk, STACK_CHUNK, "bottom")
 			? chunk_words(vm, chunk, "bottom")
 			: chunk_words(vm, chunk, "size") - chunk_words(vm, chunk, "argsize");
 	return (struct range){ start + chunk_words(vm, chunk, "sp"), start + bottom };
@@ -78,15 +76,12 @@ const char *add_frozen_frames(const struct frame_walker *walker, uint64_t virtua
 {
 	struct vm *vm = walker->vm;
 	struct frame_walker inside = *walker;
-	uint64_t continuation = read_reference(
-		vm, field_address(vm, virtual_thread, "java.lang.VirtualThread", "cont"));
-	uint64_t chunk = read_reference(
-		vm, field_address(vm, continuation, "jdk.internal.vm.Continuation", "tail"));
+	uint64_t continuation = reference_field(vm, virtual_thread, VIRTUAL_THREAD, "cont");
+	uint64_t chunk = reference_field(vm, continuation, "jdk.internal.vm.Continuation", "tail");
 	const char *failure = NULL;
 	AUTO(id_map_free) struct id_map seen = { 0 };
-	for (; !failure && chunk;
-	     chunk = read_reference(vm, field_address(vm, chunk, CHUNK, "parent"))) {
-		if (!field_address(vm, chunk, CHUNK, "sp") || !id_map_visit(&seen, chunk))
+	for (; !failure && chunk; chunk = reference_field(vm, chunk, STACK_CHUNK, "parent")) {
+		if (!field_address(vm, chunk, STACK_CHUNK, "sp") || !id_map_visit(&seen, chunk))
 			return "its chain of stack chunks is damaged";
 		inside.stack = frames_of_chunk(vm, chunk);
 		failure = add_chunk_frames(&inside);
@@ -107,7 +102,7 @@ static bool holds_instance(const struct chunk *chunk, uint32_t class_id)
 	return false;
 }
 
-static void for_each_instance(struct vm *vm, const char *name, object_visitor *visit, void *context)
+void for_each_instance(struct vm *vm, const char *name, object_visitor *visit, void *context)
 {
 	const struct model *model = vm->model;
 	uint32_t id = 0;
@@ -125,14 +120,4 @@ static void for_each_instance(struct vm *vm, const char *name, object_visitor *v
 			if (is_instance(item.shape, id))
 				visit(context, item.range.start);
 	}
-}
-
-void for_each_virtual_thread(struct vm *vm, object_visitor *visit, void *context)
-{
-	for_each_instance(vm, "java.lang.VirtualThread", visit, context);
-}
-
-void for_each_stack_chunk(struct vm *vm, object_visitor *visit, void *context)
-{
-	for_each_instance(vm, CHUNK, visit, context);
 }

@@ -4,6 +4,9 @@
 
 #include "hotspot/stack/frames.h"
 
+#define STACK_CHUNK "jdk.internal.vm.StackChunk"
+#define VIRTUAL_THREAD "java.lang.VirtualThread"
+
 /* Adds the frames, innermost first. Gives NULL, or why they end early. */
 const char *add_frozen_frames(const struct frame_walker *walker, uint64_t virtual_thread);
 
@@ -12,8 +15,7 @@ struct range frames_of_chunk(struct vm *vm, uint64_t chunk);
 
 typedef void object_visitor(void *context, uint64_t object);
 
-/* Both search the model's heap. */
-void for_each_virtual_thread(struct vm *vm, object_visitor *visit, void *context);
-void for_each_stack_chunk(struct vm *vm, object_visitor *visit, void *context);
+/* Visits the objects in the model's heap whose class has this name. */
+void for_each_instance(struct vm *vm, const char *name, object_visitor *visit, void *context);
 
 #endif

@@ -3,11 +3,11 @@
 #include "base/cleanup.h"
 #include "hotspot/gc/values.h"
 #include "hotspot/stack/frame_locks.h"
+#include "hotspot/stack/stack_chunks.h"
 #include "hotspot/vm/classes.h"
 
 #define THREAD "java.lang.Thread"
 #define HOLDER "java.lang.Thread$FieldHolder"
-#define VIRTUAL_THREAD "java.lang.VirtualThread"
 #define QUEUE_NODE_WORDS 6
 
 /* JVMTI's bits of a thread's status. */
@@ -30,7 +30,7 @@ uint64_t thread_object(const struct vm *vm, uint64_t thread, struct vm_entry mem
 /* From JDK 19, some fields of a Thread lie in a holder object. */
 static uint64_t thread_field(struct vm *vm, uint64_t thread, const char *name, size_t size)
 {
-	uint64_t holder = read_reference(vm, field_address(vm, thread, THREAD, "holder"));
+	uint64_t holder = reference_field(vm, thread, THREAD, "holder");
 	return memory_unsigned(vm->memory,
 			       field_address(vm, holder ?: thread, holder ? HOLDER : THREAD, name),
 			       size);
@@ -92,8 +92,7 @@ void describe_thread_object(struct vm *vm, struct stack_record *stack)
 	bool is_virtual = field_address(vm, thread, VIRTUAL_THREAD, "state");
 	uint32_t status = is_virtual ? virtual_status(vm, thread)
 				     : thread_field(vm, thread, "threadStatus", sizeof(status));
-	stack->name =
-		read_java_string(vm, read_reference(vm, field_address(vm, thread, THREAD, "name")));
+	stack->name = read_java_string(vm, reference_field(vm, thread, THREAD, "name"));
 	stack->java_id = memory_u64(vm->memory, field_address(vm, thread, THREAD, "tid"));
 	stack->state = model_string(vm->model, state_name(status));
 	stack->detail = model_string(vm->model, detail_name(status));
@@ -157,15 +156,12 @@ void add_awaited_lock(struct vm *vm, struct stack_record *stack)
 		stack->address ? vm_get(vm, stack->address, entries->thread_pending_monitor) : 0;
 	enum lock_relation relation =
 		monitor || has_text(model, stack->state, "BLOCKED") ? LOCK_ENTERING : LOCK_WAITING;
+	if (stack->address && !monitor)
+		monitor = vm_get(vm, stack->address, entries->thread_waiting_monitor);
 	uint64_t object =
-		stack->address
-			? monitor_object(vm, monitor
-						     ?: vm_get(vm, stack->address,
-							       entries->thread_waiting_monitor))
-			: object_of_queue_node(vm, stack);
+		stack->address ? monitor_object(vm, monitor) : object_of_queue_node(vm, stack);
 	if (!object && has_text(model, stack->detail, "parking")) {
-		object =
-			read_reference(vm, field_address(vm, stack->object, THREAD, "parkBlocker"));
+		object = reference_field(vm, stack->object, THREAD, "parkBlocker");
 		relation = LOCK_PARKED;
 	}
 	if (!push_lock(vm, object, frame, relation))
@@ -218,10 +214,10 @@ static uint32_t owner_of(struct vm *vm, const struct stack_record *stack,
 			 const struct id_map *threads)
 {
 	if (lock->relation == LOCK_PARKED) {
-		uint64_t owner = field_address(
+		uint64_t owner = reference_field(
 			vm, lock->object, "java.util.concurrent.locks.AbstractOwnableSynchronizer",
 			"exclusiveOwnerThread");
-		return id_map_get(threads, read_reference(vm, owner));
+		return id_map_get(threads, owner);
 	}
 	uint32_t id = lock->relation == LOCK_ENTERING ? id_map_get(monitors, lock->object) : NO_ID;
 	if (id != NO_ID || lock->relation != LOCK_ENTERING || !stack->address)
@@ -262,12 +258,11 @@ void find_lock_owners(struct vm *vm)
 	map_owners(model, &monitors, &threads);
 	for (uint32_t id = 0; id < model->stacks.count; id++) {
 		struct lock_record *lock = awaited_lock(model, &model->stacks.items[id]);
-		uint32_t owner =
-			lock ? owner_of(vm, &model->stacks.items[id], lock, &monitors, &threads)
-			     : NO_ID;
+		if (!lock)
+			continue;
+		uint32_t owner = owner_of(vm, &model->stacks.items[id], lock, &monitors, &threads);
 		/* A thread that has just been given the lock has not woken yet. */
-		if (lock)
-			lock->owner = owner == id ? NO_ID : owner;
+		lock->owner = owner == id ? NO_ID : owner;
 	}
 	model->failed |= monitors.failed || threads.failed;
 	mark_deadlocks(model);

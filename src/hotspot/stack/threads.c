@@ -4,7 +4,6 @@
 #include "hotspot/gc/values.h"
 #include "hotspot/stack/thread_facts.h"
 #include "hotspot/vm/members.h"
-#include "model/chunk.h"
 
 #define MAX_THREADS (1 << 20)
 #define MAX_LIBJVM_SIZE (256 * MIB)
@@ -14,9 +13,8 @@
 
 static string_id read_name(struct vm *vm, uint64_t thread)
 {
-	uint64_t name = field_address(vm, thread_object(vm, thread, vm->entries.thread_object),
-				      "java.lang.Thread", "name");
-	return read_java_string(vm, read_reference(vm, name));
+	uint64_t object = thread_object(vm, thread, vm->entries.thread_object);
+	return read_java_string(vm, reference_field(vm, object, "java.lang.Thread", "name"));
 }
 
 uint32_t add_thread(struct vm *vm, uint64_t thread, const char *name)

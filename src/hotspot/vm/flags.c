@@ -46,15 +46,14 @@ static const struct flag_type *read_type(const struct vm *vm, uint64_t flag)
 	return NULL;
 }
 
-static string_id read_value(struct vm *vm, const char *name, uint64_t address,
-			    const struct flag_type *type)
+static string_id read_value(struct vm *vm, const char *name, struct vm_entry variable,
+			    enum notation notation)
 {
-	struct vm_entry variable = { address, type->width, true };
 	union {
 		uint64_t bits;
 		double real;
 	} value = { vm_static(vm, variable) };
-	switch (type->notation) {
+	switch (notation) {
 	case AS_BOOLEAN:
 		return model_string(vm->model, value.bits ? "true" : "false");
 	case AS_SIGNED:
@@ -90,7 +89,8 @@ void read_flags(struct vm *vm)
 		    !memory_string(vm->memory, vm_get(vm, flag, entries->flag_name), name,
 				   sizeof(name)))
 			continue;
-		if (VECTOR_PUSH(&vm->flags, { address, type->width }))
+		struct vm_entry variable = { address, type->width, true };
+		if (VECTOR_PUSH(&vm->flags, variable))
 			id_map_put(&vm->flag_ids, hash_bytes(name, strlen(name)),
 				   vm->flags.count - 1);
 
@@ -99,7 +99,7 @@ void read_flags(struct vm *vm)
 			continue;
 		struct flag_record record;
 		record.name = model_string(vm->model, name);
-		record.value = read_value(vm, name, address, type);
+		record.value = read_value(vm, name, variable, type->notation);
 		record.origin = origin_of(vm, bits);
 		VECTOR_PUSH(&vm->model->flags, record);
 	}
@@ -118,7 +118,5 @@ bool vm_has_flag(const struct vm *vm, const char *name)
 uint64_t vm_flag(const struct vm *vm, const char *name)
 {
 	uint32_t id = flag_id(vm, name);
-	if (id == NO_ID)
-		return 0;
-	return memory_unsigned(vm->memory, vm->flags.items[id].address, vm->flags.items[id].width);
+	return id == NO_ID ? 0 : vm_static(vm, vm->flags.items[id]);
 }

@@ -60,9 +60,8 @@ static inline uint64_t mark_pointer(uint64_t mark)
 /* With compact headers, a copying collector's forwarding replaces the class pointer too. */
 static inline bool mark_replaces_class(const struct vm *vm, uint64_t mark)
 {
-	struct range heap = { vm->model->vm.heap_start, vm->model->vm.heap_end };
 	return vm_has(vm, VM_COMPACT_HEADERS) && mark_is_forwarded(mark) &&
-	       range_contains(heap, mark);
+	       range_contains(vm_heap(vm), mark);
 }
 
 #endif

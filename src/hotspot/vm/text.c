@@ -48,11 +48,6 @@ uint64_t pool_symbol(const struct vm *vm, uint64_t pool, uint32_t slot)
 	return vm_pointer_at(vm, pool + vm->entries.pool_size.value, slot) & ~UINT64_C(1);
 }
 
-static void append(struct vm *vm, const char *text)
-{
-	VECTOR_APPEND(&vm->name_buffer, text, strlen(text));
-}
-
 /* A hidden class is "Name+0xADDRESS" inside the VM and "Name/0xADDRESS" in Java. */
 static void append_binary_name(struct vm *vm, const char *internal, size_t length)
 {
@@ -71,9 +66,9 @@ static string_id finish_name(struct vm *vm, const char *suffix, size_t dimension
 {
 	if (!vm->name_buffer.count)
 		return 0;
-	append(vm, suffix);
+	text_add(&vm->name_buffer, suffix);
 	while (dimensions--)
-		append(vm, "[]");
+		text_add(&vm->name_buffer, "[]");
 	return string_pool_intern(&vm->model->strings, vm->name_buffer.items,
 				  vm->name_buffer.count);
 }
@@ -86,7 +81,7 @@ static string_id descriptor_name(struct vm *vm, const char *descriptor, const ch
 	if (*element == 'L')
 		append_binary_name(vm, element + 1, strcspn(element + 1, ";"));
 	else if (primitive_name(*element))
-		append(vm, primitive_name(*element));
+		text_add(&vm->name_buffer, primitive_name(*element));
 	return finish_name(vm, suffix, dimensions);
 }
 

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "base/cursor.h"
+#include "base/text.h"
 #include "hotspot/vm/entries.h"
 #include "hotspot/vm/release.h"
 #include "model/model.h"
@@ -13,11 +14,6 @@
 #define POINTER_SIZE UINT64_C(8)
 
 struct collector;
-
-struct vm_flag {
-	uint64_t address; /* of the value */
-	uint8_t width;
-};
 
 struct live_thread {
 	uint64_t address;
@@ -39,15 +35,18 @@ struct vm {
 	struct release release;
 	const struct collector *collector; /* NULL if it is not supported */
 	void *collector_state;
-	uint64_t mark_bitmap; /* for a collector that needs no other state */
 
-	VECTOR(struct vm_flag) flags;
-	struct id_map flag_ids; /* by the hash of the name */
+	VECTOR(struct vm_entry) flags; /* where their values are */
+	struct id_map flag_ids;        /* by the hash of the name */
 
 	struct range cds; /* the archived metadata */
 	unsigned oop_size;
 	uint32_t mirror_klass_offset;
 	uint32_t mirror_size_offset;
+
+	/* The marks of G1 or Shenandoah: 1 << mark_shift bits for each place of an object. */
+	unsigned mark_shift;
+	uint64_t mark_bitmap;
 
 	struct id_map class_ids;     /* by the address of the Klass */
 	struct id_map klass_vtables; /* the first words of known Klasses */
@@ -55,12 +54,10 @@ struct vm {
 	struct id_map symbol_texts;  /* string ids, by the address of the Symbol */
 	struct id_map type_names;    /* string ids, by the address of a descriptor's Symbol */
 	VECTOR(char) symbol_buffer;
-	VECTOR(char) name_buffer;
+	struct text name_buffer;
 	VECTOR(struct live_thread) threads; /* the model may hold earlier ones too */
 
-	/*
-	 * The registers of threads that were stopped in Java code. A reference may be nowhere else.
-	 */
+	/* The registers of threads that were stopped in Java code, which may hold references. */
 	VECTOR(struct running_register) running_registers;
 
 	/* A compaction has changed references to where their objects are yet to go. */
@@ -132,12 +129,17 @@ static inline uint64_t vm_pointer_at(const struct vm *vm, uint64_t array, uint64
 	return memory_u64(vm->memory, array + i * POINTER_SIZE);
 }
 
-/* An embedded MemRegion. */
-static inline struct range vm_mem_region(const struct vm *vm, uint64_t address)
+/* The addresses that are reserved for the Java heap. */
+static inline struct range vm_heap(const struct vm *vm)
 {
-	uint64_t start = vm_get(vm, address, vm->entries.mem_region_start);
-	return (struct range){ start,
-			       start + vm_get(vm, address, vm->entries.mem_region_words) * 8 };
+	return (struct range){ vm->model->vm.heap_start, vm->model->vm.heap_end };
+}
+
+/* Adds a region that has no owner. */
+static inline void add_named_region(const struct vm *vm, enum region_type type, struct range range,
+				    const char *name)
+{
+	model_region(vm->model, type, range, model_string(vm->model, name), NO_ID);
 }
 
 static inline bool vm_has(const struct vm *vm, enum vm_trait trait)
