@@ -4,11 +4,6 @@
 #include "hserr/words.h"
 #include "index/resolve.h"
 
-static int compare_edges(const void *left, const void *right)
-{
-	return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
-
 /* Single compiled methods and VM structures are too small for a picture of the whole. */
 static bool is_area(enum region_type type)
 {
@@ -66,7 +61,7 @@ void list_areas(const struct index *index, uint32_t epoch, struct area_list *are
 		    epoch <= region->last_epoch)
 			VECTOR_APPEND(&edges, ((uint64_t[]){ region->start, region->end }), 2);
 	}
-	VECTOR_SORT(&edges, compare_edges);
+	VECTOR_SORT(&edges, compare_by_start);
 	areas->failed |= edges.failed;
 	struct area *last = NULL; /* NULL after a gap */
 	for (size_t i = 1; i < edges.count; i++) {

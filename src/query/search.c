@@ -133,12 +133,6 @@ static struct error *check_one_name(const struct index *index, const char *query
 			 text_string(&list), distinct > MAX_LISTED_CLASSES ? ", ..." : "");
 }
 
-static int compare_matches(const void *left, const void *right)
-{
-	const struct class_match *a = left, *b = right;
-	return COMPARE(a->klass, b->klass);
-}
-
 /* Turns "[[I" or "[LFoo;", as jmap prints them, into a type name. Other queries are kept. */
 static const char *as_type_name(struct text *name, const char *query)
 {
@@ -167,7 +161,7 @@ struct error *find_classes(const struct index *index, const char *query, name_wr
 		return error_out_of_memory();
 	if (!matches->count)
 		return no_such_class(index, query);
-	VECTOR_SORT(matches, compare_matches);
+	VECTOR_SORT(matches, compare_by_start);
 	return check_one_name(index, query, matches);
 }
 

@@ -21,7 +21,7 @@ size_t edit_distance(const char *a, const char *b);
 typedef void name_writer(struct text *text, const char *before, const char *raw);
 
 struct class_match {
-	uint64_t klass;
+	uint64_t klass; /* first, as matches are sorted by it */
 	uint32_t id;
 };
 

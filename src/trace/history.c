@@ -291,6 +291,5 @@ void weaken_answer(struct answer *answer, enum answer_status status)
 		answer->what = answer->kind == KIND_STUB ? "replaced" : NULL;
 		answer->extent = (struct range){ known.address, known.address + 1 };
 	}
-	answer->status = status;
-	answer->reason = reason;
+	answer_unsure(answer, status, reason);
 }
