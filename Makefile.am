@@ -1,4 +1,4 @@
-# One non-recursive build. Each directory lists its own files in local.mk.
+# One non-recursive build. Each directory lists its own sources in local.mk.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src \
 	-DAGENT_FOLDER='"$(pkglibdir)"' -DJAR_FOLDER='"$(pkgdatadir)"' \
@@ -22,6 +22,10 @@ EXTRA_DIST = autogen.sh CHANGELOG.md LICENSE README.md docs formats
 dist_man_MANS = docs/jcoreaddr.1
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = src/cli/completion/jcoreaddr
+
+# The directories list only their C files, so every header of src is distributed here.
+dist-hook:
+	cd $(srcdir) && find src -name '*.h' -exec cp -p --parents -t '$(abs_top_builddir)/$(distdir)' {} +
 
 include src/base/local.mk
 include src/arch/local.mk

@@ -14,19 +14,13 @@ libjcoreaddr_agent_so_SOURCES = $(base_sources) $(arch_sources) $(model_sources)
 	src/agent/agent.c \
 	src/agent/class_log.c \
 	src/agent/code_log.c \
-	src/agent/logs.h \
 	src/agent/occupants.c \
 	src/agent/options.c \
-	src/agent/options.h \
 	src/agent/own_memory.c \
-	src/agent/own_memory.h \
 	src/agent/pauses.c \
-	src/agent/pauses.h \
 	src/agent/process_log.c \
 	src/agent/recorder.c \
-	src/agent/recorder.h \
 	src/agent/recording.c \
-	src/agent/recording.h \
 	src/agent/thread_log.c \
 	src/agent/timeline.c \
 	src/agent/watch_log.c

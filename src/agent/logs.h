@@ -1,6 +1,5 @@
 /* The parts of a recording. Each has a file, and is called with the recorder entered. */
-#ifndef JCOREADDR_AGENT_LOGS_H
-#define JCOREADDR_AGENT_LOGS_H
+#pragma once
 
 #include "agent/recorder.h"
 
@@ -54,5 +53,3 @@ void log_watches(struct recorder *recorder);
 
 /* The object that a JNI reference names, or 0. Not while a collector is moving objects. */
 uint64_t referenced_address(const void *reference);
-
-#endif

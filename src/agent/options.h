@@ -1,6 +1,5 @@
 /* The options after -agentpath:libjcoreaddr-agent.so= */
-#ifndef JCOREADDR_AGENT_OPTIONS_H
-#define JCOREADDR_AGENT_OPTIONS_H
+#pragma once
 
 #include <limits.h>
 #include <stdbool.h>
@@ -16,5 +15,3 @@ struct agent_options {
 
 /* The text may be NULL. */
 struct error *parse_agent_options(const char *text, struct agent_options *options);
-
-#endif

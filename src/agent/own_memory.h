@@ -2,8 +2,7 @@
  * This process as a `struct memory`. Reads are checked against /proc/self/maps, which emulators
  * provide too, so a doubtful pointer fails instead of faulting. One thread uses it at a time.
  */
-#ifndef JCOREADDR_AGENT_OWN_MEMORY_H
-#define JCOREADDR_AGENT_OWN_MEMORY_H
+#pragma once
 
 #include "base/memory.h"
 #include "model/model.h"
@@ -44,5 +43,3 @@ bool own_memory_refresh(struct own_memory *own);
 /* Copies through the kernel, so a page that has just been unmapped fails instead of faulting. */
 bool own_memory_copy_page(const struct own_memory *own, uint64_t address,
 			  uint8_t bytes[SAVED_PAGE_SIZE]);
-
-#endif

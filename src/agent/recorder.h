@@ -3,8 +3,7 @@
  * and recorder_leave(). Whoever is inside calls neither JNI nor JVMTI, which may wait for a
  * safepoint, since the collector's callbacks enter too.
  */
-#ifndef JCOREADDR_AGENT_RECORDER_H
-#define JCOREADDR_AGENT_RECORDER_H
+#pragma once
 
 #include "agent/options.h"
 #include "agent/own_memory.h"
@@ -123,5 +122,3 @@ static inline void put_ending(struct recorder *recorder, enum entry_type type, u
 {
 	sidecar_put(&recorder->writer, type, &(struct ending){ id, epoch }, sizeof(struct ending));
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* The life of a recording: opening the sidecar, reading the VM, writing, and stopping. */
-#ifndef JCOREADDR_AGENT_RECORDING_H
-#define JCOREADDR_AGENT_RECORDING_H
+#pragma once
 
 #include "agent/recorder.h"
 
@@ -21,5 +20,3 @@ void recorder_start(struct recorder *recorder, const void *jni_env);
 
 /* Ends the sidecar in good order, with the recorder entered. */
 void recorder_finish(struct recorder *recorder);
-
-#endif

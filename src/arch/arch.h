@@ -2,8 +2,7 @@
  * All that depends on the CPU of a target, with Linux and HotSpot as they are on that CPU. Each CPU
  * fills one `struct arch` in a file of its own, and no other module names a register or an opcode.
  */
-#ifndef JCOREADDR_ARCH_ARCH_H
-#define JCOREADDR_ARCH_ARCH_H
+#pragma once
 
 #include "arch/instruction.h"
 
@@ -155,5 +154,3 @@ static inline uint64_t arch_address_limit(const struct arch *arch)
 {
 	return UINT64_C(1) << arch->address_bits;
 }
-
-#endif

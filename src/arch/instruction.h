@@ -1,6 +1,5 @@
 /* A machine instruction, as the decoder of a `struct arch` describes it. */
-#ifndef JCOREADDR_ARCH_INSTRUCTION_H
-#define JCOREADDR_ARCH_INSTRUCTION_H
+#pragma once
 
 #include "base/memory.h"
 
@@ -26,5 +25,3 @@ struct instruction {
 	unsigned operand_count;
 	struct memory_operand operands[3]; /* implicit ones too */
 };
-
-#endif

@@ -1,9 +1,6 @@
 arch_sources = \
 	src/arch/arch.c \
-	src/arch/arch.h \
-	src/arch/instruction.h \
 	src/arch/x86_64.c \
-	src/arch/x86_decoder.c \
-	src/arch/x86_decoder.h
+	src/arch/x86_decoder.c
 
 libjcoreaddr_a_SOURCES += $(arch_sources)

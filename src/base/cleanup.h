@@ -1,6 +1,5 @@
 /* Resources that release themselves at the end of their scope. */
-#ifndef JCOREADDR_BASE_CLEANUP_H
-#define JCOREADDR_BASE_CLEANUP_H
+#pragma once
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -19,5 +18,3 @@ static inline void close_variable(const int *fd)
 	if (*fd >= 0)
 		close(*fd);
 }
-
-#endif

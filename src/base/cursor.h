@@ -2,8 +2,7 @@
  * A reader of untrusted bytes whose failure is sticky: decode a whole record, check `failed`
  * once, and only then use the values. Reads past the end give 0.
  */
-#ifndef JCOREADDR_BASE_CURSOR_H
-#define JCOREADDR_BASE_CURSOR_H
+#pragma once
 
 #include <stddef.h>
 
@@ -51,5 +50,3 @@ static inline uint64_t cursor_u64(struct cursor *cursor)
 	const uint8_t *bytes = cursor_take(cursor, 8);
 	return bytes ? load_u64(bytes) : 0;
 }
-
-#endif

@@ -2,8 +2,7 @@
  * Errors are values: a function that can fail returns NULL or an error that its caller owns.
  * An error gains context on its way up and is printed by the command line alone.
  */
-#ifndef JCOREADDR_BASE_ERROR_H
-#define JCOREADDR_BASE_ERROR_H
+#pragma once
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
@@ -38,5 +37,3 @@ struct error *error_out_of_memory(void) __attribute__((returns_nonnull));
 enum error_code error_code(const struct error *err);
 const char *error_message(const struct error *err);
 void error_free(struct error *err);
-
-#endif

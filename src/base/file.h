@@ -1,6 +1,5 @@
 /* Whole writes, and temporary files. */
-#ifndef JCOREADDR_BASE_FILE_H
-#define JCOREADDR_BASE_FILE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,5 +12,3 @@ const char *temporary_folder(void);
 
 /* A file there that is gone once it is closed. -1, with errno set, on failure. */
 int open_unnamed_file(void);
-
-#endif

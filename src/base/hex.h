@@ -1,6 +1,5 @@
 /* Addresses as traces and users write them. Inline, since a trace has two on every line. */
-#ifndef JCOREADDR_BASE_HEX_H
-#define JCOREADDR_BASE_HEX_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -65,5 +64,3 @@ ALWAYS_INLINE const char *parse_padded_hex(const char *text, const char *end, ui
 #endif
 	return parse_hex(text, end, value);
 }
-
-#endif

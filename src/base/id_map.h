@@ -2,8 +2,7 @@
  * A hash map from 64-bit keys to 32-bit ids, for paths too hot for a node per entry.
  * A zeroed map is empty. As with vectors, `failed` records a failed allocation.
  */
-#ifndef JCOREADDR_BASE_ID_MAP_H
-#define JCOREADDR_BASE_ID_MAP_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -53,5 +52,3 @@ bool id_map_visit(struct id_map *map, uint64_t key);
 
 void id_map_clear(struct id_map *map);
 void id_map_free(struct id_map *map);
-
-#endif

@@ -2,8 +2,7 @@
  * The address space of a target. Addresses are integers and every read is bounds-checked.
  * Implementations embed `struct memory`, and may be read from several threads at once.
  */
-#ifndef JCOREADDR_BASE_MEMORY_H
-#define JCOREADDR_BASE_MEMORY_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -63,5 +62,3 @@ uint64_t memory_find_u64(const struct memory *memory, struct range range, uint64
 
 /* Copies a C string, cut to fit. False, with "" in the buffer, where it is unreadable. */
 bool memory_string(const struct memory *memory, uint64_t address, char *buffer, size_t capacity);
-
-#endif

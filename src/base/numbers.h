@@ -1,6 +1,5 @@
 /* Small arithmetic and unaligned loads. Targets and files are little-endian, like the host. */
-#ifndef JCOREADDR_BASE_NUMBERS_H
-#define JCOREADDR_BASE_NUMBERS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -57,5 +56,3 @@ static inline uint64_t load_u64(const void *bytes)
 	memcpy(&value, bytes, sizeof(value));
 	return value;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Runs one function on several threads. */
-#ifndef JCOREADDR_BASE_PARALLEL_H
-#define JCOREADDR_BASE_PARALLEL_H
+#pragma once
 
 #define MAX_JOBS 256
 
@@ -12,5 +11,3 @@ unsigned available_cpus(void);
  * start, so `work` takes its tasks from a shared queue until none is left.
  */
 void parallel_run(unsigned jobs, void (*work)(void *context), void *context);
-
-#endif

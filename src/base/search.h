@@ -1,6 +1,5 @@
 /* The one binary search. */
-#ifndef JCOREADDR_BASE_SEARCH_H
-#define JCOREADDR_BASE_SEARCH_H
+#pragma once
 
 #include <stddef.h>
 
@@ -24,5 +23,3 @@
 		search_low;                                                                        \
 	})
 /* NOLINTEND(bugprone-macro-parentheses) */
-
-#endif

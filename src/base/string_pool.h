@@ -2,8 +2,7 @@
  * Interned strings, named by their offset in one block of NUL-terminated text.
  * A zeroed pool is empty; offset 0 is "" and is also what a failed allocation gives.
  */
-#ifndef JCOREADDR_BASE_STRING_POOL_H
-#define JCOREADDR_BASE_STRING_POOL_H
+#pragma once
 
 #include <stdint.h>
 
@@ -30,5 +29,3 @@ void string_pool_free(struct string_pool *pool);
 
 /* Fast and not cryptographic. */
 uint64_t hash_bytes(const void *bytes, size_t length);
-
-#endif

@@ -3,8 +3,7 @@
  * failed allocation sets `failed`, so writers append freely and the owner checks once.
  * These functions take our own words; the target's go through emit/escape.h.
  */
-#ifndef JCOREADDR_BASE_TEXT_H
-#define JCOREADDR_BASE_TEXT_H
+#pragma once
 
 #include "base/cleanup.h"
 #include "base/error.h"
@@ -112,5 +111,3 @@ void text_end_column(struct text *text, size_t start, size_t width);
 
 /* The text as a C string, valid until it next changes; "" after a failure. */
 const char *text_string(struct text *text);
-
-#endif

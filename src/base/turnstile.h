@@ -1,6 +1,5 @@
 /* Lets numbered pieces of work through one at a time, in their order. */
-#ifndef JCOREADDR_BASE_TURNSTILE_H
-#define JCOREADDR_BASE_TURNSTILE_H
+#pragma once
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -20,5 +19,3 @@ struct turnstile {
 /* Returns at once if it is that number's turn already. */
 void await_turn(struct turnstile *turnstile, uint64_t number);
 void end_turn(struct turnstile *turnstile);
-
-#endif

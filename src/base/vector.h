@@ -2,8 +2,7 @@
  * Typed growable arrays. A zeroed vector is empty. A failed allocation sets `failed`, which stays
  * set, so a producer appends freely and its owner checks once.
  */
-#ifndef JCOREADDR_BASE_VECTOR_H
-#define JCOREADDR_BASE_VECTOR_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -76,5 +75,3 @@ void vector_free(void *vector);
 	for (__typeof__(*(vector)->items) *item = (vector)->items;                                 \
 	     item && item < (vector)->items + (vector)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
-
-#endif

@@ -1,6 +1,5 @@
 /* A command, and the command line that it is run with. */
-#ifndef JCOREADDR_CLI_COMMAND_H
-#define JCOREADDR_CLI_COMMAND_H
+#pragma once
 
 #include "emit/emit.h"
 #include "target/target.h"
@@ -116,5 +115,3 @@ static inline bool is_standard_stream(const char *path)
 
 /* Exits after --help, --version or wrong usage. The request points into `argv`. */
 void parse_command_line(int argc, char **argv, struct request *request);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds the inputs of `crash` in folders, and reads their signatures. */
-#ifndef JCOREADDR_CLI_CRASH_FILES_H
-#define JCOREADDR_CLI_CRASH_FILES_H
+#pragma once
 
 #include "cli/session.h"
 #include "query/crash/crash.h"
@@ -15,5 +14,3 @@ struct error *open_crash_file(struct session *session, const char *path, struct 
 
 /* A file that cannot be read is left out, and named as the reason for exit status 3. */
 struct error *read_crash_files(struct session *session, struct crash_files *files);
-
-#endif

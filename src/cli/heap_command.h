@@ -1,6 +1,5 @@
 /* What the commands that follow references share. */
-#ifndef JCOREADDR_CLI_HEAP_COMMAND_H
-#define JCOREADDR_CLI_HEAP_COMMAND_H
+#pragma once
 
 #include "cli/session.h"
 #include "heap/graph.h"
@@ -18,5 +17,3 @@ struct error *check_object_argument(const struct request *request);
 struct error *open_object(struct session *session, struct graph *graph, struct heap_item *object);
 
 void report_lost_references(struct session *session, uint64_t count, const char *consequence);
-
-#endif

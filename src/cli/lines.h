@@ -1,6 +1,5 @@
 /* Reads questions from a file or a pipe line by line, in bounded memory. */
-#ifndef JCOREADDR_CLI_LINES_H
-#define JCOREADDR_CLI_LINES_H
+#pragma once
 
 #include "emit/output.h"
 #include "trace/scan.h"
@@ -14,5 +13,3 @@ typedef struct error *line_handler(struct scan line, void *context);
  */
 struct error *read_lines(int fd, const char *name, struct output *output, line_handler *handle,
 			 void *context);
-
-#endif

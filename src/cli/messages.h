@@ -1,6 +1,5 @@
 /* Everything that goes to stderr. Messages may quote the target, so all of them are escaped. */
-#ifndef JCOREADDR_CLI_MESSAGES_H
-#define JCOREADDR_CLI_MESSAGES_H
+#pragma once
 
 #include <stdint.h>
 
@@ -15,5 +14,3 @@ void print_error(struct error *err);
 /* For a terminal: one line that is redrawn, and then erased. */
 void show_progress(const char *stage, uint64_t done, uint64_t total);
 void clear_progress(void);
-
-#endif

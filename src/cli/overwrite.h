@@ -2,8 +2,7 @@
  * Keeps an output from replacing a file that the run reads. Some inputs are only found while others
  * are read, so the outputs are named first and the verdict is asked for again before publishing.
  */
-#ifndef JCOREADDR_CLI_OVERWRITE_H
-#define JCOREADDR_CLI_OVERWRITE_H
+#pragma once
 
 #include <sys/stat.h>
 
@@ -19,5 +18,3 @@ void note_input(const struct stat *input);
 struct error *refuse_overwrite(void);
 
 void forget_outputs(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Failures of the machine that would otherwise end the program by a signal. */
-#ifndef JCOREADDR_CLI_RESOURCES_H
-#define JCOREADDR_CLI_RESOURCES_H
+#pragma once
 
 #include "base/error.h"
 
@@ -12,5 +11,3 @@ void spare_addresses(void);
 
 /* Makes a mapped input that shrinks, or that its disk cannot give, an error with a message. */
 void report_lost_mappings(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* One run of a command: its input, opened as an index, and the place that its results go to. */
-#ifndef JCOREADDR_CLI_SESSION_H
-#define JCOREADDR_CLI_SESSION_H
+#pragma once
 
 #include "cli/command.h"
 #include "cli/staged_file.h"
@@ -66,5 +65,3 @@ static inline const char *input_name(const char *path)
 {
 	return is_standard_stream(path) ? "standard input" : path;
 }
-
-#endif

@@ -5,8 +5,7 @@
  * It is written with no name at all. On file systems that cannot do that, such as NFS, it has a
  * hidden name that the usual signals remove and only SIGKILL leaves behind.
  */
-#ifndef JCOREADDR_CLI_STAGED_FILE_H
-#define JCOREADDR_CLI_STAGED_FILE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -43,5 +42,3 @@ char *parent_folder(const char *path);
 
 /* For a signal handler that is about to end the program. */
 void staged_files_delete_all(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What annotate, profile and --report share: opening a trace, its filters and its warnings. */
-#ifndef JCOREADDR_CLI_TRACE_COMMAND_H
-#define JCOREADDR_CLI_TRACE_COMMAND_H
+#pragma once
 
 #include "cli/session.h"
 #include "trace/remarks.h"
@@ -28,5 +27,3 @@ struct error *close_trace(struct session *session, struct open_trace *trace, str
 
 /* Fills an empty text with the filters as they were given: "--kind object --class Foo". */
 void trace_filter_text(struct text *text, const struct request *request);
-
-#endif

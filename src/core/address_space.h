@@ -1,6 +1,5 @@
 /* The memory of the dumped process, put together from the core and the mapped files. */
-#ifndef JCOREADDR_CORE_ADDRESS_SPACE_H
-#define JCOREADDR_CORE_ADDRESS_SPACE_H
+#pragma once
 
 #include "core/mapped_file.h"
 
@@ -23,5 +22,3 @@ void address_space_free(struct address_space *space);
 
 /* Whether the core leaves any of the range to a mapped file, which then cannot supply it. */
 bool address_space_lacks_file(const struct address_space *space, struct range range);
-
-#endif

@@ -2,8 +2,7 @@
  * A Linux ELF core as an address space. Bytes in the core win; pages that it omits come
  * from the mapped files. An open core may be read from several threads at once.
  */
-#ifndef JCOREADDR_CORE_CORE_H
-#define JCOREADDR_CORE_CORE_H
+#pragma once
 
 #include "base/error.h"
 #include "core/options.h"
@@ -61,5 +60,3 @@ void core_describe_modules(struct core *core, struct model *model);
  */
 void core_load_symbols(struct core *core, const uint64_t *addresses, size_t address_count);
 void core_describe_symbols(struct core *core, struct model *model);
-
-#endif

@@ -1,6 +1,5 @@
 /* Finds a module's separate debug file, where GDB would look for it. */
-#ifndef JCOREADDR_CORE_DEBUG_FILE_H
-#define JCOREADDR_CORE_DEBUG_FILE_H
+#pragma once
 
 #include "core/module.h"
 
@@ -10,5 +9,3 @@
  */
 Elf *debug_file_open(const struct core_options *where, const struct module *module,
 		     const struct memory *memory, Elf *own_file);
-
-#endif

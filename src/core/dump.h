@@ -2,8 +2,7 @@
  * What the headers and notes of a core file say, checked and sorted. A dump owns its mapping of
  * the file and does not change once its mappings are known.
  */
-#ifndef JCOREADDR_CORE_DUMP_H
-#define JCOREADDR_CORE_DUMP_H
+#pragma once
 
 #include "arch/arch.h"
 #include "base/error.h"
@@ -83,5 +82,3 @@ const struct segment *dump_segment_at(const struct dump *dump, uint64_t address)
 
 /* The bytes from this address on that its segment holds; empty if there are none. */
 struct span dump_bytes_at(const struct dump *dump, uint64_t address);
-
-#endif

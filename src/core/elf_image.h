@@ -1,6 +1,5 @@
 /* The program headers in the untrusted first bytes of an ELF file. They borrow those bytes. */
-#ifndef JCOREADDR_CORE_ELF_IMAGE_H
-#define JCOREADDR_CORE_ELF_IMAGE_H
+#pragma once
 
 #include <elf.h>
 #include <string.h>
@@ -50,5 +49,3 @@ static inline uint64_t image_origin(struct program_headers headers)
 	Elf64_Phdr first = program_header_of_type(headers, PT_LOAD);
 	return first.p_vaddr - first.p_offset;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Steps through ELF notes in untrusted bytes. A note borrows those bytes. */
-#ifndef JCOREADDR_CORE_ELF_NOTE_H
-#define JCOREADDR_CORE_ELF_NOTE_H
+#pragma once
 
 #include <elf.h>
 
@@ -42,5 +41,3 @@ static inline struct span elf_notes_build_id(struct span bytes)
 			return (struct span){ note.data.pos, note.data.left };
 	return (struct span){ 0 };
 }
-
-#endif

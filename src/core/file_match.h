@@ -1,6 +1,5 @@
 /* Judges from what the core holds whether a file is the one that the process had mapped. */
-#ifndef JCOREADDR_CORE_FILE_MATCH_H
-#define JCOREADDR_CORE_FILE_MATCH_H
+#pragma once
 
 #include "core/dump.h"
 
@@ -34,5 +33,3 @@ static inline bool is_cds_archive_name(const char *path)
 	const char *extension = strrchr(path, '.');
 	return extension && !strcmp(extension, ".jsa");
 }
-
-#endif

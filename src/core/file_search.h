@@ -1,6 +1,5 @@
 /* The places where a file of the dumped process may be now. The caller judges what is found. */
-#ifndef JCOREADDR_CORE_FILE_SEARCH_H
-#define JCOREADDR_CORE_FILE_SEARCH_H
+#pragma once
 
 #include <limits.h>
 
@@ -24,5 +23,3 @@ int file_search_open(const struct core_options *where, enum place place, const c
 
 /* Asks the servers in DEBUGINFOD_URLS, if the user set it, for a program or library. */
 int file_search_debuginfod(struct span build_id, char name[PATH_MAX]);
-
-#endif

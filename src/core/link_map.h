@@ -1,6 +1,5 @@
 /* Stands in for the NT_FILE note, which emulators do not write and a cut gcore has lost. */
-#ifndef JCOREADDR_CORE_LINK_MAP_H
-#define JCOREADDR_CORE_LINK_MAP_H
+#pragma once
 
 #include "core/dump.h"
 #include "core/options.h"
@@ -10,5 +9,3 @@
  * memory and the dynamic loader's list. False if memory ran out.
  */
 bool recover_mappings(struct dump *dump, const struct core_options *where);
-
-#endif

@@ -1,37 +1,19 @@
 libjcoreaddr_a_SOURCES += \
 	src/core/address_space.c \
-	src/core/address_space.h \
 	src/core/core.c \
-	src/core/core.h \
 	src/core/debug_file.c \
-	src/core/debug_file.h \
 	src/core/describe.c \
 	src/core/dump.c \
-	src/core/dump.h \
-	src/core/elf_image.h \
-	src/core/elf_note.h \
 	src/core/file_match.c \
-	src/core/file_match.h \
 	src/core/file_search.c \
-	src/core/file_search.h \
 	src/core/from_map.c \
 	src/core/link_map.c \
-	src/core/link_map.h \
 	src/core/mapped_file.c \
-	src/core/mapped_file.h \
 	src/core/module.c \
-	src/core/module.h \
 	src/core/native_lines.c \
 	src/core/native_symbols.c \
-	src/core/native_tables.h \
 	src/core/natives.c \
-	src/core/options.h \
-	src/core/ranges.h \
 	src/core/stacks.c \
-	src/core/stacks.h \
-	src/core/state.h \
 	src/core/symbol_table.c \
-	src/core/symbol_table.h \
 	src/core/thread_ids.c \
-	src/core/unwind.c \
-	src/core/unwind.h
+	src/core/unwind.c

@@ -2,8 +2,7 @@
  * The files that the process had mapped. Each is opened when first needed, from any thread, and
  * is used only if nothing in the core shows it to be another file than the process saw.
  */
-#ifndef JCOREADDR_CORE_MAPPED_FILE_H
-#define JCOREADDR_CORE_MAPPED_FILE_H
+#pragma once
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -49,5 +48,3 @@ bool mapped_file_open(struct mapped_file *file);
 
 /* Why mapped_file_open() failed, worded to follow the path: "is missing". */
 const char *mapped_file_problem(const struct mapped_file *file);
-
-#endif

@@ -1,6 +1,5 @@
 /* The programs and libraries that the process had loaded, as their images in memory tell. */
-#ifndef JCOREADDR_CORE_MODULE_H
-#define JCOREADDR_CORE_MODULE_H
+#pragma once
 
 #include <elfutils/libdw.h>
 
@@ -52,5 +51,3 @@ struct build_id module_build_id(const struct module *module, const struct memory
 /* Copies the dynamic symbols out of the target. The table is empty if they cannot be read. */
 struct symbol_table module_dynamic_symbols(const struct module *module,
 					   const struct memory *memory);
-
-#endif

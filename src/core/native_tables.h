@@ -1,6 +1,5 @@
 /* A module's symbols and lines as the model wants them, built apart from the model. */
-#ifndef JCOREADDR_CORE_NATIVE_TABLES_H
-#define JCOREADDR_CORE_NATIVE_TABLES_H
+#pragma once
 
 #include "core/module.h"
 #include "model/records.h"
@@ -31,5 +30,3 @@ static inline void native_tables_free(struct native_tables *tables)
 	vector_free(&tables->lines);
 	string_pool_free(&tables->paths);
 }
-
-#endif

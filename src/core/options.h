@@ -1,6 +1,5 @@
 /* Where to look for mapped files that are no longer where a core says. */
-#ifndef JCOREADDR_CORE_OPTIONS_H
-#define JCOREADDR_CORE_OPTIONS_H
+#pragma once
 
 #include <sys/stat.h>
 
@@ -10,5 +9,3 @@ struct core_options {
 	const char *sysroot;
 	void (*opened_file)(const struct stat *file); /* is told of each file that is found */
 };
-
-#endif

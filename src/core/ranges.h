@@ -1,6 +1,5 @@
 /* Sorts and searches arrays of structs whose first member is a `struct range`. */
-#ifndef JCOREADDR_CORE_RANGES_H
-#define JCOREADDR_CORE_RANGES_H
+#pragma once
 
 #include "base/vector.h"
 
@@ -33,5 +32,3 @@ static inline bool order_ranges(struct raw_vector *vector, size_t size)
 	}
 	return vector->count == listed;
 }
-
-#endif

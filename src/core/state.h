@@ -1,6 +1,5 @@
 /* The parts of an open core, shared by the files of this folder alone. */
-#ifndef JCOREADDR_CORE_STATE_H
-#define JCOREADDR_CORE_STATE_H
+#pragma once
 
 #include "core/module.h"
 #include "core/native_tables.h"
@@ -21,5 +20,3 @@ struct core {
 	VECTOR(uint64_t) registers;           /* of all threads */
 	VECTOR(struct native_tables) natives; /* by module, once symbols are loaded */
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* An untrusted ELF symbol table with its names, from a file or from the target's memory. */
-#ifndef JCOREADDR_CORE_SYMBOL_TABLE_H
-#define JCOREADDR_CORE_SYMBOL_TABLE_H
+#pragma once
 
 #include <libelf.h>
 #include <stdbool.h>
@@ -30,5 +29,3 @@ uint64_t symbol_table_find(const struct symbol_table *table, const char *name);
 
 /* NULL if it is not a 64-bit ELF file. Changes to the result do not reach the file. */
 Elf *elf_from_descriptor(int fd);
-
-#endif

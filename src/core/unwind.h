@@ -1,6 +1,5 @@
 /* The threads of a core, and native unwinding by call frame information. Not thread-safe. */
-#ifndef JCOREADDR_CORE_UNWIND_H
-#define JCOREADDR_CORE_UNWIND_H
+#pragma once
 
 #include "core/core.h"
 
@@ -30,5 +29,3 @@ uint64_t core_find_fault(const struct core *core, struct range stack, struct reg
 /* Without a signal frame, the signal is the one that ended the process. */
 struct fault_record core_fault(const struct core *core, const struct registers *registers,
 			       uint64_t signal_frame);
-
-#endif

@@ -9,8 +9,7 @@
  *
  * Keys are our own words and are not escaped. An element of an array has the key NULL.
  */
-#ifndef JCOREADDR_EMIT_EMIT_H
-#define JCOREADDR_EMIT_EMIT_H
+#pragma once
 
 #include "emit/escape.h"
 
@@ -112,5 +111,3 @@ void emit_finished_part(struct emitter *out, const char *part, struct columns co
  * null, or a cell that it seals with text_seal_csv(). Gives the offset at which the value starts.
  */
 size_t emit_key(struct emitter *out, const char *key);
-
-#endif

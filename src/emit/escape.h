@@ -2,8 +2,7 @@
  * The one place where a target's strings become output. They are any bytes, usually UTF-8 or
  * Java's modified UTF-8. What comes out is valid UTF-8 with no raw control character.
  */
-#ifndef JCOREADDR_EMIT_ESCAPE_H
-#define JCOREADDR_EMIT_ESCAPE_H
+#pragma once
 
 #include "base/text.h"
 
@@ -28,5 +27,3 @@ void text_csv(struct text *text, const char *raw);
 
 /* Makes a CSV cell of what was appended since `start`, which is already safe for a terminal. */
 void text_seal_csv(struct text *text, size_t start);
-
-#endif

@@ -2,8 +2,7 @@
  * Buffered results on their way to a descriptor. Nothing is written once the index that they were
  * read from has proved damaged, and the first failure stops all later writing.
  */
-#ifndef JCOREADDR_EMIT_OUTPUT_H
-#define JCOREADDR_EMIT_OUTPUT_H
+#pragma once
 
 #include "emit/emit.h"
 #include "index/index.h"
@@ -36,5 +35,3 @@ void output_heading(struct output *output, struct columns columns, const char *h
 
 /* Flushes and frees the buffer. */
 struct error *output_finish(struct output *output);
-
-#endif

@@ -1,6 +1,5 @@
 /* The generated code of one epoch, as disjoint pieces in the order of their addresses. */
-#ifndef JCOREADDR_EXPORT_CODE_MAP_H
-#define JCOREADDR_EXPORT_CODE_MAP_H
+#pragma once
 
 #include "base/text.h"
 #include "index/resolve.h"
@@ -42,5 +41,3 @@ typedef VECTOR(uint32_t) scope_chain;
 
 /* Replaces the chain with the levels of a scope, innermost first. */
 void read_chain(const struct index *index, uint32_t innermost, scope_chain *chain);
-
-#endif

@@ -1,6 +1,5 @@
 /* DWARF 4 for compiled methods: a unit each, with its lines and its inlined subroutines. */
-#ifndef JCOREADDR_EXPORT_DWARF_H
-#define JCOREADDR_EXPORT_DWARF_H
+#pragma once
 
 #include "export/code_map.h"
 
@@ -15,5 +14,3 @@ struct dwarf_sections {
 void dwarf_begin_sections(struct dwarf_sections *sections);
 void dwarf_add_method(struct dwarf_sections *sections, const struct index *index,
 		      const struct code_piece *piece);
-
-#endif

@@ -1,6 +1,5 @@
 /* The classes of a heap dump. */
-#ifndef JCOREADDR_EXPORT_HPROF_CLASSES_H
-#define JCOREADDR_EXPORT_HPROF_CLASSES_H
+#pragma once
 
 #include "export/hprof_writer.h"
 
@@ -9,5 +8,3 @@ void declare_classes(struct hprof_writer *writer);
 
 /* Writes the fields and the static values of each class. */
 void dump_classes(struct hprof_writer *writer);
-
-#endif

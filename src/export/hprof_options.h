@@ -1,6 +1,5 @@
 /* What the caller of the HPROF writer chooses, and what it learns. */
-#ifndef JCOREADDR_EXPORT_HPROF_OPTIONS_H
-#define JCOREADDR_EXPORT_HPROF_OPTIONS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,5 +17,3 @@ struct hprof_losses {
 	uint64_t cut_arrays; /* too long for a record */
 	uint64_t cut_stacks; /* of Java threads whose frames end early */
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* What the parts of the HPROF writer share. All numbers of the format are big-endian. */
-#ifndef JCOREADDR_EXPORT_HPROF_WRITER_H
-#define JCOREADDR_EXPORT_HPROF_WRITER_H
+#pragma once
 
 #include "base/turnstile.h"
 #include "emit/output.h"
@@ -115,5 +114,3 @@ static inline void flush_segment(struct hprof_writer *writer, bool all)
 	if (writer->segment.count > (all ? 0 : SEGMENT_SIZE) || writer->segment.failed)
 		write_segment(writer, writer->segment.count);
 }
-
-#endif

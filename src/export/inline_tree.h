@@ -1,6 +1,5 @@
 /* The inline chains of a compiled method, merged into a tree of calls with their ranges. */
-#ifndef JCOREADDR_EXPORT_INLINE_TREE_H
-#define JCOREADDR_EXPORT_INLINE_TREE_H
+#pragma once
 
 #include "export/code_map.h"
 
@@ -22,5 +21,3 @@ struct inline_tree {
 void inline_tree_build(struct inline_tree *tree, const struct index *index,
 		       const struct code_piece *piece);
 void inline_tree_free(struct inline_tree *tree);
-
-#endif

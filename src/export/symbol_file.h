@@ -1,10 +1,7 @@
 /* An ELF file with symbols and DWARF for the generated code, at its true addresses. */
-#ifndef JCOREADDR_EXPORT_SYMBOL_FILE_H
-#define JCOREADDR_EXPORT_SYMBOL_FILE_H
+#pragma once
 
 #include "emit/output.h"
 
 /* It holds no instructions: a debugger reads those from the core or the process. */
 void write_symbol_file(struct output *output);
-
-#endif

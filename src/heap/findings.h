@@ -1,6 +1,5 @@
 /* What `verify` finds, and what lies around each finding. */
-#ifndef JCOREADDR_HEAP_FINDINGS_H
-#define JCOREADDR_HEAP_FINDINGS_H
+#pragma once
 
 #include "target/target.h"
 
@@ -56,5 +55,3 @@ struct damage_site {
 };
 
 struct damage_site damage_site_of(const struct target *target, const struct finding *finding);
-
-#endif

@@ -2,8 +2,7 @@
  * The heap as a graph: the index says where objects lie, and the core what they refer to.
  * An open graph is read-only, so any number of threads may use it, each with its own reader.
  */
-#ifndef JCOREADDR_HEAP_GRAPH_H
-#define JCOREADDR_HEAP_GRAPH_H
+#pragma once
 
 #include "model/oops.h"
 #include "target/objects.h"
@@ -157,5 +156,3 @@ const struct field_record *graph_field(const struct graph *graph, const struct h
 /* False if there is no such field, or it leads to no object. */
 bool graph_follow_field(struct graph_reader *reader, const struct heap_item *object,
 			const char *name, struct heap_item *target);
-
-#endif

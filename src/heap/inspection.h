@@ -1,6 +1,5 @@
 /* A walk over the values of an object, and of the objects that it refers to, to a set depth. */
-#ifndef JCOREADDR_HEAP_INSPECTION_H
-#define JCOREADDR_HEAP_INSPECTION_H
+#pragma once
 
 #include "heap/values.h"
 
@@ -39,5 +38,3 @@ struct member_visitor {
 struct error *inspect_object(const struct graph *graph, const struct heap_item *object,
 			     struct inspection inspection, struct member_visitor visitor,
 			     uint64_t *unreadable);
-
-#endif

@@ -1,6 +1,5 @@
 /* The histogram of the objects that the roots keep alive. */
-#ifndef JCOREADDR_HEAP_LIVE_H
-#define JCOREADDR_HEAP_LIVE_H
+#pragma once
 
 #include "heap/graph.h"
 #include "query/histogram.h"
@@ -14,5 +13,3 @@ struct live_doubts {
 /* Fills a zeroed histogram, which is to be freed even after an error. */
 struct error *live_histogram_take(const struct graph *graph, struct histogram *histogram,
 				  struct live_doubts *doubts);
-
-#endif

@@ -2,8 +2,7 @@
  * The objects that references lead to from a set of roots, found without
  * recursion. An object also keeps its class alive, and a class what it has resolved.
  */
-#ifndef JCOREADDR_HEAP_REACH_H
-#define JCOREADDR_HEAP_REACH_H
+#pragma once
 
 #include "heap/graph.h"
 
@@ -77,5 +76,3 @@ static inline bool reach_has_item(const struct reach *reach, size_t i, const str
 
 /* Whether the item that holds this address was reached. */
 bool reach_holds(struct reach *reach, uint64_t address);
-
-#endif

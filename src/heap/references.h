@@ -2,8 +2,7 @@
  * The one iterator over the references of an object: those that it stores, and those that the VM
  * implies. It is inline because searches run it on every object of a heap.
  */
-#ifndef JCOREADDR_HEAP_REFERENCES_H
-#define JCOREADDR_HEAP_REFERENCES_H
+#pragma once
 
 #include "heap/graph.h"
 
@@ -105,5 +104,3 @@ ALWAYS_INLINE void visit_references(struct graph_reader *reader, const struct he
 		     id != NO_ID; id = classes[id].next_of_loader)
 			scan_implied(scan, REFERENCE_DEFINED_CLASS, id);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Who refers to an object, and why it is alive. */
-#ifndef JCOREADDR_HEAP_REFS_H
-#define JCOREADDR_HEAP_REFS_H
+#pragma once
 
 #include "heap/references.h"
 
@@ -37,5 +36,3 @@ struct error *root_path_find(struct root_path *path, const struct graph *graph,
 
 /* The link into one of a path's objects. Step 0 is the one from the root. */
 struct link root_path_link(struct graph_reader *reader, const struct root_path *path, size_t step);
-
-#endif

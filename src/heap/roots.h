@@ -1,6 +1,5 @@
 /* The objects that the VM keeps alive from outside the heap. */
-#ifndef JCOREADDR_HEAP_ROOTS_H
-#define JCOREADDR_HEAP_ROOTS_H
+#pragma once
 
 #include "heap/graph.h"
 
@@ -9,5 +8,3 @@ struct error *roots_find(struct graph *graph);
 
 /* The Java method in whose frame a root of a thread lies, or NO_ID. */
 uint32_t method_of_root(const struct index *index, const struct root *root);
-
-#endif

@@ -1,6 +1,5 @@
 /* The values in an object's fields and elements, and what well-known objects stand for. */
-#ifndef JCOREADDR_HEAP_VALUES_H
-#define JCOREADDR_HEAP_VALUES_H
+#pragma once
 
 #include "base/text.h"
 #include "heap/graph.h"
@@ -76,5 +75,3 @@ static inline uint64_t array_length(const struct class_record *class, const stru
 	return (array->range.end - array->range.start - shape_detail(array->shape) - class->size) /
 	       class->element_size;
 }
-
-#endif

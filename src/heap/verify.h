@@ -1,10 +1,7 @@
 /* Finds damage in a core's heap and code cache: only what no healthy JVM could have left there. */
-#ifndef JCOREADDR_HEAP_VERIFY_H
-#define JCOREADDR_HEAP_VERIFY_H
+#pragma once
 
 #include "heap/findings.h"
 
 /* Fills a zeroed result, which is to be freed even after an error. */
 struct error *verify(const struct target *target, unsigned jobs, struct verification *result);
-
-#endif

@@ -1,6 +1,5 @@
 /* The checks of headers, sizes and references. */
-#ifndef JCOREADDR_HEAP_VERIFY_HEAP_H
-#define JCOREADDR_HEAP_VERIFY_HEAP_H
+#pragma once
 
 #include "heap/findings.h"
 #include "target/health.h"
@@ -8,5 +7,3 @@
 /* Adds findings in no order. The heap's condition comes before HEAP_IN_FLUX. */
 struct error *verify_heap(const struct target *target, const struct health *health, unsigned jobs,
 			  struct verification *result);
-
-#endif

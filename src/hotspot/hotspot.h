@@ -2,8 +2,7 @@
  * Reads a HotSpot VM through its VMStructs tables and writes what it finds into a model.
  * Once the VM is open nothing fails: what cannot be read becomes a note or a gap.
  */
-#ifndef JCOREADDR_HOTSPOT_HOTSPOT_H
-#define JCOREADDR_HOTSPOT_HOTSPOT_H
+#pragma once
 
 #include "model/model.h"
 #include "model/vm_image.h"
@@ -19,5 +18,3 @@ void hotspot_close(struct vm *vm);
 
 /* In a live VM: drops what is cached by address, since classes and symbols may have been freed. */
 void hotspot_forget_addresses(struct vm *vm);
-
-#endif

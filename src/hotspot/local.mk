@@ -1,104 +1,56 @@
 hotspot_sources = \
 	src/hotspot/code/code.c \
-	src/hotspot/code/code.h \
 	src/hotspot/code/code_cache.c \
-	src/hotspot/code/code_cache.h \
 	src/hotspot/code/metadata.c \
-	src/hotspot/code/metadata.h \
 	src/hotspot/code/methods.c \
-	src/hotspot/code/methods.h \
 	src/hotspot/code/nmethod.c \
-	src/hotspot/code/nmethod.h \
 	src/hotspot/code/scopes.c \
-	src/hotspot/code/scopes.h \
 	src/hotspot/gc/cms.c \
-	src/hotspot/gc/collector.h \
 	src/hotspot/gc/epsilon.c \
 	src/hotspot/gc/g1.c \
 	src/hotspot/gc/g1_marks.c \
-	src/hotspot/gc/g1_marks.h \
 	src/hotspot/gc/heap_map.c \
-	src/hotspot/gc/heap_map.h \
 	src/hotspot/gc/identify.c \
-	src/hotspot/gc/identify.h \
 	src/hotspot/gc/liveness.c \
-	src/hotspot/gc/liveness.h \
 	src/hotspot/gc/parallel.c \
 	src/hotspot/gc/probe.c \
-	src/hotspot/gc/probe.h \
 	src/hotspot/gc/read_map.c \
-	src/hotspot/gc/read_map.h \
 	src/hotspot/gc/serial.c \
 	src/hotspot/gc/shenandoah.c \
 	src/hotspot/gc/shenandoah_marks.c \
-	src/hotspot/gc/shenandoah_marks.h \
 	src/hotspot/gc/spaces.c \
-	src/hotspot/gc/spaces.h \
 	src/hotspot/gc/values.c \
-	src/hotspot/gc/values.h \
 	src/hotspot/gc/zgc.c \
 	src/hotspot/gc/zgc_copies.c \
 	src/hotspot/gc/zgc_forwarding.c \
 	src/hotspot/gc/zgc_heap.c \
-	src/hotspot/gc/zgc_heap.h \
 	src/hotspot/gc/zgc_marks.c \
 	src/hotspot/heap/heap.c \
-	src/hotspot/heap/heap.h \
 	src/hotspot/heap/heap_check.c \
-	src/hotspot/heap/heap_check.h \
 	src/hotspot/heap/moves.c \
-	src/hotspot/heap/moves.h \
 	src/hotspot/heap/reachable.c \
-	src/hotspot/heap/reachable.h \
 	src/hotspot/heap/slots.c \
-	src/hotspot/heap/slots.h \
 	src/hotspot/heap/walk.c \
-	src/hotspot/heap/walk.h \
 	src/hotspot/hotspot.c \
-	src/hotspot/hotspot.h \
 	src/hotspot/stack/frame_locks.c \
-	src/hotspot/stack/frame_locks.h \
-	src/hotspot/stack/frame_slots.h \
 	src/hotspot/stack/frames.c \
-	src/hotspot/stack/frames.h \
 	src/hotspot/stack/oop_map.c \
-	src/hotspot/stack/oop_map.h \
-	src/hotspot/stack/roots.h \
 	src/hotspot/stack/roots_frames.c \
 	src/hotspot/stack/roots_handles.c \
 	src/hotspot/stack/stack_chunks.c \
-	src/hotspot/stack/stack_chunks.h \
 	src/hotspot/stack/thread_facts.c \
-	src/hotspot/stack/thread_facts.h \
 	src/hotspot/stack/threads.c \
-	src/hotspot/stack/threads.h \
 	src/hotspot/stack/top_frame.c \
-	src/hotspot/stack/top_frame.h \
 	src/hotspot/vm/arguments.c \
-	src/hotspot/vm/arguments.h \
 	src/hotspot/vm/classes.c \
-	src/hotspot/vm/classes.h \
 	src/hotspot/vm/counters.c \
-	src/hotspot/vm/counters.h \
 	src/hotspot/vm/entries.c \
-	src/hotspot/vm/entries.h \
-	src/hotspot/vm/entry_rows.h \
 	src/hotspot/vm/fields.c \
-	src/hotspot/vm/fields.h \
 	src/hotspot/vm/flags.c \
-	src/hotspot/vm/flags.h \
-	src/hotspot/vm/header.h \
 	src/hotspot/vm/mark.c \
-	src/hotspot/vm/mark.h \
 	src/hotspot/vm/members.c \
-	src/hotspot/vm/members.h \
 	src/hotspot/vm/packed.c \
-	src/hotspot/vm/packed.h \
-	src/hotspot/vm/release.h \
 	src/hotspot/vm/text.c \
-	src/hotspot/vm/text.h \
-	src/hotspot/vm/vm.h \
-	src/hotspot/vm/vmstructs.c \
-	src/hotspot/vm/vmstructs.h
+	src/hotspot/vm/vmstructs.c
 
 libjcoreaddr_a_SOURCES += $(hotspot_sources)

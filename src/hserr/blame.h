@@ -1,6 +1,5 @@
 /* Whose code a frame is, and the signature that two logs of one fault share. */
-#ifndef JCOREADDR_HSERR_BLAME_H
-#define JCOREADDR_HSERR_BLAME_H
+#pragma once
 
 #include "hserr/log.h"
 
@@ -18,5 +17,3 @@ const struct log_frame *first_java_frame(const struct crash_log *log);
 
 /* A signature holds no address, id or size. The caller frees it; NULL if out of memory. */
 char *crash_signature(const struct crash_log *log);
-
-#endif

@@ -1,6 +1,5 @@
 /* Turns a log into the records of an address space. */
-#ifndef JCOREADDR_HSERR_DESCRIBE_H
-#define JCOREADDR_HSERR_DESCRIBE_H
+#pragma once
 
 #include "hserr/log.h"
 #include "model/model.h"
@@ -13,5 +12,3 @@ void describe_log_mappings(const struct crash_log *log, struct model *model);
 
 /* 0 if the log does not tell. */
 uint64_t frame_pc(const struct crash_log *log, const struct log_frame *frame);
-
-#endif

@@ -1,6 +1,5 @@
 /* The last two steps in filling a record, which prepare it for the rules. */
-#ifndef JCOREADDR_HSERR_EVIDENCE_H
-#define JCOREADDR_HSERR_EVIDENCE_H
+#pragma once
 
 #include "hserr/log.h"
 
@@ -9,5 +8,3 @@ void note_signs(struct crash_log *log);
 
 /* Keeps the lines that a rule may cite. No other line of a log is shown or stored. */
 void choose_quotes(struct crash_log *log);
-
-#endif

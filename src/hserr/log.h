@@ -3,8 +3,7 @@
  * Strings are the source's bytes, and are NULL where the source does not tell; numbers are then 0.
  * Lines count from 1, as in the file.
  */
-#ifndef JCOREADDR_HSERR_LOG_H
-#define JCOREADDR_HSERR_LOG_H
+#pragma once
 
 #include "base/cleanup.h"
 #include "base/id_map.h"
@@ -300,5 +299,3 @@ static inline size_t log_word_size(const struct crash_log *log)
 {
 	return log_is_32_bit(log) ? sizeof(uint32_t) : sizeof(uint64_t);
 }
-
-#endif

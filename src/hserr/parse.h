@@ -1,6 +1,5 @@
 /* From the text of an hs_err log to its record. */
-#ifndef JCOREADDR_HSERR_PARSE_H
-#define JCOREADDR_HSERR_PARSE_H
+#pragma once
 
 #include "base/error.h"
 #include "hserr/log.h"
@@ -18,5 +17,3 @@ struct error *log_parse(struct crash_log *log, char *buffer, size_t size, unsign
 
 /* To be called before any record is shown or stored. The masker learns the log's secrets. */
 struct error *mask_log(struct crash_log *log, struct masker *masker);
-
-#endif

@@ -1,6 +1,5 @@
 /* The steps of log_parse(). */
-#ifndef JCOREADDR_HSERR_PARTS_H
-#define JCOREADDR_HSERR_PARTS_H
+#pragma once
 
 #include "base/error.h"
 #include "hserr/log.h"
@@ -30,5 +29,3 @@ line_reader read_heap_line, read_heap_region, read_compilation, read_mapping, re
 
 /* For the lines of the process's part that are under no heading. */
 line_reader read_area;
-
-#endif

@@ -1,6 +1,5 @@
 /* The likely causes of a crash, from a table of rules. */
-#ifndef JCOREADDR_HSERR_RULES_H
-#define JCOREADDR_HSERR_RULES_H
+#pragma once
 
 #include "hserr/log.h"
 
@@ -17,5 +16,3 @@ struct cause {
 
 /* The most specific first. Gives how many fit. */
 size_t find_causes(const struct crash_log *log, struct cause causes[MAX_CAUSES]);
-
-#endif

@@ -1,6 +1,5 @@
 /* A parsed log as the records of an index, and back. formats/index.md lists groups and members. */
-#ifndef JCOREADDR_HSERR_STORED_H
-#define JCOREADDR_HSERR_STORED_H
+#pragma once
 
 #include "hserr/log.h"
 #include "model/model.h"
@@ -15,5 +14,3 @@ struct string_source {
 /* Fills a zeroed log, whose strings are the source's. The records are untrusted. */
 struct error *load_log(struct crash_log *log, const struct crash_record *records, size_t count,
 		       struct string_source strings);
-
-#endif

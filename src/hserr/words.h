@@ -1,6 +1,5 @@
 /* Steps through a line. A step gives NULL if it fails or is given NULL, so steps can be chained. */
-#ifndef JCOREADDR_HSERR_WORDS_H
-#define JCOREADDR_HSERR_WORDS_H
+#pragma once
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -77,5 +76,3 @@ bool starts_with_any(const char *text, const char *parts);
 
 /* What follows the last slash or backslash. Takes NULL. */
 const char *file_name_of(const char *path);
-
-#endif

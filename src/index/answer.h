@@ -2,8 +2,7 @@
  * What lies at an address. Strings in an answer belong to the index, are the target's bytes, and
  * are NULL where they do not apply; ids are NO_ID.
  */
-#ifndef JCOREADDR_INDEX_ANSWER_H
-#define JCOREADDR_INDEX_ANSWER_H
+#pragma once
 
 #include "index/index.h"
 
@@ -133,5 +132,3 @@ static inline struct answer answer_for_actor(uint64_t address, enum phase actor)
 const char *answer_status_name(enum answer_status status);
 const char *answer_kind_name(enum answer_kind kind);
 const char *answer_part_name(enum answer_part part);
-
-#endif

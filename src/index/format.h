@@ -1,6 +1,5 @@
 /* The index file's framing, shared by its reader and writer. formats/index.md specifies it. */
-#ifndef JCOREADDR_INDEX_FORMAT_H
-#define JCOREADDR_INDEX_FORMAT_H
+#pragma once
 
 #include <stdatomic.h>
 #include <zlib.h>
@@ -61,5 +60,3 @@ static inline uint32_t block_checksum(const struct table *table, uint64_t block)
 	uint64_t start = block * BLOCK_SIZE;
 	return crc32_z(0, table->bytes + start, MIN(BLOCK_SIZE, table_size(table) - start));
 }
-
-#endif

@@ -6,8 +6,7 @@
  * give a zeroed record or "", and the index stays marked as damaged. Check index_check() before
  * printing what was read. An open index may be read from several threads at once.
  */
-#ifndef JCOREADDR_INDEX_INDEX_H
-#define JCOREADDR_INDEX_INDEX_H
+#pragma once
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -143,5 +142,3 @@ uint32_t caller_scope(const struct index *index, uint32_t scope);
 /* False if the chunk is damaged. */
 bool index_chunk_data(const struct index *index, const struct chunk_record *record,
 		      struct chunk *chunk);
-
-#endif

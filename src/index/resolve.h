@@ -1,6 +1,5 @@
 /* Resolves any address to what lies there. Resolving allocates nothing. */
-#ifndef JCOREADDR_INDEX_RESOLVE_H
-#define JCOREADDR_INDEX_RESOLVE_H
+#pragma once
 
 #include "index/answer.h"
 #include "model/oops.h"
@@ -17,5 +16,3 @@ uint32_t method_line(const struct index *index, uint32_t method, int32_t bci);
  */
 unsigned narrow_oop_candidates(const struct index *index, uint64_t value, uint32_t epoch,
 			       struct answer candidates[2]);
-
-#endif

@@ -1,6 +1,5 @@
 /* Resolves an address of the heap to its object and part, or to its gap. */
-#ifndef JCOREADDR_INDEX_RESOLVE_HEAP_H
-#define JCOREADDR_INDEX_RESOLVE_HEAP_H
+#pragma once
 
 #include "index/answer.h"
 
@@ -10,5 +9,3 @@ const struct chunk_record *chunk_at(const struct index *index, uint32_t epoch, u
 /* Answers for an address of the heap. `address` is the answer's own, in the heap's main view. */
 void resolve_heap(const struct index *index, uint64_t address, uint32_t epoch,
 		  struct answer *answer);
-
-#endif

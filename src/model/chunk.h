@@ -6,8 +6,7 @@
  * the starts, ranks turn a start into an item number, and each item has a packed index into the
  * chunk's palette of shapes. formats/index.md gives the layout.
  */
-#ifndef JCOREADDR_MODEL_CHUNK_H
-#define JCOREADDR_MODEL_CHUNK_H
+#pragma once
 
 #include "base/id_map.h"
 #include "base/numbers.h"
@@ -187,5 +186,3 @@ bool chunk_next(const struct chunk *chunk, struct heap_item *item);
 
 /* Where a forwarded object went, or 0. */
 uint64_t chunk_forwardee(const struct chunk *chunk, const struct heap_item *item);
-
-#endif

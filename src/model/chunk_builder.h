@@ -3,8 +3,7 @@
  * runs once per object. Chunks are cut at multiples of CHUNK_SPAN, so an unchanged part of the
  * heap gives the same chunks each time.
  */
-#ifndef JCOREADDR_MODEL_CHUNK_BUILDER_H
-#define JCOREADDR_MODEL_CHUNK_BUILDER_H
+#pragma once
 
 #include "model/chunk.h"
 #include "model/records.h"
@@ -73,5 +72,3 @@ void chunk_builder_gap(struct chunk_builder *builder, enum item_kind kind, uint3
 
 /* Says where the item just added went. */
 void chunk_builder_forward(struct chunk_builder *builder, uint64_t forwardee);
-
-#endif

@@ -1,6 +1,5 @@
 /* The characters of a java.lang.String, which lie in an array of their own. */
-#ifndef JCOREADDR_MODEL_JAVA_STRING_H
-#define JCOREADDR_MODEL_JAVA_STRING_H
+#pragma once
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -21,5 +20,3 @@ struct string_characters string_characters(const struct memory *memory, struct r
 /* Appends the first `most` characters as modified UTF-8. False if the memory lacks one of them. */
 bool append_characters(struct text *text, const struct memory *memory,
 		       struct string_characters characters, uint64_t most);
-
-#endif

@@ -1,6 +1,5 @@
 /* Java's primitive types and bytecodes. */
-#ifndef JCOREADDR_MODEL_JAVA_TYPES_H
-#define JCOREADDR_MODEL_JAVA_TYPES_H
+#pragma once
 
 /* "int" for 'I'; NULL if the letter is no primitive's descriptor. */
 const char *primitive_name(char descriptor);
@@ -16,5 +15,3 @@ char *put_utf16_unit(char *out, unsigned unit);
 
 /* The length of a bytecode by its mnemonic, HotSpot's rewritten ones too; 1 for a switch. */
 unsigned bytecode_length(const char *mnemonic);
-
-#endif

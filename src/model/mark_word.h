@@ -1,6 +1,5 @@
 /* What the mark word, the first word of an object's header, says. */
-#ifndef JCOREADDR_MODEL_MARK_WORD_H
-#define JCOREADDR_MODEL_MARK_WORD_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,5 +11,3 @@ struct mark {
 	unsigned age;
 	uint32_t hash; /* 0 until the program asks for the identity hash */
 };
-
-#endif

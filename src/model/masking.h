@@ -3,8 +3,7 @@
  * so a value is shown only if its name is known to be harmless. Each function replaces what it
  * hides by stars, in place; the text never grows.
  */
-#ifndef JCOREADDR_MODEL_MASKING_H
-#define JCOREADDR_MODEL_MASKING_H
+#pragma once
 
 #include "base/id_map.h"
 #include "base/vector.h"
@@ -46,5 +45,3 @@ void learn_variable(struct masker *masker, const char *variable);
  * and whatever has the form of a setting or a credential.
  */
 void mask_text(const struct masker *masker, char *text);
-
-#endif

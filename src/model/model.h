@@ -3,8 +3,7 @@
  * tables without checking each allocation; model_finish() reports a failure once.
  * One thread writes at a time.
  */
-#ifndef JCOREADDR_MODEL_MODEL_H
-#define JCOREADDR_MODEL_MODEL_H
+#pragma once
 
 #include "base/error.h"
 #include "base/numbers.h"
@@ -52,5 +51,3 @@ bool model_failed(const struct model *model);
 struct error *model_finish(struct model *model);
 
 void model_free(struct model *model);
-
-#endif

@@ -1,6 +1,5 @@
 /* An oop is a reference to a Java object. A compressed oop has 32 bits, and counts from a base. */
-#ifndef JCOREADDR_MODEL_OOPS_H
-#define JCOREADDR_MODEL_OOPS_H
+#pragma once
 
 #include "model/records.h"
 
@@ -21,5 +20,3 @@ static inline bool is_one_narrow_oop(uint64_t value)
 {
 	return value <= UINT32_MAX || value >= (uint64_t)INT32_MIN;
 }
-
-#endif

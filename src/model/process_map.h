@@ -1,6 +1,5 @@
 /* The mappings of a process and a few of its pages: what a sidecar keeps in place of a core. */
-#ifndef JCOREADDR_MODEL_PROCESS_MAP_H
-#define JCOREADDR_MODEL_PROCESS_MAP_H
+#pragma once
 
 #include "model/records.h"
 
@@ -38,5 +37,3 @@ static inline void process_map_free(struct process_map *map)
 	vector_free(&map->pages);
 	vector_free(&map->symbols);
 }
-
-#endif

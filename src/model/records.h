@@ -5,8 +5,7 @@
  * Ids are positions in the table named, or NO_ID. Strings are offsets into the string pool and
  * hold the target's bytes, which need not be printable or valid UTF-8.
  */
-#ifndef JCOREADDR_MODEL_RECORDS_H
-#define JCOREADDR_MODEL_RECORDS_H
+#pragma once
 
 #include <signal.h>
 #include <stdint.h>
@@ -508,5 +507,3 @@ static inline bool is_fatal_signal(uint32_t signal)
 	X(LOG, log, char)                                                                          \
 	X(LANDMARKS, landmarks, struct landmark_record)                                            \
 	X(CRASH, crash, struct crash_record)
-
-#endif

@@ -1,6 +1,5 @@
 /* A root: a reference to an object from outside the heap. */
-#ifndef JCOREADDR_MODEL_ROOTS_H
-#define JCOREADDR_MODEL_ROOTS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,5 +22,3 @@ struct root {
 	uint32_t frame;   /* within that stack, or NO_ID */
 	bool approximate; /* a word that was found by a search, and may be stale */
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* The names that are known to be harmless, and the forms that a secret takes in free text. */
-#ifndef JCOREADDR_MODEL_SECRET_FORMS_H
-#define JCOREADDR_MODEL_SECRET_FORMS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -32,5 +31,3 @@ bool is_secret_name(const char *name, size_t length);
  * and a colon or a blank. With `only_secret_names`, NAME too must be one.
  */
 struct piece find_secret_form(char *from, bool only_secret_names);
-
-#endif

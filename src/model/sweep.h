@@ -2,8 +2,7 @@
  * Of two regions the one that starts later answers, so a mapping that starts inside the heap, a
  * stack or a module would hide it. A sweep over the known regions cuts such starts off.
  */
-#ifndef JCOREADDR_MODEL_SWEEP_H
-#define JCOREADDR_MODEL_SWEEP_H
+#pragma once
 
 #include "model/model.h"
 
@@ -20,5 +19,3 @@ void sweep_begin(struct sweep *sweep, const struct model *model);
 struct range past_known(struct sweep *sweep, struct range range);
 
 void sweep_end(struct sweep *sweep, struct model *model);
-
-#endif

@@ -1,6 +1,5 @@
 /* Where HotSpot lies in a target: what a core or a live process tells the hotspot module. */
-#ifndef JCOREADDR_MODEL_VM_IMAGE_H
-#define JCOREADDR_MODEL_VM_IMAGE_H
+#pragma once
 
 #include "arch/arch.h"
 
@@ -25,5 +24,3 @@ struct vm_image {
 	/* The VM is running, and is this process. Opening it then reads neither heap nor lists. */
 	bool live;
 };
-
-#endif

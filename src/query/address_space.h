@@ -1,6 +1,5 @@
 /* A process's whole address space, in the coarse areas that one picture can show. */
-#ifndef JCOREADDR_QUERY_ADDRESS_SPACE_H
-#define JCOREADDR_QUERY_ADDRESS_SPACE_H
+#pragma once
 
 #include "index/index.h"
 
@@ -29,5 +28,3 @@ struct area_list {
 
 /* Adds the mapped areas in ascending order. Neighbours of one kind and name are joined. */
 void list_areas(const struct index *index, uint32_t epoch, struct area_list *areas);
-
-#endif

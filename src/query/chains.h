@@ -2,8 +2,7 @@
  * The two chains that an index links by id: a class's superclasses, and the calls that were inlined
  * at a place in compiled code. Each link leads to a lower id, so even a damaged index cannot loop.
  */
-#ifndef JCOREADDR_QUERY_CHAINS_H
-#define JCOREADDR_QUERY_CHAINS_H
+#pragma once
 
 #include "index/index.h"
 
@@ -25,5 +24,3 @@ static inline uint32_t superclass_of(const struct index *index, uint32_t class_i
 	for (uint32_t id = (innermost); id != NO_ID; id = caller_scope(index, id))
 
 /* NOLINTEND(bugprone-macro-parentheses) */
-
-#endif

@@ -1,6 +1,5 @@
 /* The compiled methods of an index. */
-#ifndef JCOREADDR_QUERY_CODE_H
-#define JCOREADDR_QUERY_CODE_H
+#pragma once
 
 #include "index/index.h"
 
@@ -40,5 +39,3 @@ struct pc_list code_pcs(const struct index *index, const struct code_record *cod
 
 /* For code that has been freed, the number of the last epoch in which it existed. */
 uint32_t code_freed_in(const struct index *index, const struct code_record *code);
-
-#endif

@@ -1,6 +1,5 @@
 /* One epoch's heap, cut into a few thousand cells of about one size, for a picture of it. */
-#ifndef JCOREADDR_QUERY_HEAP_GRID_H
-#define JCOREADDR_QUERY_HEAP_GRID_H
+#pragma once
 
 #include "index/index.h"
 
@@ -20,5 +19,3 @@ struct heap_grid {
 };
 
 void read_heap_grid(const struct index *index, uint32_t epoch, struct heap_grid *grid);
-
-#endif

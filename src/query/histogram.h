@@ -1,6 +1,5 @@
 /* The totals of one epoch's heap, read from the chunks' palettes. Strings belong to the index. */
-#ifndef JCOREADDR_QUERY_HISTOGRAM_H
-#define JCOREADDR_QUERY_HISTOGRAM_H
+#pragma once
 
 #include "index/index.h"
 
@@ -51,5 +50,3 @@ static inline void histogram_count(struct histogram *histogram, uint32_t class_i
 }
 
 void histogram_free(struct histogram *histogram);
-
-#endif

@@ -1,6 +1,5 @@
 /* The instances of some classes in one epoch's heap. Strings belong to the index. */
-#ifndef JCOREADDR_QUERY_INSTANCES_H
-#define JCOREADDR_QUERY_INSTANCES_H
+#pragma once
 
 #include "query/search.h"
 
@@ -19,5 +18,3 @@ typedef bool instance_visitor(const struct instance *instance, void *context);
 struct error *visit_instances(const struct index *index, uint32_t epoch,
 			      const struct class_matches *classes, instance_visitor *visit,
 			      void *context);
-
-#endif

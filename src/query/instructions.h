@@ -1,6 +1,5 @@
 /* Machine code, instruction by instruction, with what the index knows of each. */
-#ifndef JCOREADDR_QUERY_INSTRUCTIONS_H
-#define JCOREADDR_QUERY_INSTRUCTIONS_H
+#pragma once
 
 #include "arch/instruction.h"
 #include "query/label.h"
@@ -29,5 +28,3 @@ bool next_instruction(struct instruction_reader *reader, struct listed_instructi
  * is known not to be in code.
  */
 bool seek_instructions_around(struct instruction_reader *reader, const struct answer *answer);
-
-#endif

@@ -1,6 +1,5 @@
 /* What can be said of one address: the resolver's answer, and the facts that follow from it. */
-#ifndef JCOREADDR_QUERY_LABEL_H
-#define JCOREADDR_QUERY_LABEL_H
+#pragma once
 
 #include "index/resolve.h"
 
@@ -34,5 +33,3 @@ static inline bool answer_is_field(const struct answer *answer)
 {
 	return answer->field != NO_ID;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Where the header, fields and padding of a class's instances lie. Strings belong to the index. */
-#ifndef JCOREADDR_QUERY_LAYOUT_H
-#define JCOREADDR_QUERY_LAYOUT_H
+#pragma once
 
 #include "base/cleanup.h"
 #include "index/index.h"
@@ -45,5 +44,3 @@ struct layout {
 /* Fills a zeroed layout, which is to be freed even after an error. */
 struct error *layout_read(const struct index *index, uint32_t class_id, struct layout *layout);
 void layout_free(struct layout *layout);
-
-#endif

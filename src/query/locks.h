@@ -1,6 +1,5 @@
 /* What follows from the locks of all threads together: who owns which, and who is deadlocked. */
-#ifndef JCOREADDR_QUERY_LOCKS_H
-#define JCOREADDR_QUERY_LOCKS_H
+#pragma once
 
 #include "query/stacks.h"
 
@@ -35,5 +34,3 @@ struct deadlocks {
 
 void list_deadlocks(const struct index *index, const struct stack_list *stacks,
 		    struct deadlocks *deadlocks);
-
-#endif

@@ -1,6 +1,5 @@
 /* The names of what an index holds. They are the target's bytes, and NULL for NO_ID. */
-#ifndef JCOREADDR_QUERY_NAMES_H
-#define JCOREADDR_QUERY_NAMES_H
+#pragma once
 
 #include "index/index.h"
 
@@ -39,5 +38,3 @@ static inline bool code_has_tier(const struct code_record *code)
 
 /* The readable form of a C++ symbol, which the caller frees. NULL for any other symbol. */
 char *demangle(const char *symbol);
-
-#endif

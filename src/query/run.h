@@ -1,6 +1,5 @@
 /* What the agent recorded of a run: its epochs and its watched objects. */
-#ifndef JCOREADDR_QUERY_RUN_H
-#define JCOREADDR_QUERY_RUN_H
+#pragma once
 
 #include "base/cleanup.h"
 #include "index/index.h"
@@ -32,5 +31,3 @@ struct run_summary {
 /* Fills a zeroed summary, which is to be freed even after a failure. False if memory ran out. */
 bool summarize_run(const struct index *index, struct run_summary *run);
 void run_summary_free(struct run_summary *run);
-
-#endif

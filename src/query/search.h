@@ -3,8 +3,7 @@
  * or with / between packages. If no class has it in full, the package may be left out.
  * An error says what was not found, and suggests the nearest name.
  */
-#ifndef JCOREADDR_QUERY_SEARCH_H
-#define JCOREADDR_QUERY_SEARCH_H
+#pragma once
 
 #include "base/text.h"
 #include "index/index.h"
@@ -39,5 +38,3 @@ struct error *find_classes(const struct index *index, const char *query, name_wr
  */
 struct error *find_methods(const struct index *index, const char *query, name_writer *show,
 			   struct id_map *methods);
-
-#endif

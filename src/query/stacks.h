@@ -1,6 +1,5 @@
 /* The stacks of an index, put in the order in which they are shown, with their frames named. */
-#ifndef JCOREADDR_QUERY_STACKS_H
-#define JCOREADDR_QUERY_STACKS_H
+#pragma once
 
 #include "base/cleanup.h"
 #include "query/names.h"
@@ -57,5 +56,3 @@ uint32_t top_java_method(const struct index *index, const struct stack_record *s
 /* A stack's counts of frames and of locks; 0 if the index is damaged there. */
 uint32_t frame_count_of(const struct index *index, const struct stack_record *stack);
 uint32_t lock_count_of(const struct index *index, const struct stack_record *stack);
-
-#endif

@@ -1,6 +1,5 @@
 /* The sidecar's framing and records, shared by its writer and reader. See formats/sidecar.md. */
-#ifndef JCOREADDR_SIDECAR_FORMAT_H
-#define JCOREADDR_SIDECAR_FORMAT_H
+#pragma once
 
 #include "model/process_map.h"
 
@@ -93,5 +92,3 @@ struct snapshot {
 	uint32_t number;
 	string_id unknown_reason;
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads a sidecar's frames, each whole or not at all. */
-#ifndef JCOREADDR_SIDECAR_FRAMES_H
-#define JCOREADDR_SIDECAR_FRAMES_H
+#pragma once
 
 #include <lz4frame.h>
 
@@ -27,5 +26,3 @@ bool next_frame(struct frame_reader *reader, struct cursor *content);
 
 /* False at the end of the content, which has failed if that was not a clean end. */
 bool next_entry(struct cursor *content, struct entry_header *header, const void **payload);
-
-#endif

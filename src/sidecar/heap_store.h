@@ -2,8 +2,7 @@
  * The spaces and chunks of all epochs, kept in temporary files so that memory does not grow with
  * their number.
  */
-#ifndef JCOREADDR_SIDECAR_HEAP_STORE_H
-#define JCOREADDR_SIDECAR_HEAP_STORE_H
+#pragma once
 
 #include <stdio.h>
 
@@ -35,5 +34,3 @@ struct error *heap_store_map(struct heap_store *store, enum stored_table table,
 			     struct span *mapping);
 
 void heap_store_free(struct heap_store *store);
-
-#endif

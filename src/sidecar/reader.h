@@ -1,6 +1,5 @@
 /* Replays a sidecar into a model. */
-#ifndef JCOREADDR_SIDECAR_READER_H
-#define JCOREADDR_SIDECAR_READER_H
+#pragma once
 
 #include "sidecar/frames.h"
 #include "sidecar/heap_store.h"
@@ -24,5 +23,3 @@ void sidecar_close(struct sidecar *sidecar);
  * unrecorded epoch. The heaps go into the sidecar's store. Damage ends the replay, with a note.
  */
 struct error *sidecar_replay(struct sidecar *sidecar, struct model *model, uint32_t last_epoch);
-
-#endif

@@ -2,8 +2,7 @@
  * Writes a sidecar. Entries gather in memory and go out as one frame, after the rows that the model
  * has gained, so that every whole frame refers only to what lies before or in it.
  */
-#ifndef JCOREADDR_SIDECAR_WRITER_H
-#define JCOREADDR_SIDECAR_WRITER_H
+#pragma once
 
 #include <lz4frame.h>
 
@@ -52,5 +51,3 @@ struct error *sidecar_flush(struct sidecar_writer *writer, struct model *model);
 
 /* Drops what is pending, says why the file ends if it still can, and frees the buffers. */
 void sidecar_end(struct sidecar_writer *writer, const char *early_reason);
-
-#endif

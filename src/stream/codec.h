@@ -1,6 +1,5 @@
 /* The decompression libraries, and iconv, behind one interface. */
-#ifndef JCOREADDR_STREAM_CODEC_H
-#define JCOREADDR_STREAM_CODEC_H
+#pragma once
 
 #include "base/numbers.h"
 
@@ -34,5 +33,3 @@ struct codec {
 
 /* The codec whose magic these bytes start with, or are the start of; or NULL. */
 const struct codec *codec_for(const uint8_t *bytes, size_t size);
-
-#endif

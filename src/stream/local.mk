@@ -1,5 +1,3 @@
 libjcoreaddr_a_SOURCES += \
 	src/stream/codec.c \
-	src/stream/codec.h \
-	src/stream/stream.c \
-	src/stream/stream.h
+	src/stream/stream.c

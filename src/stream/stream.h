@@ -2,8 +2,7 @@
  * One reader for plain, lz4, zstd, gzip and xz input, told apart by their magic bytes. Text that
  * starts with UTF-16's byte order mark, compressed or not, comes out as UTF-8.
  */
-#ifndef JCOREADDR_STREAM_STREAM_H
-#define JCOREADDR_STREAM_STREAM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -29,5 +28,3 @@ bool stream_has_failed(const struct stream *stream);
 
 /* Why the stream ended early, or NULL. The caller owns the error. */
 struct error *stream_take_failure(struct stream *stream);
-
-#endif

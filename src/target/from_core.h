@@ -1,6 +1,5 @@
 /* Reads a core into a target's model. */
-#ifndef JCOREADDR_TARGET_FROM_CORE_H
-#define JCOREADDR_TARGET_FROM_CORE_H
+#pragma once
 
 #include "model/vm_image.h"
 #include "target/handle.h"
@@ -15,5 +14,3 @@ struct error *read_core(struct target *target, const struct target_options *opti
 
 /* Closes the core and its VM, if they are open, and keeps the model. */
 void close_core(struct target *target);
-
-#endif

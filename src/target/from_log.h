@@ -1,6 +1,5 @@
 /* Reads an hs_err log, alone or as part of the core of its process. */
-#ifndef JCOREADDR_TARGET_FROM_LOG_H
-#define JCOREADDR_TARGET_FROM_LOG_H
+#pragma once
 
 #include "hserr/parse.h"
 #include "target/input.h"
@@ -16,5 +15,3 @@ struct error *read_lone_log(const struct input *input, const struct target_optio
 /* Adds to a core's model the log that the options name, or a matching one beside the core. */
 struct error *join_log(const struct input *core, const struct target_options *options,
 		       struct model *model);
-
-#endif

@@ -1,6 +1,5 @@
 /* The inside of a target, for the files of this module alone. */
-#ifndef JCOREADDR_TARGET_HANDLE_H
-#define JCOREADDR_TARGET_HANDLE_H
+#pragma once
 
 #include "index/index.h"
 #include "target/input.h"
@@ -18,5 +17,3 @@ struct target {
 	struct core *core;
 	struct vm *vm; /* NULL if the core has lost it */
 };
-
-#endif

@@ -3,8 +3,7 @@
  * allocating thread that is stopped halfway leaves much that would otherwise be damage.
  * The target was opened with `needs_values`. Any number of threads may use a `struct health`.
  */
-#ifndef JCOREADDR_TARGET_HEALTH_H
-#define JCOREADDR_TARGET_HEALTH_H
+#pragma once
 
 #include "target/target.h"
 
@@ -55,5 +54,3 @@ bool health_excuses_header(const struct health *health, uint64_t address);
 
 /* The known class that the header at an address names, or NO_ID. */
 uint32_t health_header_class(const struct health *health, uint64_t address);
-
-#endif

@@ -1,6 +1,5 @@
 /* An input as a regular file that can be mapped, whatever form it came in. */
-#ifndef JCOREADDR_TARGET_INPUT_H
-#define JCOREADDR_TARGET_INPUT_H
+#pragma once
 
 #include "model/model.h"
 
@@ -29,5 +28,3 @@ void close_input(struct input *input);
 
 /* Adds the input's damage, if any, to a model as a note. */
 void note_input_damage(const struct input *input, struct model *model);
-
-#endif

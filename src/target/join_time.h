@@ -1,6 +1,5 @@
 /* Places what a core shows in the time that a sidecar has recorded. */
-#ifndef JCOREADDR_TARGET_JOIN_TIME_H
-#define JCOREADDR_TARGET_JOIN_TIME_H
+#pragma once
 
 #include "hotspot/hotspot.h"
 #include "sidecar/reader.h"
@@ -8,5 +7,3 @@
 /* The VM's model holds the sidecar's records, then the core's from the region `first_region` on. */
 void join_core_in_time(struct vm *vm, struct sidecar *sidecar, const struct run_stamp *stamp,
 		       size_t first_region, bool has_code);
-
-#endif

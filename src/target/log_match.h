@@ -1,6 +1,5 @@
 /* Tells whether a crash log was written by the process of a core. */
-#ifndef JCOREADDR_TARGET_LOG_MATCH_H
-#define JCOREADDR_TARGET_LOG_MATCH_H
+#pragma once
 
 #include "hserr/log.h"
 #include "model/model.h"
@@ -10,5 +9,3 @@
 
 /* The model holds the core's modules, code and stacks. An error names the difference. */
 struct error *match_log_to_core(const struct crash_log *log, const struct model *model);
-
-#endif

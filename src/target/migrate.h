@@ -1,6 +1,5 @@
 /* Brings what an earlier release stored up to what is stored now. */
-#ifndef JCOREADDR_TARGET_MIGRATE_H
-#define JCOREADDR_TARGET_MIGRATE_H
+#pragma once
 
 #include "index/index.h"
 
@@ -12,5 +11,3 @@ struct error *migrate_index(struct index *index, struct model *model);
 
 /* Masks the same in a sidecar's records. Call it before any other source adds to the model. */
 void migrate_recorded_names(struct model *model);
-
-#endif

@@ -3,8 +3,7 @@
  * their targets, and what refers to the heap from outside. The target was opened with
  * `needs_values`. Functions after the first need the first to have succeeded.
  */
-#ifndef JCOREADDR_TARGET_OBJECTS_H
-#define JCOREADDR_TARGET_OBJECTS_H
+#pragma once
 
 #include "model/mark_word.h"
 #include "model/roots.h"
@@ -54,5 +53,3 @@ void target_add_roots(const struct target *target, struct roots *roots, object_f
 void target_visit_classes_and_threads(const struct target *target,
 				      void (*visit)(void *context, uint64_t address),
 				      void *context);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a caller may choose when it opens an input. */
-#ifndef JCOREADDR_TARGET_OPTIONS_H
-#define JCOREADDR_TARGET_OPTIONS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -30,5 +29,3 @@ struct target_options {
 	/* If set, called now and then from any one thread at a time. */
 	void (*progress)(const char *stage, uint64_t done, uint64_t total);
 };
-
-#endif

@@ -1,6 +1,5 @@
 /* A core's JVM, with the constants of libjvm that a sidecar saved standing in for its file. */
-#ifndef JCOREADDR_TARGET_SAVED_IMAGE_H
-#define JCOREADDR_TARGET_SAVED_IMAGE_H
+#pragma once
 
 #include "model/model.h"
 #include "model/process_map.h"
@@ -17,5 +16,3 @@ struct saved_image {
 
 void saved_image_init(struct saved_image *saved, const struct memory *core,
 		      const struct process_map *process, const struct model *model);
-
-#endif

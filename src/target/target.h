@@ -2,8 +2,7 @@
  * The handle of an opened input. Every input gives an index. A core that is opened with
  * `needs_values` stays open beside its index, so that the program's values can be read too.
  */
-#ifndef JCOREADDR_TARGET_TARGET_H
-#define JCOREADDR_TARGET_TARGET_H
+#pragma once
 
 #include "base/cleanup.h"
 #include "base/memory.h"
@@ -33,5 +32,3 @@ const struct index *target_index(const struct target *target);
 
 /* The memory of the process. The target was opened with `needs_values`. */
 const struct memory *target_memory(const struct target *target);
-
-#endif

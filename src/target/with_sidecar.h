@@ -1,6 +1,5 @@
 /* Reads a sidecar, alone or joined to a core of the same run, into an index. */
-#ifndef JCOREADDR_TARGET_WITH_SIDECAR_H
-#define JCOREADDR_TARGET_WITH_SIDECAR_H
+#pragma once
 
 #include "target/handle.h"
 #include "target/options.h"
@@ -9,5 +8,3 @@ struct error *index_from_sidecar(struct target *target, const struct target_opti
 
 /* Joins the sidecar that the options name to the open core, whose heap becomes the last epoch. */
 struct error *index_from_both(struct target *target, const struct target_options *options);
-
-#endif

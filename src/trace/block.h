@@ -1,6 +1,5 @@
 /* The resolved accesses of a piece of a trace, as the engine hands them to a consumer. */
-#ifndef JCOREADDR_TRACE_BLOCK_H
-#define JCOREADDR_TRACE_BLOCK_H
+#pragma once
 
 #include "trace/sites.h"
 
@@ -53,5 +52,3 @@ void resolve_event_data(const struct block *block, const struct event *event,
 /* The full answer for an event's pc. */
 void resolve_event_code(const struct block *block, const struct event *event,
 			struct answer *answer);
-
-#endif

@@ -2,8 +2,7 @@
  * Places the accesses of a trace in the epochs of a recorded run: by their timestamps, or by
  * markers. A marker is a store that the agent makes to a reserved address, which names the epoch.
  */
-#ifndef JCOREADDR_TRACE_CLOCK_H
-#define JCOREADDR_TRACE_CLOCK_H
+#pragma once
 
 #include "trace/block.h"
 #include "trace/job.h"
@@ -34,5 +33,3 @@ void place_events(struct trace_clock *clock, struct block *block, struct trace_c
 
 /* NULL unless the counts show timestamps of another clock. */
 struct error *clock_refusal(const struct trace_counts *counts);
-
-#endif

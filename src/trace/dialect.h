@@ -1,6 +1,5 @@
 /* Chooses a trace's syntax: by its name, or by which one reads the most of the first lines. */
-#ifndef JCOREADDR_TRACE_DIALECT_H
-#define JCOREADDR_TRACE_DIALECT_H
+#pragma once
 
 #include "trace/syntax.h"
 
@@ -35,5 +34,3 @@ bool dialect_is_settled(const struct dialect *dialect);
  * `must_decide` is set.
  */
 void dialect_recognise(struct dialect *dialect, struct scan lines, bool must_decide);
-
-#endif

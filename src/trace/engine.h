@@ -3,8 +3,7 @@
  * resolves it, and hands it to a consumer. What depends on earlier lines is done in turn, in the
  * order of the blocks, so the result is the same for any number of threads.
  */
-#ifndef JCOREADDR_TRACE_ENGINE_H
-#define JCOREADDR_TRACE_ENGINE_H
+#pragma once
 
 #include "trace/block.h"
 #include "trace/job.h"
@@ -30,5 +29,3 @@ struct consumer {
 /* A damaged index ends the pass early and without an error, so check the index afterwards. */
 struct error *run_trace(const struct trace_job *job, const struct consumer *consumer,
 			struct trace_counts *counts);
-
-#endif

@@ -1,6 +1,5 @@
 /* The steps that turn a block's text into resolved events. */
-#ifndef JCOREADDR_TRACE_EVENTS_H
-#define JCOREADDR_TRACE_EVENTS_H
+#pragma once
 
 #include "trace/block.h"
 #include "trace/job.h"
@@ -56,5 +55,3 @@ void follow_bytecodes(struct bytecode_follower *follower, const struct block *bl
 /* Gives interpreted events the site of their bytecode, and drops what the filter does not pass. */
 void finish_events(struct block *block, const interpreted_events *interpreted,
 		   const struct trace_filter *filter);
-
-#endif

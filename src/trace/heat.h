@@ -1,6 +1,5 @@
 /* How often a trace touched each part of the address space, over its length. */
-#ifndef JCOREADDR_TRACE_HEAT_H
-#define JCOREADDR_TRACE_HEAT_H
+#pragma once
 
 #include "trace/block.h"
 
@@ -32,5 +31,3 @@ void heat_add(struct heat *heat, const struct block *block);
 
 /* To be called after the last block. Gives the number of columns in use. */
 size_t heat_finish(struct heat *heat);
-
-#endif

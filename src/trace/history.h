@@ -3,8 +3,7 @@
  * core, the line of the trace from which that part has had its final meaning. It goes by the stores
  * that start and end a collector's pause, and by those that build a code blob or a thread.
  */
-#ifndef JCOREADDR_TRACE_HISTORY_H
-#define JCOREADDR_TRACE_HISTORY_H
+#pragma once
 
 #include "index/resolve.h"
 #include "trace/syntax.h"
@@ -72,5 +71,3 @@ struct validity validity_of(const struct history *history, const struct answer *
 
 /* Makes an answer from the core no surer than `status`, and says why. */
 void weaken_answer(struct answer *answer, enum answer_status status);
-
-#endif

@@ -1,6 +1,5 @@
 /* What a caller asks of one pass over a trace, and the totals that every pass gives back. */
-#ifndef JCOREADDR_TRACE_JOB_H
-#define JCOREADDR_TRACE_JOB_H
+#pragma once
 
 #include "index/resolve.h"
 #include "trace/dialect.h"
@@ -50,5 +49,3 @@ struct trace_counts {
 	uint64_t clock_error; /* the most that a timestamp is known to be off, in nanoseconds */
 	struct error *damage; /* why the trace ended early, or NULL; the caller frees it */
 };
-
-#endif

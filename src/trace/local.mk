@@ -1,43 +1,23 @@
 libjcoreaddr_a_SOURCES += \
 	src/trace/block.c \
-	src/trace/block.h \
 	src/trace/clock.c \
-	src/trace/clock.h \
 	src/trace/dialect.c \
-	src/trace/dialect.h \
 	src/trace/engine.c \
-	src/trace/engine.h \
 	src/trace/events.c \
-	src/trace/events.h \
 	src/trace/heat.c \
-	src/trace/heat.h \
 	src/trace/history.c \
-	src/trace/history.h \
-	src/trace/job.h \
 	src/trace/overview.c \
-	src/trace/overview.h \
 	src/trace/profile.c \
-	src/trace/profile.h \
 	src/trace/profile_keys.c \
-	src/trace/profile_keys.h \
 	src/trace/provenance.c \
-	src/trace/provenance.h \
 	src/trace/reader.c \
-	src/trace/reader.h \
 	src/trace/remarks.c \
-	src/trace/remarks.h \
-	src/trace/scan.h \
 	src/trace/sites.c \
-	src/trace/sites.h \
 	src/trace/spans.c \
-	src/trace/spans.h \
 	src/trace/survey.c \
-	src/trace/survey.h \
-	src/trace/syntax.h \
 	src/trace/syntax_columns.c \
 	src/trace/syntax_dynamorio.c \
 	src/trace/syntax_perf.c \
 	src/trace/syntax_pin.c \
 	src/trace/syntax_valgrind.c \
-	src/trace/tally.c \
-	src/trace/tally.h
+	src/trace/tally.c

@@ -1,6 +1,5 @@
 /* What a report shows of a trace, gathered in one pass. */
-#ifndef JCOREADDR_TRACE_OVERVIEW_H
-#define JCOREADDR_TRACE_OVERVIEW_H
+#pragma once
 
 #include "trace/heat.h"
 #include "trace/profile.h"
@@ -29,5 +28,3 @@ struct overview {
 struct error *overview_trace(const struct trace_job *job, struct overview *overview,
 			     struct trace_counts *counts);
 void overview_free(struct overview *overview);
-
-#endif

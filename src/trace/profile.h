@@ -1,6 +1,5 @@
 /* Totals a trace's accesses by any combination of keys. */
-#ifndef JCOREADDR_TRACE_PROFILE_H
-#define JCOREADDR_TRACE_PROFILE_H
+#pragma once
 
 #include "trace/heat.h"
 #include "trace/job.h"
@@ -46,5 +45,3 @@ const char *profile_thread_name(const struct profile *profile, const struct tall
 /* Takes the first bit of `left`, which starts as the row's `written`, and says what lies there. */
 bool next_written_part(const struct profile *profile, const struct tally_row *row, uint64_t *left,
 		       struct answer *part);
-
-#endif

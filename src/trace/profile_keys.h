@@ -2,8 +2,7 @@
  * What a profile tells accesses apart by. A key holds only the parts that were asked for: the other
  * ids are NO_ID, and the rest is zero. Keys have no padding, so equal keys have equal bytes.
  */
-#ifndef JCOREADDR_TRACE_PROFILE_KEYS_H
-#define JCOREADDR_TRACE_PROFILE_KEYS_H
+#pragma once
 
 #include "index/resolve.h"
 
@@ -75,5 +74,3 @@ struct key_table {
 uint32_t data_key_id(struct key_table *table, unsigned keys, const struct answer *data);
 uint32_t code_key_id(struct key_table *table, unsigned keys, const struct index *index,
 		     const struct answer *code);
-
-#endif

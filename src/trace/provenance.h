@@ -2,8 +2,7 @@
  * Tells whether a trace is of the run that an index describes. The heap has the same addresses in
  * most runs, and under an emulator so has all else, so a trace of another run still gets answers.
  */
-#ifndef JCOREADDR_TRACE_PROVENANCE_H
-#define JCOREADDR_TRACE_PROVENANCE_H
+#pragma once
 
 #include "trace/block.h"
 #include "trace/job.h"
@@ -39,5 +38,3 @@ struct error *provenance_refusal(const struct provenance *provenance, bool is_wh
 
 /* Whether so few of all the addresses were mapped that a trace which was accepted is in doubt. */
 bool counts_suggest_other_run(const struct trace_counts *counts);
-
-#endif

@@ -1,6 +1,5 @@
 /* Cuts a trace into blocks of whole lines, and recognises its dialect from the first of them. */
-#ifndef JCOREADDR_TRACE_READER_H
-#define JCOREADDR_TRACE_READER_H
+#pragma once
 
 #include <stdio.h>
 
@@ -41,5 +40,3 @@ struct error *reader_rewind(struct block_reader *reader);
  * job's progress under the name of `stage`. Gives their size, which is 0 at the end.
  */
 size_t read_block(struct block_reader *reader, char *buffer, const char *stage);
-
-#endif

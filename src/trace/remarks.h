@@ -1,6 +1,5 @@
 /* Warnings about a trace. They are like an index's notes, but no index holds them. */
-#ifndef JCOREADDR_TRACE_REMARKS_H
-#define JCOREADDR_TRACE_REMARKS_H
+#pragma once
 
 #include "trace/job.h"
 
@@ -17,5 +16,3 @@ struct remarks {
 void find_remarks(const struct trace_job *job, const struct trace_counts *counts,
 		  struct remarks *remarks);
 void remarks_free(struct remarks *remarks);
-
-#endif

@@ -2,8 +2,7 @@
  * Steps through the text of one line. A step that does not match returns false. Steps that read
  * hex need TEXT_PADDING readable bytes after the text.
  */
-#ifndef JCOREADDR_TRACE_SCAN_H
-#define JCOREADDR_TRACE_SCAN_H
+#pragma once
 
 #include <string.h>
 #include <strings.h>
@@ -153,5 +152,3 @@ static inline bool scan_seconds(struct scan *scan, uint64_t *nanoseconds)
 	}
 	return true;
 }
-
-#endif

@@ -3,8 +3,7 @@
  * inline chain, one thread's stack. A trace touches few sites, so whatever is derived from an
  * answer is derived once per site. One table serves one thread.
  */
-#ifndef JCOREADDR_TRACE_SITES_H
-#define JCOREADDR_TRACE_SITES_H
+#pragma once
 
 #include "index/resolve.h"
 #include "trace/history.h"
@@ -113,5 +112,3 @@ uint32_t weakened_site(struct site_table *table, uint32_t id, enum answer_status
 /* The site of one of the interpreter's templates while it runs a given bytecode of a method. */
 uint32_t site_of_interpreted(struct site_table *table, uint32_t template, uint32_t method,
 			     int32_t bci);
-
-#endif

@@ -1,6 +1,5 @@
 /* Accesses that cover more than one field or element. */
-#ifndef JCOREADDR_TRACE_SPANS_H
-#define JCOREADDR_TRACE_SPANS_H
+#pragma once
 
 #include "trace/block.h"
 
@@ -37,5 +36,3 @@ typedef VECTOR(struct spanned_part) spanned_parts;
  * would say no more than the event's site does.
  */
 void list_spanned_parts(const struct block *block, const struct event *event, spanned_parts *parts);
-
-#endif

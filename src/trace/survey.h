@@ -2,8 +2,7 @@
  * Reads a trace once before it is answered, since later lines say what earlier ones meant: with a
  * sidecar until a line tells the time, and with a core alone to the end.
  */
-#ifndef JCOREADDR_TRACE_SURVEY_H
-#define JCOREADDR_TRACE_SURVEY_H
+#pragma once
 
 #include "trace/clock.h"
 #include "trace/history.h"
@@ -23,5 +22,3 @@ struct survey {
 
 /* Refuses a trace of another run. Otherwise puts the reader back at the start of the trace. */
 struct error *survey_trace(struct survey *survey);
-
-#endif

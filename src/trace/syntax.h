@@ -1,6 +1,5 @@
 /* The syntaxes of traces: each turns one line into an access. Parsing keeps no state. */
-#ifndef JCOREADDR_TRACE_SYNTAX_H
-#define JCOREADDR_TRACE_SYNTAX_H
+#pragma once
 
 #include "base/error.h"
 #include "trace/scan.h"
@@ -98,5 +97,3 @@ static inline bool scan_size(struct scan *scan, struct access *access)
 	access->size = found ? size : 0;
 	return found;
 }
-
-#endif

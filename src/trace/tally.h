@@ -1,6 +1,5 @@
 /* The rows of a profile. One tally serves one thread; they are merged at the end. */
-#ifndef JCOREADDR_TRACE_TALLY_H
-#define JCOREADDR_TRACE_TALLY_H
+#pragma once
 
 #include "base/id_map.h"
 #include "base/vector.h"
@@ -56,5 +55,3 @@ static inline bool row_is_false_sharing(const struct tally_row *row)
 {
 	return row->lowest_writer != row->highest_writer && (row->written & (row->written - 1));
 }
-
-#endif

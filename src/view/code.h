@@ -1,6 +1,5 @@
 /* Compiled methods: a line or a record for each. */
-#ifndef JCOREADDR_VIEW_CODE_H
-#define JCOREADDR_VIEW_CODE_H
+#pragma once
 
 #include "emit/output.h"
 #include "query/code.h"
@@ -8,5 +7,3 @@
 /* Given the memory that holds their `instructions`, it disassembles the methods too. */
 void code_write(struct output *output, const struct code_list *codes, bool with_pcs,
 		const struct memory *instructions);
-
-#endif

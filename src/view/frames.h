@@ -2,8 +2,7 @@
  * The inline chain at a place in compiled code, innermost frame first. With NO_ID for the scope,
  * the chain is the compiled method alone.
  */
-#ifndef JCOREADDR_VIEW_FRAMES_H
-#define JCOREADDR_VIEW_FRAMES_H
+#pragma once
 
 #include "emit/emit.h"
 #include "query/names.h"
@@ -34,5 +33,3 @@ void compilation_text(struct text *text, const struct index *index, const struct
 
 /* What compiles at the highest tier: "C2", or "JVMCI" for Graal. */
 const char *top_compiler_name(const struct index *index);
-
-#endif

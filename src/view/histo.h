@@ -1,6 +1,5 @@
 /* Instances and bytes per class. */
-#ifndef JCOREADDR_VIEW_HISTO_H
-#define JCOREADDR_VIEW_HISTO_H
+#pragma once
 
 #include "emit/output.h"
 #include "query/histogram.h"
@@ -12,5 +11,3 @@ void emit_class_total(struct emitter *out, const struct class_total *total);
 
 /* A text table of the largest classes, with no total. */
 void histo_top_text(struct text *text, const struct histogram *histogram, size_t limit);
-
-#endif

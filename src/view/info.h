@@ -1,6 +1,5 @@
 /* The summary of a JVM: its release, collector, pointer modes, heap, epochs and flags. */
-#ifndef JCOREADDR_VIEW_INFO_H
-#define JCOREADDR_VIEW_INFO_H
+#pragma once
 
 #include "emit/output.h"
 #include "query/histogram.h"
@@ -15,5 +14,3 @@ void emit_info_members(struct emitter *out, const struct index *index,
 
 /* Says which epoch a report shows, in a sentence; nothing without a sidecar. */
 void shown_epoch_text(struct text *text, const struct index *index, uint32_t epoch);
-
-#endif

@@ -1,6 +1,5 @@
 /* Disassembled code, with the Java or native line of each instruction and its target's name. */
-#ifndef JCOREADDR_VIEW_INSTRUCTIONS_H
-#define JCOREADDR_VIEW_INSTRUCTIONS_H
+#pragma once
 
 #include "emit/emit.h"
 #include "query/instructions.h"
@@ -10,5 +9,3 @@ void instructions_text(struct text *text, struct instruction_reader reader, uint
 
 /* Adds the member `instructions` to a JSON record. */
 void emit_instructions(struct emitter *out, struct instruction_reader reader);
-
-#endif

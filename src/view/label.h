@@ -2,8 +2,7 @@
  * An answer in words, JSON or CSV, appended to the caller's text with no newline. There is no
  * shared state, so any number of threads may label from one index.
  */
-#ifndef JCOREADDR_VIEW_LABEL_H
-#define JCOREADDR_VIEW_LABEL_H
+#pragma once
 
 #include "emit/emit.h"
 #include "query/label.h"
@@ -35,5 +34,3 @@ const char *label_hint(const struct label *label);
 
 /* "0xfd673b50 LABEL and 0xfd673b78 LABEL" */
 void label_candidates_text(struct text *text, const struct index *index, const struct label *label);
-
-#endif

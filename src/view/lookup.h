@@ -1,6 +1,5 @@
 /* The line or record with which `lookup` answers for one address. */
-#ifndef JCOREADDR_VIEW_LOOKUP_H
-#define JCOREADDR_VIEW_LOOKUP_H
+#pragma once
 
 #include "emit/output.h"
 #include "query/label.h"
@@ -8,5 +7,3 @@
 /* Given the memory that holds the `instructions`, it also disassembles around the address. */
 void lookup_write(struct output *output, const struct label *label,
 		  const struct memory *instructions);
-
-#endif

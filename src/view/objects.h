@@ -1,6 +1,5 @@
 /* A line or a record for each instance of a class. */
-#ifndef JCOREADDR_VIEW_OBJECTS_H
-#define JCOREADDR_VIEW_OBJECTS_H
+#pragma once
 
 #include "emit/output.h"
 #include "query/instances.h"
@@ -9,5 +8,3 @@ void objects_write_heading(struct output *output);
 
 /* An instance_visitor whose context is a struct output. */
 bool object_write(const struct instance *object, void *context);
-
-#endif

@@ -1,6 +1,5 @@
 /* report.txt and report.json: the crash, the summary, the histogram and the threads of a JVM. */
-#ifndef JCOREADDR_VIEW_REPORT_H
-#define JCOREADDR_VIEW_REPORT_H
+#pragma once
 
 #include "emit/output.h"
 #include "query/crash/crash.h"
@@ -16,5 +15,3 @@ struct report {
 
 /* Writes one of the two files, by the output's format. */
 void report_write(struct output *output, const struct report *report);
-
-#endif

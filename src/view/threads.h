@@ -1,6 +1,5 @@
 /* Thread dumps: text in jstack's layout, a JSON object per thread, or a CSV row per frame. */
-#ifndef JCOREADDR_VIEW_THREADS_H
-#define JCOREADDR_VIEW_THREADS_H
+#pragma once
 
 #include "emit/output.h"
 #include "query/stacks.h"
@@ -17,5 +16,3 @@ void thread_text(struct text *text, const struct index *index, const struct stac
 /* Adds to a JSON object the members of a thread's record, or of the group that the thread leads. */
 void emit_thread_members(struct emitter *out, const struct index *index,
 			 const struct listed_stack *listed);
-
-#endif

@@ -2,8 +2,7 @@
  * What the fuzz targets share. A target makes a file from its input and runs whole commands on it,
  * so that whatever a reader lets through also meets the code that uses it.
  */
-#ifndef JCOREADDR_TESTS_FUZZ_HARNESS_H
-#define JCOREADDR_TESTS_FUZZ_HARNESS_H
+#pragma once
 
 #include "base/cursor.h"
 #include "base/memory.h"
@@ -37,5 +36,3 @@ void damage_word(uint8_t *word, size_t width, uint64_t other, struct cursor *cho
 #define MAX_PATCHES 16
 void save_word(uint8_t *word, size_t width);
 void restore_words(void);
-
-#endif

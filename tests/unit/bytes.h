@@ -1,6 +1,5 @@
 /* Builds the input of a decoder. The encoders follow the formats, and share no code with src. */
-#ifndef JCOREADDR_TESTS_UNIT_BYTES_H
-#define JCOREADDR_TESTS_UNIT_BYTES_H
+#pragma once
 
 #include "unit.h"
 
@@ -28,5 +27,3 @@ static inline unsigned bias_of_release(unsigned release)
 {
 	return release < 20 ? 0 : 1;
 }
-
-#endif

@@ -2,8 +2,7 @@
  * A `struct vm` without a JVM. A test fills its memory, and sets the entries that its decoder
  * reads. Each run of memory is a heap block of exactly its size, so ASan sees a read past the end.
  */
-#ifndef JCOREADDR_TESTS_UNIT_FAKE_VM_H
-#define JCOREADDR_TESTS_UNIT_FAKE_VM_H
+#pragma once
 
 #include "base/cleanup.h"
 #include "bytes.h"
@@ -36,5 +35,3 @@ uint64_t fake_symbols(struct vm *vm, const char *const *texts, size_t count);
 
 /* A ConstantPool with such an array as its slots. It belongs to the class with the id 0. */
 uint64_t fake_pool(struct vm *vm, const char *const *texts, size_t count);
-
-#endif

@@ -1,6 +1,5 @@
 /* cmocka, with the headers that it needs before it, and the random choices of the unit tests. */
-#ifndef JCOREADDR_TESTS_UNIT_H
-#define JCOREADDR_TESTS_UNIT_H
+#pragma once
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -24,5 +23,3 @@ uint32_t random_below(uint32_t limit);
 
 /* A value whose number of bits is random too, so that small values are as likely as large ones. */
 uint32_t random_magnitude(void);
-
-#endif

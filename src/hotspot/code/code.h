@@ -1,10 +1,7 @@
 /* Reads all of a stopped VM's code: metadata, blobs, and the stubs inside blobs. */
-#ifndef JCOREADDR_HOTSPOT_CODE_CODE_H
-#define JCOREADDR_HOTSPOT_CODE_CODE_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
 /* Adds methods, metadata and the code cache. */
 void hotspot_read_code(struct vm *vm);
-
-#endif

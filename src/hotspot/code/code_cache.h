@@ -1,6 +1,5 @@
 /* The code cache: a few heaps of blobs. A blob holds a compiled method, or stubs of the VM. */
-#ifndef JCOREADDR_HOTSPOT_CODE_CODE_CACHE_H
-#define JCOREADDR_HOTSPOT_CODE_CODE_CACHE_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -40,5 +39,3 @@ void for_each_blob(struct code_cache *cache, void (*visit)(void *context, struct
 
 /* Adds a blob and its region. Gives the region's type, or REGION_UNKNOWN_CODE. */
 enum region_type add_blob(struct code_cache *cache, struct range blob);
-
-#endif

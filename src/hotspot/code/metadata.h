@@ -1,6 +1,5 @@
 /* Where the VM keeps its classes and methods. */
-#ifndef JCOREADDR_HOTSPOT_CODE_METADATA_H
-#define JCOREADDR_HOTSPOT_CODE_METADATA_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -27,5 +26,3 @@ void add_class_metadata(struct metadata_reader *reader, uint32_t id);
 
 /* The CDS archive, and as much of the class space as the classes read so far show. */
 void add_metadata_areas(const struct metadata_reader *reader);
-
-#endif

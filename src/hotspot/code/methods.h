@@ -1,6 +1,5 @@
 /* Methods and their line tables. */
-#ifndef JCOREADDR_HOTSPOT_CODE_METHODS_H
-#define JCOREADDR_HOTSPOT_CODE_METHODS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -13,5 +12,3 @@ static inline bool is_native_method(const struct vm *vm, uint64_t method)
 	return memory_unsigned(vm->memory, method + vm->entries.method_access.value, 2) &
 	       acc_native;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Compiled methods and their pc-to-bci tables. */
-#ifndef JCOREADDR_HOTSPOT_CODE_NMETHOD_H
-#define JCOREADDR_HOTSPOT_CODE_NMETHOD_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -12,5 +11,3 @@ struct range nmethod_objects(const struct vm *vm, uint64_t blob);
 
 /* Adds the nmethod that fills `blob`, with its region. False if all or part of it is damaged. */
 bool read_nmethod(struct vm *vm, struct range blob, struct range code_cache);
-
-#endif

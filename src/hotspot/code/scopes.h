@@ -3,8 +3,7 @@
  * names the scope that it was inlined into. Scopes are packed into a stream, and known by their
  * offsets in it; offset 0 means none.
  */
-#ifndef JCOREADDR_HOTSPOT_CODE_SCOPES_H
-#define JCOREADDR_HOTSPOT_CODE_SCOPES_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -47,5 +46,3 @@ static inline uint64_t scope_method(const struct vm *vm, const struct debug_info
 {
 	return vm_pointer_at(vm, info->metadata, scope->method_number - 1);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* What differs between garbage collectors. Each has a file in this folder. */
-#ifndef JCOREADDR_HOTSPOT_GC_COLLECTOR_H
-#define JCOREADDR_HOTSPOT_GC_COLLECTOR_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 
@@ -76,5 +75,3 @@ static inline bool is_null_reference(const struct vm *vm, uint64_t bits)
 {
 	return !(vm->collector->capability == CAP_Z ? bits >> Z_COLOUR_BITS : bits);
 }
-
-#endif

@@ -2,8 +2,7 @@
  * Which objects of G1's old regions are alive. Neither the mark bitmap nor the bound below which
  * it holds is exported, so both are found by their patterns.
  */
-#ifndef JCOREADDR_HOTSPOT_GC_G1_MARKS_H
-#define JCOREADDR_HOTSPOT_GC_G1_MARKS_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 
@@ -16,5 +15,3 @@ void g1_use_marks(struct vm *vm, struct heap_map *map, uint64_t tag_offset);
 bool g1_confirms_marks(const struct vm *vm, const struct heap_map *map);
 
 const uint8_t *g1_marks_of(const struct vm *vm, const struct heap_space *space);
-
-#endif

@@ -1,6 +1,5 @@
 /* The plan of a heap walk: which ranges hold objects, and which parts of them to skip. */
-#ifndef JCOREADDR_HOTSPOT_GC_HEAP_MAP_H
-#define JCOREADDR_HOTSPOT_GC_HEAP_MAP_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 #include "model/chunk.h"
@@ -81,5 +80,3 @@ const struct heap_space *heap_map_space(const struct heap_map *map, uint64_t add
 
 /* The last buffer that starts at or before an address, or NULL. */
 const struct heap_buffer *heap_map_buffer(const struct heap_map *map, uint64_t address);
-
-#endif

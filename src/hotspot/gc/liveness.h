@@ -1,6 +1,5 @@
 /* What the collectors that leave dead objects in place have in common. */
-#ifndef JCOREADDR_HOTSPOT_GC_LIVENESS_H
-#define JCOREADDR_HOTSPOT_GC_LIVENESS_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 
@@ -16,5 +15,3 @@ uint64_t next_set_bit(const struct vm *vm, uint64_t bitmap, uint64_t from, uint6
 
 /* The `next_live` of a collector whose marks for the whole heap are in `vm->mark_bitmap`. */
 uint64_t next_in_mark_bitmap(const struct vm *vm, const struct heap_space *space, uint64_t address);
-
-#endif

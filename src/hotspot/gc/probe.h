@@ -2,8 +2,7 @@
  * Decodes the object at an address. One probe serves one thread, and remembers the classes and
  * the run of memory that it saw last, so that most objects need neither a lock nor a search.
  */
-#ifndef JCOREADDR_HOTSPOT_GC_PROBE_H
-#define JCOREADDR_HOTSPOT_GC_PROBE_H
+#pragma once
 
 #include "hotspot/vm/header.h"
 #include "model/chunk.h"
@@ -67,5 +66,3 @@ bool probe_object(struct probe *probe, uint64_t address, uint64_t limit,
 
 /* Whether an object that is not being collected can have this mark word. */
 bool probe_mark_is_plausible(const struct probe *probe, uint64_t mark);
-
-#endif

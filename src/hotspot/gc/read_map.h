@@ -1,6 +1,5 @@
 /* Makes the map of a heap from its collector's spaces and its threads' TLABs. */
-#ifndef JCOREADDR_HOTSPOT_GC_READ_MAP_H
-#define JCOREADDR_HOTSPOT_GC_READ_MAP_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 
@@ -13,5 +12,3 @@ void heap_map_read(struct heap_map *map, struct vm *vm);
  * sense.
  */
 bool read_tlab(const struct vm *vm, uint64_t thread, struct heap_buffer *tlab);
-
-#endif

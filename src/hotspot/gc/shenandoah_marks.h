@@ -1,6 +1,5 @@
 /* Shenandoah's marking context, which no table exports. It tells dead objects from live ones. */
-#ifndef JCOREADDR_HOTSPOT_GC_SHENANDOAH_MARKS_H
-#define JCOREADDR_HOTSPOT_GC_SHENANDOAH_MARKS_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 
@@ -12,5 +11,3 @@
  * index of its region.
  */
 void shenandoah_use_marks(struct vm *vm, struct heap_map *map);
-
-#endif

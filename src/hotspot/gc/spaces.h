@@ -1,6 +1,5 @@
 /* The kinds of space that several collectors share. */
-#ifndef JCOREADDR_HOTSPOT_GC_SPACES_H
-#define JCOREADDR_HOTSPOT_GC_SPACES_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 
@@ -13,5 +12,3 @@ uint64_t add_young_generation(struct vm *vm, struct heap_map *map, unsigned to_s
 
 /* Extends the last space, which holds one object, by the next region that the object spans. */
 void continue_humongous(const struct vm *vm, struct heap_map *map, struct space_record region);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads single objects, for callers that need only a few. The heap walk has faster code. */
-#ifndef JCOREADDR_HOTSPOT_GC_VALUES_H
-#define JCOREADDR_HOTSPOT_GC_VALUES_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -26,5 +25,3 @@ uint64_t reference_field(struct vm *vm, uint64_t object, const char *declaring_c
 
 /* A java.lang.String as modified UTF-8, masked, and cut at a few thousand characters. */
 string_id read_java_string(struct vm *vm, uint64_t string);
-
-#endif

@@ -2,8 +2,7 @@
  * ZGC's pages, marks and forwarding tables, for both of its kinds. The state is the VM's
  * `collector_state`, and does not change once it is read. Addresses are in the heap's main view.
  */
-#ifndef JCOREADDR_HOTSPOT_GC_ZGC_HEAP_H
-#define JCOREADDR_HOTSPOT_GC_ZGC_HEAP_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 
@@ -128,5 +127,3 @@ static inline unsigned z_alignment_shift(const struct vm *vm, const struct z_pag
 		return __builtin_ctz(vm->model->vm.alignment);
 	return page->type == Z_MEDIUM ? z_heap_of(vm)->medium_shift : Z_GRANULE_SHIFT;
 }
-
-#endif

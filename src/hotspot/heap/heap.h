@@ -1,6 +1,5 @@
 /* Reads the heap into an epoch of the model. */
-#ifndef JCOREADDR_HOTSPOT_HEAP_HEAP_H
-#define JCOREADDR_HOTSPOT_HEAP_HEAP_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -11,5 +10,3 @@ void hotspot_read_heap(struct vm *vm, unsigned jobs, progress_report *progress);
 
 /* Adds an epoch whose heap is unknown. */
 void hotspot_skip_heap(struct vm *vm, const char *reason);
-
-#endif

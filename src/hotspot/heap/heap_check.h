@@ -3,8 +3,7 @@
  * of running threads are objects, and so is whatever an object that is reached from them refers to.
  * Marks, bounds, forwarding tables and buffers are found by patterns, and a wrong one breaks this.
  */
-#ifndef JCOREADDR_HOTSPOT_HEAP_HEAP_CHECK_H
-#define JCOREADDR_HOTSPOT_HEAP_HEAP_CHECK_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 
@@ -18,5 +17,3 @@ struct heap_verdict {
 /* Checks every root, and a sample of the rest that grows with the heap. The chunks are sorted. */
 struct heap_verdict check_heap(struct vm *vm, const struct heap_map *map,
 			       const struct epoch_record *walked);
-
-#endif

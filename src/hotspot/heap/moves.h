@@ -1,6 +1,5 @@
 /* What a collector has half done: objects that exist twice, and buffers that it is filling. */
-#ifndef JCOREADDR_HOTSPOT_HEAP_MOVES_H
-#define JCOREADDR_HOTSPOT_HEAP_MOVES_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 #include "hotspot/gc/probe.h"
@@ -25,5 +24,3 @@ struct moved_object {
 bool probe_moving_object(struct probe *probe, const struct heap_map *map,
 			 const struct heap_space *space, struct range range,
 			 struct moved_object *found);
-
-#endif

@@ -4,8 +4,7 @@
  * instance of that one. The marking is conservative: any word that looks like a reference is a
  * root.
  */
-#ifndef JCOREADDR_HOTSPOT_HEAP_REACHABLE_H
-#define JCOREADDR_HOTSPOT_HEAP_REACHABLE_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 
@@ -30,5 +29,3 @@ bool may_be_filler(const struct reachable *reachable, uint64_t shape);
 
 /* Whether only a word of the C heap, which may be stale, leads to a custom loader's object. */
 bool is_doubted(const struct reachable *reachable, uint64_t object);
-
-#endif

@@ -1,6 +1,5 @@
 /* The slots of an object that hold references, for the checks that run before an index exists. */
-#ifndef JCOREADDR_HOTSPOT_HEAP_SLOTS_H
-#define JCOREADDR_HOTSPOT_HEAP_SLOTS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -20,5 +19,3 @@ void visit_static_slots(const struct vm *vm, uint64_t mirror, uint32_t class_id,
 
 /* Empty unless the object is an array of references. */
 struct range element_slots(const struct vm *vm, struct range object, uint64_t shape);
-
-#endif

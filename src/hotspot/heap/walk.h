@@ -1,6 +1,5 @@
 /* Walks one space from bottom to top and accounts for every byte of it. */
-#ifndef JCOREADDR_HOTSPOT_HEAP_WALK_H
-#define JCOREADDR_HOTSPOT_HEAP_WALK_H
+#pragma once
 
 #include "hotspot/gc/heap_map.h"
 #include "hotspot/gc/probe.h"
@@ -19,5 +18,3 @@ struct walker {
 
 /* Sets the space's `marked_bytes`. */
 void walk_space(struct walker *walker, struct heap_space *space);
-
-#endif

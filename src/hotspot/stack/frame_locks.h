@@ -2,8 +2,7 @@
  * The monitors that a frame has entered or is entering. They are read from the frame and not from
  * the objects' headers, because frames list them alike in all of HotSpot's locking schemes.
  */
-#ifndef JCOREADDR_HOTSPOT_STACK_FRAME_LOCKS_H
-#define JCOREADDR_HOTSPOT_STACK_FRAME_LOCKS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -16,5 +15,3 @@ void add_compiled_locks(struct vm *vm, uint64_t blob, uint32_t pc_offset, uint64
 
 /* Adds a lock on an object. False if no object lies at that address. */
 bool push_lock(struct vm *vm, uint64_t object, uint32_t frame, enum lock_relation relation);
-
-#endif

@@ -1,6 +1,5 @@
 /* Reads the words of a Java frame, at the places that `vm->arch->slots` gives. */
-#ifndef JCOREADDR_HOTSPOT_STACK_FRAME_SLOTS_H
-#define JCOREADDR_HOTSPOT_STACK_FRAME_SLOTS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -42,5 +41,3 @@ static inline uint64_t callee_fp(const struct vm *vm, uint64_t sp)
 {
 	return sp - vm->arch->slots.caller_frame * POINTER_SIZE;
 }
-
-#endif

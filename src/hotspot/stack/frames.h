@@ -1,6 +1,5 @@
 /* Walks the Java frames of a stack, and adds them and the monitors that they hold to the model. */
-#ifndef JCOREADDR_HOTSPOT_STACK_FRAMES_H
-#define JCOREADDR_HOTSPOT_STACK_FRAMES_H
+#pragma once
 
 #include "hotspot/code/code_cache.h"
 
@@ -51,5 +50,3 @@ bool add_interpreted_frame(struct frame_walker *walker, const struct java_frame 
 bool add_compiled_frame(struct frame_walker *walker, const struct java_frame *frame, uint64_t blob,
 			uint32_t code);
 void add_stub_frame(struct frame_walker *walker, const struct java_frame *frame);
-
-#endif

@@ -1,6 +1,5 @@
 /* An oop map says which slots of a compiled frame hold references while it is at a call. */
-#ifndef JCOREADDR_HOTSPOT_STACK_OOP_MAP_H
-#define JCOREADDR_HOTSPOT_STACK_OOP_MAP_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -32,5 +31,3 @@ bool oop_map_find(const struct vm *vm, uint64_t blob, uint64_t pc_offset, struct
 
 /* Skips the entries that are no references. False after the last. */
 bool oop_map_next(struct oop_map *map, struct oop_slot *slot);
-
-#endif

@@ -1,6 +1,5 @@
 /* The places outside the heap that refer to objects. The caller checks what they hold. */
-#ifndef JCOREADDR_HOTSPOT_STACK_ROOTS_H
-#define JCOREADDR_HOTSPOT_STACK_ROOTS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 #include "model/roots.h"
@@ -19,5 +18,3 @@ const char *visit_handle_roots(const struct vm *vm, struct root_visitor visitor)
 
 /* The array in which a class keeps the strings and call sites that it has resolved, or 0. */
 uint64_t resolved_references(const struct vm *vm, uint64_t klass);
-
-#endif

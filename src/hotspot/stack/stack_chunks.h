@@ -1,6 +1,5 @@
 /* The frames that a virtual thread keeps in the heap. */
-#ifndef JCOREADDR_HOTSPOT_STACK_STACK_CHUNKS_H
-#define JCOREADDR_HOTSPOT_STACK_STACK_CHUNKS_H
+#pragma once
 
 #include "hotspot/stack/frames.h"
 
@@ -17,5 +16,3 @@ typedef void object_visitor(void *context, uint64_t object);
 
 /* Visits the objects in the model's heap whose class has this name. */
 void for_each_instance(struct vm *vm, const char *name, object_visitor *visit, void *context);
-
-#endif

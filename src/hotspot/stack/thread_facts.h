@@ -1,6 +1,5 @@
 /* What a thread's objects say about it: its state, and the lock that it waits for. */
-#ifndef JCOREADDR_HOTSPOT_STACK_THREAD_FACTS_H
-#define JCOREADDR_HOTSPOT_STACK_THREAD_FACTS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -15,5 +14,3 @@ void add_awaited_lock(struct vm *vm, struct stack_record *stack);
 
 /* Sets the owner of every awaited lock, and marks the stacks that wait for each other. */
 void find_lock_owners(struct vm *vm);
-
-#endif

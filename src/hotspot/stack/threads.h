@@ -1,6 +1,5 @@
 /* The VM's Java threads. */
-#ifndef JCOREADDR_HOTSPOT_STACK_THREADS_H
-#define JCOREADDR_HOTSPOT_STACK_THREADS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -14,5 +13,3 @@ bool list_threads(struct vm *vm);
 uint32_t add_thread(struct vm *vm, uint64_t thread, const char *name);
 
 struct range thread_stack(const struct vm *vm, uint64_t thread);
-
-#endif

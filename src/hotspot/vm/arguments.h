@@ -1,6 +1,5 @@
 /* How the VM was started. */
-#ifndef JCOREADDR_HOTSPOT_VM_ARGUMENTS_H
-#define JCOREADDR_HOTSPOT_VM_ARGUMENTS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -9,5 +8,3 @@
  * them.
  */
 void read_arguments(struct vm *vm);
-
-#endif

@@ -1,6 +1,5 @@
 /* The classes that the VM has loaded. A superclass always has a lower id than its subclasses. */
-#ifndef JCOREADDR_HOTSPOT_VM_CLASSES_H
-#define JCOREADDR_HOTSPOT_VM_CLASSES_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -30,5 +29,3 @@ uint32_t ancestor_named(const struct vm *vm, uint32_t class_id, const char *name
 
 /* A field of the class or of a superclass, or NULL. Valid until the next class is added. */
 const struct field_record *find_field(const struct vm *vm, uint32_t class_id, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* The performance counters that the VM keeps for jstat, unless -XX:-UsePerfData is set. */
-#ifndef JCOREADDR_HOTSPOT_VM_COUNTERS_H
-#define JCOREADDR_HOTSPOT_VM_COUNTERS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -9,5 +8,3 @@ bool may_have_unloaded_classes(const struct vm *vm);
 
 /* False only if no thread ever ended. Each stack has then had only one owner. */
 bool may_have_ended_threads(const struct vm *vm);
-
-#endif

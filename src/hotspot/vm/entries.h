@@ -2,8 +2,7 @@
  * Everything that is asked of the VMStructs tables, with the names that releases give it.
  * A row that no name resolves turns off the capability that it needs.
  */
-#ifndef JCOREADDR_HOTSPOT_VM_ENTRIES_H
-#define JCOREADDR_HOTSPOT_VM_ENTRIES_H
+#pragma once
 
 #include "hotspot/vm/vmstructs.h"
 
@@ -36,5 +35,3 @@ struct vm_entries {
 };
 
 void find_entries(struct vm_entries *entries, const struct vmstructs *tables);
-
-#endif

@@ -1,6 +1,5 @@
 /* The VM's -XX flags. */
-#ifndef JCOREADDR_HOTSPOT_VM_FLAGS_H
-#define JCOREADDR_HOTSPOT_VM_FLAGS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -11,5 +10,3 @@ bool vm_has_flag(const struct vm *vm, const char *name);
 
 /* The value of a boolean or integer flag; 0 if this VM has no such flag. */
 uint64_t vm_flag(const struct vm *vm, const char *name);
-
-#endif

@@ -1,6 +1,5 @@
 /* An object's header: the mark word, and the class pointer in one of its three encodings. */
-#ifndef JCOREADDR_HOTSPOT_VM_HEADER_H
-#define JCOREADDR_HOTSPOT_VM_HEADER_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -63,5 +62,3 @@ static inline bool mark_replaces_class(const struct vm *vm, uint64_t mark)
 	return vm_has(vm, VM_COMPACT_HEADERS) && mark_is_forwarded(mark) &&
 	       range_contains(vm_heap(vm), mark);
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* Names for the bytes of HotSpot's own structures. */
-#ifndef JCOREADDR_HOTSPOT_VM_MEMBERS_H
-#define JCOREADDR_HOTSPOT_VM_MEMBERS_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -9,5 +8,3 @@
  * gives the name by which a region refers to them.
  */
 string_id describe_structure(struct vm *vm, const char *type);
-
-#endif

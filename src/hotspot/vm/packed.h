@@ -1,6 +1,5 @@
 /* Streams of UNSIGNED5 integers, in which HotSpot packs fields, lines and scopes. */
-#ifndef JCOREADDR_HOTSPOT_VM_PACKED_H
-#define JCOREADDR_HOTSPOT_VM_PACKED_H
+#pragma once
 
 #include "base/cursor.h"
 #include "base/memory.h"
@@ -39,5 +38,3 @@ static inline struct cursor cursor_at(const struct memory *memory, uint64_t addr
  */
 struct cursor cursor_over(const struct memory *memory, uint64_t address, uint64_t size,
 			  uint8_t **copy);
-
-#endif

@@ -1,6 +1,5 @@
 /* What no table tells: the only decisions that rest on the release number. */
-#ifndef JCOREADDR_HOTSPOT_VM_RELEASE_H
-#define JCOREADDR_HOTSPOT_VM_RELEASE_H
+#pragma once
 
 #include "model/records.h"
 
@@ -44,5 +43,3 @@ static inline struct release release_of(unsigned feature)
 		.anonymous_name_has_address = feature >= 11,
 	};
 }
-
-#endif

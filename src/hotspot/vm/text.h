@@ -1,6 +1,5 @@
 /* Text in the target: C strings, Symbols, and the Java names that they stand for. */
-#ifndef JCOREADDR_HOTSPOT_VM_TEXT_H
-#define JCOREADDR_HOTSPOT_VM_TEXT_H
+#pragma once
 
 #include "hotspot/vm/vm.h"
 
@@ -21,5 +20,3 @@ string_id read_type_name(struct vm *vm, uint64_t descriptor_symbol);
 
 /* A Klass's name as Class.getTypeName() gives it; the suffix follows the element's name. */
 string_id read_class_name(struct vm *vm, uint64_t symbol, const char *suffix);
-
-#endif

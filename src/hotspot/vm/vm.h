@@ -1,6 +1,5 @@
 /* The state that the files of the hotspot module share, and their basic reads of the target. */
-#ifndef JCOREADDR_HOTSPOT_VM_VM_H
-#define JCOREADDR_HOTSPOT_VM_VM_H
+#pragma once
 
 #include <pthread.h>
 
@@ -146,5 +145,3 @@ static inline bool vm_has(const struct vm *vm, enum vm_trait trait)
 {
 	return vm->model->vm.traits & trait;
 }
-
-#endif

@@ -1,6 +1,5 @@
 /* HotSpot's own description of its structures, read from the target and searchable by name. */
-#ifndef JCOREADDR_HOTSPOT_VM_VMSTRUCTS_H
-#define JCOREADDR_HOTSPOT_VM_VMSTRUCTS_H
+#pragma once
 
 #include "base/error.h"
 #include "base/string_pool.h"
@@ -44,5 +43,3 @@ static inline const char *vmstructs_text(const struct vmstructs *tables, string_
 {
 	return string_pool_get(&tables->names, id);
 }
-
-#endif

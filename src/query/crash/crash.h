@@ -1,6 +1,5 @@
 /* What an index knows of a crash: its log, its core's fault, or both. */
-#ifndef JCOREADDR_QUERY_CRASH_CRASH_H
-#define JCOREADDR_QUERY_CRASH_CRASH_H
+#pragma once
 
 #include "hserr/rules.h"
 #include "query/crash/fault.h"
@@ -29,5 +28,3 @@ void crash_free(struct crash *crash);
 
 /* "signal", "internal-error" or "out-of-memory"; NULL if the log has lost its header. */
 const char *crash_kind_name(enum crash_kind kind);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the faulting instruction tried to do, and what the values at a fault point to. */
-#ifndef JCOREADDR_QUERY_CRASH_FAULT_H
-#define JCOREADDR_QUERY_CRASH_FAULT_H
+#pragma once
 
 #include "arch/instruction.h"
 #include "hserr/log.h"
@@ -39,5 +38,3 @@ void explain_fault(const struct crash_log *log, const struct index *index,
 
 /* What a register or a word of the stack points to. False if it is more likely a plain number. */
 bool label_value(const struct index *index, uint64_t value, struct label *label);
-
-#endif

@@ -1,6 +1,5 @@
 /* Fills the record of a crash from a core, so that one table of rules serves logs and cores. */
-#ifndef JCOREADDR_QUERY_CRASH_FROM_CORE_H
-#define JCOREADDR_QUERY_CRASH_FROM_CORE_H
+#pragma once
 
 #include "hserr/log.h"
 #include "index/index.h"
@@ -23,5 +22,3 @@ struct error *log_from_core(struct crash_log *log, const struct index *index, ui
  * log gains them too, because it loses them when it is cut or when its writer fails.
  */
 void take_machine_state(struct crash_log *log, const struct fault_record *fault);
-
-#endif

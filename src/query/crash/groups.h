@@ -1,6 +1,5 @@
 /* Many crashes, grouped by their signatures. */
-#ifndef JCOREADDR_QUERY_CRASH_GROUPS_H
-#define JCOREADDR_QUERY_CRASH_GROUPS_H
+#pragma once
 
 #include "base/vector.h"
 
@@ -21,5 +20,3 @@ void add_crash_file(struct crash_files *files, const char *path, const char *sig
 void group_crash_files(struct crash_files *files);
 
 void crash_files_free(struct crash_files *files);
-
-#endif

@@ -1,6 +1,5 @@
 /* The words for what was found out about a crash, which its text and its JSON share. */
-#ifndef JCOREADDR_VIEW_CRASH_FINDINGS_H
-#define JCOREADDR_VIEW_CRASH_FINDINGS_H
+#pragma once
 
 #include "base/text.h"
 #include "query/crash/crash.h"
@@ -13,5 +12,3 @@ void fault_text(struct text *text, const struct crash *crash);
  * form that logs give it. `buffer` may hold the result.
  */
 const char *evidence_line(struct text *buffer, const struct crash *crash, line_number line);
-
-#endif

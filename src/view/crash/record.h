@@ -1,6 +1,5 @@
 /* A crash as JSON, with every section of the log that was parsed, or as a short row of CSV. */
-#ifndef JCOREADDR_VIEW_CRASH_RECORD_H
-#define JCOREADDR_VIEW_CRASH_RECORD_H
+#pragma once
 
 #include "emit/emit.h"
 #include "query/crash/crash.h"
@@ -13,5 +12,3 @@ void crash_row(struct text *text, enum format format, const struct crash *crash,
 	       size_t count);
 
 struct columns crash_columns(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Crashes as text. */
-#ifndef JCOREADDR_VIEW_CRASH_SCREEN_H
-#define JCOREADDR_VIEW_CRASH_SCREEN_H
+#pragma once
 
 #include "base/text.h"
 #include "query/crash/crash.h"
@@ -11,5 +10,3 @@ void crash_text(struct text *text, const struct crash *crash);
 
 /* A few lines on the group that starts at `files`. The crash is that of its first file. */
 void crash_group_text(struct text *text, const struct crash *crash, const struct crash_file *files);
-
-#endif

@@ -1,6 +1,5 @@
 /* The values of an object, as `inspect` shows them. */
-#ifndef JCOREADDR_VIEW_HEAP_INSPECTION_H
-#define JCOREADDR_VIEW_HEAP_INSPECTION_H
+#pragma once
 
 #include "emit/output.h"
 #include "heap/inspection.h"
@@ -9,5 +8,3 @@
 struct error *write_inspection(struct output *output, const struct graph *graph,
 			       const struct heap_item *object, struct inspection inspection,
 			       uint64_t *unreadable);
-
-#endif

@@ -1,9 +1,5 @@
 libjcoreaddr_a_SOURCES += \
 	src/view/heap/inspection.c \
-	src/view/heap/inspection.h \
 	src/view/heap/refs.c \
-	src/view/heap/refs.h \
 	src/view/heap/values.c \
-	src/view/heap/values.h \
-	src/view/heap/verification.c \
-	src/view/heap/verification.h
+	src/view/heap/verification.c

@@ -1,6 +1,5 @@
 /* The links to an object, as `refs` shows them. */
-#ifndef JCOREADDR_VIEW_HEAP_REFS_H
-#define JCOREADDR_VIEW_HEAP_REFS_H
+#pragma once
 
 #include "emit/output.h"
 #include "heap/refs.h"
@@ -12,5 +11,3 @@ uint64_t write_referrers(struct output *output, const struct graph *graph,
 /* Root first. A path without a root has no rows. */
 void write_root_path(struct output *output, const struct graph *graph,
 		     const struct root_path *path);
-
-#endif

@@ -1,6 +1,5 @@
 /* Single values as Java would print them. The text is safe for a terminal. */
-#ifndef JCOREADDR_VIEW_HEAP_VALUES_H
-#define JCOREADDR_VIEW_HEAP_VALUES_H
+#pragma once
 
 #include "emit/emit.h"
 #include "heap/values.h"
@@ -16,5 +15,3 @@ void object_text(struct text *text, const struct index *index, const struct heap
 /* The same as members of the open JSON object. */
 void emit_object_summary(struct emitter *out, const struct index *index,
 			 const struct heap_item *object, struct meaning *meaning);
-
-#endif

@@ -1,6 +1,5 @@
 /* The lists and strings of the JSON that page.js draws. Rows are arrays, to keep it small. */
-#ifndef JCOREADDR_VIEW_PAGE_LISTS_H
-#define JCOREADDR_VIEW_PAGE_LISTS_H
+#pragma once
 
 #include "emit/emit.h"
 
@@ -30,5 +29,3 @@ void page_string(struct emitter *out, const char *key, const char *raw);
 
 /* The same for text that is safe for a terminal already, and may have several lines. */
 void page_lines(struct emitter *out, const char *key, struct text *lines);
-
-#endif

@@ -1,12 +1,8 @@
 libjcoreaddr_a_SOURCES += \
 	src/view/page/lists.c \
-	src/view/page/lists.h \
 	src/view/page/page.c \
-	src/view/page/page.h \
 	src/view/page/tables.c \
-	src/view/page/tables.h \
-	src/view/page/trace.c \
-	src/view/page/trace.h
+	src/view/page/trace.c
 
 page_files = src/view/page/page.css src/view/page/page.html src/view/page/page.js src/view/page/widgets.js
 EXTRA_DIST += $(page_files)

@@ -1,11 +1,8 @@
 /* The members of the page's data that list what an index holds: memory, classes, code, threads. */
-#ifndef JCOREADDR_VIEW_PAGE_TABLES_H
-#define JCOREADDR_VIEW_PAGE_TABLES_H
+#pragma once
 
 #include "emit/emit.h"
 #include "query/histogram.h"
 
 void page_tables(struct emitter *out, const struct index *index, uint32_t epoch,
 		 const struct histogram *histogram);
-
-#endif

@@ -1,11 +1,8 @@
 /* Writes a trace again, with what each access touched and the code that issued it. */
-#ifndef JCOREADDR_VIEW_TRACE_ANNOTATE_H
-#define JCOREADDR_VIEW_TRACE_ANNOTATE_H
+#pragma once
 
 #include "emit/output.h"
 #include "trace/job.h"
 
 struct error *annotate_trace(const struct trace_job *job, struct output *output,
 			     struct trace_counts *counts);
-
-#endif

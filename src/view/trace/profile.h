@@ -1,6 +1,5 @@
 /* Writes a profile: as a table, JSON Lines, CSV or, if it is BY_CHAIN, as folded stacks. */
-#ifndef JCOREADDR_VIEW_TRACE_PROFILE_H
-#define JCOREADDR_VIEW_TRACE_PROFILE_H
+#pragma once
 
 #include "emit/output.h"
 #include "trace/profile.h"
@@ -10,5 +9,3 @@
  * first, so a profile can be written only once. Gives the number of rows that it then has.
  */
 size_t profile_write(struct output *output, struct profile *profile, size_t most_rows);
-
-#endif
