@@ -56,9 +56,9 @@ struct arch {
 	const char *const *marks_of_32_bits; /* parts of a log that only the 32-bit kin writes */
 
 	uint64_t page_size;
-	unsigned address_bits; /* of the addresses of a process */
-	unsigned cache_line_size;
-	unsigned red_zone_size; /* the bytes below the stack pointer that a function may use */
+	unsigned address_bits;    /* of the addresses of a process */
+	unsigned cache_line_size; /* at most 64: a profile keeps one bit for each byte */
+	unsigned red_zone_size;   /* the bytes below the stack pointer that a function may use */
 
 	/* Registers are identified by their DWARF numbers. */
 	unsigned register_count;

@@ -224,7 +224,7 @@ static void check_fails(const struct format *format, const struct map *cut)
 	struct oop_map map;
 	assert_true(oop_map_find(vm, blob_with_maps(vm, format, cut, 1), pc_of_map(0), &map));
 	for (size_t slots = 0; oop_map_next(&map, &(struct oop_slot){ 0 }); slots++)
-		assert_true(slots <= cut->entries.size);
+		assert_true(slots < cut->entries.size && !map.stream.failed);
 	assert_true(map.stream.failed);
 }
 

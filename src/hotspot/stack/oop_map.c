@@ -60,7 +60,7 @@ bool oop_map_next(struct oop_map *map, struct oop_slot *slot)
 			 place = entry >> format->type_bits;
 		if (type == format->saved_type || type == format->derived_type)
 			cursor_unsigned5(&map->stream, format->bias);
-		if (type != format->oop_type && type != format->narrow_type)
+		if (map->stream.failed || (type != format->oop_type && type != format->narrow_type))
 			continue;
 		slot->is_narrow = type != format->oop_type;
 		slot->in_register = place < format->first_stack_place;
