@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # the helpers set $java, $agent and others
 
 load corpus
+load twin
 load agent
 
 @test "heap=off follows code that is replaced many times a second" {

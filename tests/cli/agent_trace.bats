@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154,SC2016 # the helpers set $java, $agent and others; $ is in class names
 
 load corpus
+load twin
 load tracing
 load agent
 

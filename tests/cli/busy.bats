@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154  # corpus.bash sets $out and $outcome
 
 load corpus
+load twin
 
 @test "JDK 8, Parallel: allocating" { check_busy 8 Parallel alloc; }
 @test "JDK 25, G1: allocating" { check_busy 25 G1 alloc; }

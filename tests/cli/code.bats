@@ -2,6 +2,7 @@
 # Every nmethod, stub and interpreter codelet of a run.
 
 load corpus
+load twin
 
 @test "JDK 8: code" { check_subject_and_code 8 G1; }
 @test "JDK 11: code, in a segmented cache" { check_subject_and_code 11 Serial -XX:+SegmentedCodeCache; }

@@ -2,6 +2,7 @@
 # Every release under every collector, with the default pointer modes.
 
 load corpus
+load twin
 
 @test "JDK 8, Serial" { check_subject 8 Serial; }
 @test "JDK 8, Parallel" { check_subject 8 Parallel; }

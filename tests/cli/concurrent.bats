@@ -2,6 +2,7 @@
 # One core of CMS and of each kind of Shenandoah. tests/matrix has the other releases.
 
 load corpus
+load twin
 
 @test "JDK 8, CMS" { check_subject 8 ConcMarkSweep; }
 @test "JDK 17, Shenandoah" { check_subject 17 Shenandoah; }

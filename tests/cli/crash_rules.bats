@@ -4,6 +4,7 @@
 # shellcheck disable=SC2154  # corpus.bash sets $out and $home
 
 load crash
+load twin
 
 jni=$BATS_FILE_TMPDIR/jni.log
 log=$BATS_TEST_TMPDIR/crash.log

@@ -2,6 +2,7 @@
 # One sample of each kind of damaged or displaced core. tests/matrix has every release.
 
 load corpus
+load twin
 load damage
 
 @test "JDK 17, G1: truncated kernel core" { dump=kernel check_truncated 17; }

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # corpus.bash sets $out
 
 load corpus
+load twin
 
 # check_shared RELEASE COLLECTOR [JVM OPTIONS...]: with CDS, even if the JDK came without an archive.
 check_shared() {

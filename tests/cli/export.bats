@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154,SC2016  # corpus.bash sets $out and $home; $ is for jq and gdb
 
 load corpus
+load twin
 load tracing
 
 agent=$(dirname "$UNWATCHED")/libjcoreaddr-agent.so

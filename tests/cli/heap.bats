@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154,SC2016  # heap.bash sets $values; $ is in class names
 
 load heap
+load twin
 
 @test "JDK 8, Parallel: heap dump and roots" { check_heap 8 Parallel; }
 @test "JDK 25, ZGC: heap dump and roots" { check_heap 25 Z; }

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154,SC2016 # corpus.bash sets $out, $corpus and $home; $ is in class names
 
 load corpus
+load twin
 load life
 
 @test "JDK 8, G1: a random life" { check_life 8 G1 "$SEED"; }

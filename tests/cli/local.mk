@@ -54,6 +54,7 @@ EXTRA_DIST += $(cli_tests) \
 	tests/cli/strict.bash \
 	tests/cli/trace_samples.bash \
 	tests/cli/tracing.bash \
+	tests/cli/twin.bash \
 	tests/fixtures
 
 # tests/cli/strict/break-program describes this target, BROKEN and WAYS.

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154,SC2016 # corpus.bash and cells.bash set variables; $ is in class names
 
 load corpus
+load twin
 load cells
 load crash
 

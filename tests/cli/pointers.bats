@@ -2,6 +2,7 @@
 # Each way of encoding references and class pointers.
 
 load corpus
+load twin
 
 @test "JDK 8: no compressed pointers" {
 	check_subject 8 Serial -XX:-UseCompressedOops

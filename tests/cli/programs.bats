@@ -2,6 +2,7 @@
 # Cores of whole programs.
 
 load corpus
+load twin
 
 @test "javac at work: the histogram is jhsdb's" {
 	# jhsdb fails on conda-forge's builds, so look only at the system's.

@@ -10,7 +10,7 @@ strict_folder=${BASH_SOURCE[0]%/*}/strict
 
 # The shell drops an exit status in <(...), [[ $(...) ]] and `|| true`, so every run of the program
 # goes through strict/watch. A test that signals the program, or reads its file, uses $UNWATCHED.
-if [[ ${JCOREADDR-} && $JCOREADDR != */strict/watch ]]; then
+if [[ ${JCOREADDR-} && $JCOREADDR != */strict/@(watch|twin) ]]; then
 	export UNWATCHED=$JCOREADDR JCOREADDR=$strict_folder/watch
 fi
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The tests' own safeguards: strict.bash and build-aux/run-bats.
+# The tests' own safeguards: strict.bash, twin.bash and build-aux/run-bats.
 # shellcheck disable=SC2016 # the inner tests expand their own variables
 
 load corpus
@@ -10,13 +10,14 @@ inner() {
 	cd "$BATS_TEST_TMPDIR" || return
 	printf '#!/bin/sh\n%s\n' "$1" >program
 	chmod +x program
-	echo "load ${BATS_TEST_DIRNAME@Q}/corpus" >inner.bats
+	printf 'load %q\n' "$BATS_TEST_DIRNAME"/{corpus,twin} >inner.bats
+	[[ -z ${twin-} ]] || install <(printf '#!/bin/sh\n%s\n' "$twin") twin
 	for body in "${@:2}"; do
 		printf '@%s "%d" {\n%s\ntrue\n}\n' test $((++number)) "$body" >>inner.bats
 	done
 	# bats puts its own folder first on PATH, and tells its tests their place by more variables.
 	run env -i "PATH=${PATH#*:}" "JCOREADDR=$PWD/program" "SEED=${SEED:?}" "TEST_TIMEOUT=${limit-}" \
-		"$TOP_SRCDIR/build-aux/run-bats" inner.bats 3>&-
+		"SANITIZED_JCOREADDR=${twin:+$PWD/twin}" "$TOP_SRCDIR/build-aux/run-bats" inner.bats 3>&-
 }
 
 all_fail() {
@@ -39,6 +40,14 @@ careless=('[[ $("$JCOREADDR") != wrong ]]' 'cat <("$JCOREADDR")' 'run "$JCOREADD
 @test "a program that writes nothing fails a careless test" {
 	[[ -r /proc/self/io ]] || skip "this kernel does not count what a process writes"
 	all_fail 'exit 0' "${careless[@]}"
+}
+
+@test "the build with sanitizers gets the same input, and must give the same status, output and files" {
+	local program='cat; echo 1 >"$2"' body='[[ $(echo in | "$JCOREADDR" -o file) == in ]]'
+	twin=$program all_pass "$program" "$body"
+	twin="$program; exit 3" all_fail "$program" "$body"
+	twin="$program; echo more" all_fail "$program" "$body"
+	twin='cat; echo 2 >"$2"' all_fail "$program" "$body"
 }
 
 @test "a failure counts inside a pipeline or a substitution" {

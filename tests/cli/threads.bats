@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154  # corpus.bash sets $out and $home
 
 load stacks
+load twin
 
 # gcore writes all that a JVM has reserved, so these keep its core small.
 small_vm=(-Xint -XX:+UseSerialGC -Xmx32m -XX:ReservedCodeCacheSize=8m -XX:CompressedClassSpaceSize=16m -XX:-UsePerfData)

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154,SC2016 # corpus.bash sets $corpus and $out; $ is in class names
 
 load corpus
+load twin
 
 # One run of Rounds under QEMU: its trace, and the index of the core that ended it.
 setup_file() {

@@ -4,6 +4,7 @@
 # shellcheck disable=SC2154 # corpus.bash sets $out and $corpus
 
 load corpus
+load twin
 
 # verify_json STATUS: leaves the result in $out/verify.json.
 verify_json() {

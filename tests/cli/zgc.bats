@@ -2,6 +2,7 @@
 # One core of each kind of ZGC. tests/matrix/zgc.bats has every release, and busy heaps.
 
 load corpus
+load twin
 
 # gcore would write out the terabytes that ZGC reserves.
 export dump=kernel
