@@ -185,7 +185,7 @@ overwrite() {
 	local delay
 	cp -r "$report" earlier
 	for delay in 0.005 0.01 0.02 0.04 0.08 0.16 0.32; do
-		timeout -s TERM "$delay" "$JCOREADDR" "$core" --report -o earlier >/dev/null || (($? == 124))
+		timeout -s TERM "$delay" "$UNWATCHED" "$core" --report -o earlier >/dev/null || (($? == 124))
 		[[ $(ls -A earlier) == "$(ls -A "$report")" ]]
 		cmp earlier/report.json "$report/report.json"
 		"$JCOREADDR" earlier --report -o checked >/dev/null
