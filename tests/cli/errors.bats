@@ -161,7 +161,9 @@ overwrite() {
 }
 
 @test "a signal while writing leaves nothing new and spares what was there" {
-	local signal pid feed status
+	local signal pid feed status field pc
+	read -r field _ _ pc < <(jq -rs 'map(.address) | join(" ")' "$BATS_FILE_TMPDIR/truth.jsonl")
+	accesses() { seq -f "$pc: R $field %.0f" 50000 | cut -d ' ' -f 1-3; }
 	echo precious >file
 	mkfifo trace
 	for signal in INT TERM KILL; do
@@ -171,7 +173,7 @@ overwrite() {
 		pid=$!
 		exec {feed}>trace
 		# More than a pipe holds, so output has been written by the time this returns.
-		seq -f '0x1: R 0x%.0f' 50000 >&"$feed"
+		accesses >&"$feed"
 		kill -s "$signal" "$pid"
 		status=0
 		wait "$pid" || status=$?
@@ -179,6 +181,9 @@ overwrite() {
 		exec {feed}>&-
 		[[ $(<file) == precious && $(ls -A) == $'file\ntrace' ]]
 	done
+	# Left alone, the same command does replace the file.
+	accesses | "$JCOREADDR" annotate "$report" -o file
+	[[ $(wc -l <file) == 50000 ]]
 }
 
 @test "an interrupted --report leaves the earlier one whole" {
