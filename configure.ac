@@ -22,7 +22,6 @@ AC_DEFUN([JC_REQUIRE],
 
 JC_REQUIRE([ELF], [libelf], [libelf-dev])
 JC_REQUIRE([DW], [libdw], [libdw-dev])
-JC_REQUIRE([JSON], [json-c], [libjson-c-dev])
 JC_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
 JC_REQUIRE([LZ4], [liblz4], [liblz4-dev])
 

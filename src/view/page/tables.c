@@ -17,15 +17,15 @@ static void add_areas(struct emitter *out, const struct index *index, uint32_t e
 		const char *kind;
 		const char *name; /* for the kinds whose areas have none */
 	} words[] = {
-		[AREA_UNKNOWN] = { "unknown" },
+		[AREA_UNKNOWN] = { "unknown", NULL },
 		[AREA_HEAP] = { "heap", "Java heap" },
 		[AREA_CODE] = { "code", "code cache" },
 		[AREA_METADATA] = { "metadata", "class metadata" },
-		[AREA_COLLECTOR] = { "collector" },
-		[AREA_STACK] = { "stack" },
-		[AREA_LIBRARY] = { "library" },
-		[AREA_FILE] = { "file" },
-		[AREA_ANONYMOUS] = { "anonymous" },
+		[AREA_COLLECTOR] = { "collector", NULL },
+		[AREA_STACK] = { "stack", NULL },
+		[AREA_LIBRARY] = { "library", NULL },
+		[AREA_FILE] = { "file", NULL },
+		[AREA_ANONYMOUS] = { "anonymous", NULL },
 	};
 	AUTO(vector_free) struct area_list areas = { 0 };
 	list_areas(index, epoch, &areas);
