@@ -7,6 +7,10 @@ load "${BASH_SOURCE[0]%/*}/strict"
 corpus=$TOP_SRCDIR/corpus
 out=$BATS_TEST_TMPDIR/out
 
+# Writing lib/modules is most of the cost of a core. The files that test how a core is written, and the
+# matrix, take cores as the JVM would.
+[[ $BATS_TEST_FILENAME == */@(matrix/*|dumps.bats|damage.bats|programs.bats) ]] || export LEAN_CORES=yes
+
 # bats keeps the folders of all tests until the last has run, and cores are big.
 teardown() {
 	local status=0

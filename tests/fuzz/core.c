@@ -6,10 +6,11 @@
 #include <elf.h>
 #include <execinfo.h>
 
+#include "base/id_map.h"
 #include "base/vector.h"
 #include "harness.h"
 
-#define CALLERS 4
+#define CALLERS 5
 #define MAX_SITES 4096
 #define SAMPLES_PER_SITE 256
 
@@ -33,20 +34,38 @@ static const char *const commands[] = {
 	"threads input --virtual",         "crash input",
 };
 
-static void note_read(uint64_t address, size_t size)
+/* The number of the site that the present callers make, or MAX_SITES if there are too many. */
+__attribute__((noinline)) static uint32_t find_site(void)
 {
 	void *callers[CALLERS] = { 0 };
 	uint64_t key = 0;
 	backtrace(callers, CALLERS);
 	for (size_t i = 0; i < CALLERS; i++)
 		key = key * 31 + (uintptr_t)callers[i];
-	size_t number = 0;
+	uint32_t number = 0;
 	while (number < site_count && site_keys[number] != key)
 		number++;
+	if (number < MAX_SITES) {
+		site_count = MAX(site_count, number + 1);
+		site_keys[number] = key;
+	}
+	return number;
+}
+
+/* A backtrace is slow, so one serves all reads from the same caller at the same depth of the stack.
+ */
+ALWAYS_INLINE void note_read(uint64_t address, size_t size)
+{
+	static struct id_map known;
+	uint64_t origin = hash_u64((uintptr_t)__builtin_return_address(0)) +
+			  (uintptr_t)__builtin_frame_address(0);
+	uint32_t number = id_map_get(&known, origin);
+	if (number == NO_ID) {
+		number = find_site();
+		id_map_put(&known, origin, number);
+	}
 	if (number == MAX_SITES)
 		return;
-	site_count = MAX(site_count, number + 1);
-	site_keys[number] = key;
 
 	/* Reservoir sampling, so that the last objects are as likely to be kept as the first. */
 	static unsigned short state[3];
