@@ -122,7 +122,7 @@ static void check_object(struct check *check, struct heap_item object,
 	if (shape_kind(object.shape) == ITEM_MIRROR && mirrored < vm->model->classes.count)
 		visit_static_slots(vm, object.range.start, mirrored, visitor);
 	struct range slots = element_slots(vm, object.range, object.shape);
-	uint64_t step = howmany((slots.end - slots.start) / vm->oop_size, SAMPLED_ELEMENTS);
+	uint64_t step = howmany(slots.end - slots.start, (uint64_t)vm->oop_size * SAMPLED_ELEMENTS);
 	for (uint64_t slot = slots.start; slot < slots.end; slot += step * vm->oop_size)
 		check_slot(check, slot);
 }
