@@ -40,7 +40,7 @@ lasting() {
 
 @test "a heap that cannot be read is never called sound or empty" {
 	use_jdk 11
-	dump=kernel make_core Lasting -XX:+UnlockExperimentalVMOptions -XX:+UseZGC -- 0
+	dump=kernel make_core Lasting -XX:+UnlockExperimentalVMOptions -XX:+UseZGC -Xmx256m -- 0
 	run -1 "$JCOREADDR" histo "$out/core" --live
 	[[ $output == *ZGC* ]]
 	run -3 "$JCOREADDR" verify "$out/core"
