@@ -116,3 +116,17 @@ overrun() {
 	run "$JCOREADDR" verify "$out/core"
 	[[ $status == [13] && $output != *"damage found in"* ]]
 }
+
+@test "an array class that claims one byte for each reference does not hang the heap's check" {
+	core_of 8 Serial Demo -XX:-UseCompressedClassPointers
+	local array klass helper
+	peek() { gdb -nx -batch -readnever -c "$out/core" -ex "output/u *($1 *) $2" 2>/dev/null | tail -n 1; }
+	array=$("$JCOREADDR" objects "$out/core" 'java.lang.Object[]' --format json | jq -rs '.[0].address')
+	klass=$(peek long $((array + 8)))
+	# The lowest byte of the layout helper is the logarithm of an element's size.
+	"$JCOREADDR" lookup "$out/core" "$(printf %x $((klass + 8)))" --format json | jq -e '.field == "_layout_helper"'
+	helper=$(peek int $((klass + 8)))
+	write_u32 "$out/core" $((klass + 8)) $((helper & 0xffffff00))
+	run -3 in_cpu_seconds 20 "$JCOREADDR" histo "$out/core"
+	[[ $output == *"could not be parsed"* ]]
+}
