@@ -91,7 +91,9 @@ void read_siginfo(struct crash_log *log, const char *text, line_number line)
 	 * With a code such as SI_USER or SI_KERNEL, si_addr is no address: it holds 0 or the sender
 	 * of the signal. Old JDKs print SI_KERNEL only as its number, 128.
 	 */
-	if (!skip(log->signal_code, "SI_") && !find(text, "si_code=128"))
+	bool is_address = !skip(log->signal_code, "SI_") && !find(text, "si_code=128");
+	/* A log that is cut inside the "0x" must not give the address 0. */
+	if (is_address && skip(address, "0x"))
 		log->has_fault_address = take_number(address, 16, &log->fault_address);
 }
 

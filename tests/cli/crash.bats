@@ -85,9 +85,14 @@ source_line() {
 	local keys='{kind, signal, pc, pid, jdk, os, arch, fault: .fault.address, tid: .thread.tid,
 		offset: .frame.module_offset, rax: .registers[0].value}'
 	mkdir cuts
-	for size in $(seq 100 7 900) $(seq 900 97 9000); do
-		head -c "$size" "$log" >"cuts/$size"
-	done
+	# The lines with the facts are cut at every byte, so that the widths of a run's numbers do not matter.
+	python3 - "$log" <<-'PYTHON'
+		import sys
+		log = open(sys.argv[1], "rb").read()
+		signal = log.index(b"\nsiginfo")
+		for size in {*range(100, 900), *range(900, 9000, 97), *range(signal, signal + 200)}:
+		    open(f"cuts/{size}", "wb").write(log[:size])
+	PYTHON
 	crash_json cuts >cuts.jsonl 2>stderr || (($? == 3))
 	jq -es --argjson whole "$(crash_json "$log" | jq "$keys")" "length > 150 and
 		(map($keys | to_entries[] | select(.value != null and .value != \$whole[.key])) | debug) == []" cuts.jsonl
