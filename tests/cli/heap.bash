@@ -89,8 +89,9 @@ check_roots() {
 	# A dead local keeps its address through a collection, and a new object may come to lie there.
 	local stale=0 address
 	if grep -qF 'Graph$Garbage' "$out/live"; then
+		# Most of the garbage has no referrer, and so an empty answer.
 		stale=$(for address in $(address_of Garbage); do
-			"$JCOREADDR" refs -q "$out/core" "$address" --format json
+			MAY_BE_SILENT=yes "$JCOREADDR" refs -q "$out/core" "$address" --format json
 		done | jq -s 'map(select(.approximate).target) | unique | length')
 	fi
 	jq -es --argjson virtual $(($1 >= 21)) --argjson stale "$stale" '
