@@ -17,3 +17,6 @@ AM_TESTS_ENVIRONMENT = \
 	export CMOCKA_MESSAGE_OUTPUT=TAP; \
 	export ASAN_OPTIONS="exitcode=99:$$ASAN_OPTIONS"; \
 	export UBSAN_OPTIONS="exitcode=99:print_stacktrace=1:$$UBSAN_OPTIONS";
+
+# Left by tests/cli/checker/schemas.py.
+CLEANFILES += tests/*.valid

@@ -1,15 +1,10 @@
 #include "export/code_map.h"
 
-#include "query/chains.h"
+#include "index/chains.h"
 #include "view/frames.h"
 #include "view/label.h"
 
 typedef VECTOR(uint64_t) edge_list;
-
-static int compare_edges(const void *left, const void *right)
-{
-	return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
-}
 
 /* Every address at which one piece may end or begin. */
 static void find_edges(const struct index *index, uint32_t epoch, edge_list *edges)
@@ -26,7 +21,7 @@ static void find_edges(const struct index *index, uint32_t epoch, edge_list *edg
 		VECTOR_PUSH(edges, range.start);
 		VECTOR_PUSH(edges, range.end);
 	}
-	VECTOR_SORT(edges, compare_edges);
+	VECTOR_SORT(edges, compare_by_start);
 }
 
 static bool is_code(const struct answer *answer)

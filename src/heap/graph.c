@@ -1,8 +1,8 @@
 #include "heap/graph.h"
 
+#include "index/chains.h"
 #include "index/resolve.h"
 #include "model/java_types.h"
-#include "query/chains.h"
 
 #define MAX_SPANS (UINT64_C(1) << 20)
 

@@ -1,6 +1,6 @@
 #include "heap/inspection.h"
 
-#include "query/chains.h"
+#include "index/chains.h"
 
 /* Strings are allowed this many characters for each element of an array's limit. */
 #define CHARACTERS_PER_ELEMENT 50

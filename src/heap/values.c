@@ -1,8 +1,8 @@
 #include "heap/values.h"
 
+#include "index/chains.h"
 #include "model/java_string.h"
 #include "model/java_types.h"
-#include "query/chains.h"
 #include "query/names.h"
 
 static struct value read_reference_value(struct graph_reader *reader, uint64_t slot)

@@ -1,5 +1,7 @@
 #include "index/resolve_heap.h"
 
+#include "index/chains.h"
+
 #define ARRAY_LENGTH_SIZE 4
 
 static bool find_field(const struct index *index, uint32_t class_id, uint64_t offset,
@@ -22,9 +24,7 @@ static bool find_field(const struct index *index, uint32_t class_id, uint64_t of
 
 static bool find_instance_field(const struct index *index, uint64_t offset, struct answer *answer)
 {
-	/* A superclass has a lower id, which ends the walk in any index. */
-	for (uint32_t id = answer->class_id, below = NO_ID; id < below;
-	     below = id, id = index_class(index, id)->super)
+	FOR_EACH_ANCESTOR(id, index, answer->class_id)
 		if (find_field(index, id, offset, 0, answer))
 			return true;
 	return false;

@@ -1,6 +1,6 @@
 #include "query/layout.h"
 
-#include "query/chains.h"
+#include "index/chains.h"
 #include "query/names.h"
 
 static void add_declared_fields(struct field_list *list, const struct index *index, uint32_t holder,

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "query/chains.h"
+#include "index/chains.h"
 
 #define PREFETCH_EVENTS ((size_t)8)
 

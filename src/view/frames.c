@@ -1,7 +1,7 @@
 #include "view/frames.h"
 
+#include "index/chains.h"
 #include "index/resolve.h"
-#include "query/chains.h"
 
 #define TIER_C2 4
 

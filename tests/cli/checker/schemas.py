@@ -51,18 +51,25 @@ def without_repeats(value: Any, identity: Callable[[Any], str]) -> Any:
     return value
 
 
+def valid_records_file() -> Path:
+    """Shared by all tests of a build, and named by the schemas, so that a changed one starts anew."""
+    schemas = b"".join(path.read_bytes() for path in sorted(SCHEMAS.glob("*.json")))
+    folder = Path(os.environ.get("TOP_BUILDDIR") or os.environ["BATS_FILE_TMPDIR"], "tests")
+    folder.mkdir(exist_ok=True)
+    return folder / f"{hashlib.sha1(schemas).hexdigest()}.valid"
+
+
 def first_violation(schema: str, records: list[Any], identity: Callable[[Any], str]) -> str:
-    """Empty if all fit. Validation is slow, so each identity is validated once in a file of tests."""
-    memory = Path(os.environ["BATS_FILE_TMPDIR"], "valid") if "BATS_FILE_TMPDIR" in os.environ else None
-    valid = set(memory.read_text().split()) if memory and memory.exists() else set()
-    for text, record in {identity(each): each for each in records}.items():
-        key = hashlib.sha1(f"{schema} {text}".encode()).hexdigest()
-        if key not in valid:
-            for error in load_validator(schema).iter_errors(without_repeats(record, identity)):
-                return f"{error.json_path}: {error.message:.400}"
-            valid.add(key)
-    if memory:
-        memory.write_text("\n".join(valid))
+    """Empty if all fit. Validation is slow, so each identity is validated once."""
+    with valid_records_file().open("a+", buffering=1) as memory:
+        memory.seek(0)
+        valid = set(memory.read().split())
+        for text, record in {identity(each): each for each in records}.items():
+            key = hashlib.sha1(f"{schema} {text}".encode()).hexdigest()
+            if key not in valid:
+                for error in load_validator(schema).iter_errors(without_repeats(record, identity)):
+                    return f"{error.json_path}: {error.message:.400}"
+                print(key, file=memory)
     return ""
 
 
