@@ -57,5 +57,6 @@ include tests/unit/local.mk
 include tests/cli/local.mk
 include tests/fuzz/local.mk
 include tests/install/local.mk
+include tests/platforms/local.mk
 include tests/matrix/local.mk
 include tests/bench/local.mk

@@ -8,10 +8,24 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum {
-	CALL_OPCODE = 0xe8,
-	CALL_SIZE = 5
-};
+/* The target of the direct call that ends at an address, or NULL if there is none. */
+#ifdef __aarch64__
+#define CALL_SIZE 4
+static const uint8_t *callee_before(const uint8_t *end)
+{
+	uint32_t word;
+	memcpy(&word, end - CALL_SIZE, sizeof(word));
+	return word >> 26 == 0x25 ? end - CALL_SIZE + ((int32_t)(word << 6) >> 4) : NULL;
+}
+#else
+#define CALL_SIZE 5
+static const uint8_t *callee_before(const uint8_t *end)
+{
+	int32_t distance;
+	memcpy(&distance, end - sizeof(distance), sizeof(distance));
+	return end[-CALL_SIZE] == 0xe8 ? end + distance : NULL;
+}
+#endif
 
 /* What Vm.deepestPc looks for. With no root, methods are written to truth.jsonl instead. */
 static struct {
@@ -74,11 +88,8 @@ static void write_pc(const PCStackInfo *entry)
 	const uint8_t *pc = entry->pc;
 
 	fprintf(truth, "{\"pc\":\"%p\",", entry->pc);
-	if (pc[-CALL_SIZE] == CALL_OPCODE) {
-		int32_t distance;
-		memcpy(&distance, pc - sizeof(distance), sizeof(distance));
-		fprintf(truth, "\"callee\":\"%p\",", (const void *)(pc + distance));
-	}
+	if (callee_before(pc))
+		fprintf(truth, "\"callee\":\"%p\",", (const void *)callee_before(pc));
 	fputs("\"frames\":[", truth);
 	for (jint i = 0; i < entry->numstackframes; i++) {
 		/* bci -1 is the method's entry. */
@@ -98,7 +109,7 @@ static void keep_deepest(const jvmtiCompiledMethodLoadInlineRecord *table)
 	for (jint i = 0; i < table->numpcs; i++) {
 		const PCStackInfo *entry = &table->pcinfo[i];
 		const uint8_t *pc = entry->pc;
-		if (pc[-CALL_SIZE] == CALL_OPCODE && entry->numstackframes > deepest.depth) {
+		if (callee_before(pc) && entry->numstackframes > deepest.depth) {
 			deepest.depth = entry->numstackframes;
 			deepest.pc = pc - CALL_SIZE;
 		}

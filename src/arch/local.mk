@@ -1,4 +1,5 @@
 arch_sources = \
+	src/arch/aarch64_decoder.c \
 	src/arch/arch.c \
 	src/arch/x86_64.c \
 	src/arch/x86_decoder.c

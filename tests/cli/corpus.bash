@@ -4,6 +4,7 @@
 load "${BASH_SOURCE[0]%/*}/strict"
 
 : "${TOP_SRCDIR:=$BATS_TEST_DIRNAME/../..}"
+: "${TOP_BUILDDIR:=$TOP_SRCDIR/build}"
 corpus=$TOP_SRCDIR/corpus
 out=$BATS_TEST_TMPDIR/out
 
@@ -49,6 +50,7 @@ holds_to() {
 # use_jdk RELEASE: sets $home.
 use_jdk() {
 	home=$("$corpus/jdks" home "$1" 2>/dev/null) || lacking "JDK $1 is not installed"
+	release_in_use=$1
 }
 
 # The JDK's tools run for seconds, in which C2 and a parallel collector cost more than they save.
@@ -61,12 +63,14 @@ javac() {
 
 # make_core ARGS...: corpus/make-core on the JDK in use. $dump, $filter, $within, $timeout, $crash,
 # $library, $skip and the array $breaks set those options; $skip is evaluated for each core.
+# With $arm set to a page size, the core is of that release on AArch64.
 make_core() {
-	local status=0 function stops=() passes=${skip:+$((skip))}
+	local status=0 function stops=() passes=${skip:+$((skip))} machine=(--jdk "$home")
+	[[ -z ${arm-} ]] || machine=(--jdk "$release_in_use" --arm "$arm" --share "$TOP_BUILDDIR")
 	for function in ${breaks+"${breaks[@]}"}; do
 		stops+=(--break "$function")
 	done
-	SEED=$RANDOM "$corpus/make-core" --jdk "$home" ${dump:+--dump "$dump"} ${filter:+--filter "$filter"} \
+	SEED=$RANDOM "$corpus/make-core" "${machine[@]}" ${dump:+--dump "$dump"} ${filter:+--filter "$filter"} \
 		${within:+--within "$within"} ${breaks+--timeout 30} ${timeout:+--timeout "$timeout"} \
 		${passes:+--skip "$passes"} ${crash:+--crash yes} ${library:+--library "$library"} \
 		"${stops[@]}" "$out" "$@" || status=$?
