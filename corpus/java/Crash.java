@@ -23,6 +23,8 @@ public final class Crash {
 
     static native void callNull();
 
+    static native void runIllegalInstruction();
+
     static native void faultInHandlerSoon();
 
     /** HotSpot records what is inlined at calls and safepoints only, so one has to follow. */
@@ -117,6 +119,9 @@ public final class Crash {
                 break;
             case "null":
                 callNull();
+                break;
+            case "illegal":
+                runIllegalInstruction();
                 break;
             case "handler":
                 faultInHandlerSoon();

@@ -50,6 +50,13 @@ NATIVE(void, Crash_callNull)
 	keeps_recursing = 0;
 }
 
+NATIVE(void, Crash_runIllegalInstruction)
+{
+	keeps_recursing = 0;
+	/* These bytes are ud2 on x86-64, and udf on AArch64. */
+	__asm__ volatile(".byte 0x0f, 0x0b, 0, 0");
+}
+
 static void on_profiler_tick(__attribute__((unused)) int number)
 {
 	keeps_recursing = balance_of(missing_account);
