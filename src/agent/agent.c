@@ -4,8 +4,12 @@
 #include "agent/logs.h"
 #include "agent/pauses.h"
 #include "agent/recording.h"
+#include "agent/service_thread.h"
 
 static struct recorder recorder = { .lock = PTHREAD_MUTEX_INITIALIZER };
+
+/* Set in the thread that asks for reports of earlier code, which are made in that thread. */
+static _Thread_local bool is_replaying;
 
 static void fail(const char *what, jvmtiError code)
 {
@@ -22,8 +26,10 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
 	recorder_start(&recorder, jni);
 	recorder_leave(&recorder);
 	/* Asks for reports of the code that was generated before the VM could be read. */
+	is_replaying = true;
 	(*jvmti)->GenerateEvents(jvmti, JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
 	(*jvmti)->GenerateEvents(jvmti, JVMTI_EVENT_COMPILED_METHOD_LOAD);
+	is_replaying = false;
 }
 
 static jint JNICALL on_first_root(jvmtiHeapReferenceKind kind, const jvmtiHeapReferenceInfo *info,
@@ -61,6 +67,7 @@ static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni)
 static void JNICALL on_pause_start(jvmtiEnv *jvmti)
 {
 	(void)jvmti;
+	await_service_thread();
 	recorder_enter(&recorder);
 	begin_pause(&recorder);
 	recorder_leave(&recorder);
@@ -90,6 +97,8 @@ static void JNICALL on_method_load(jvmtiEnv *jvmti, jmethodID method, jint size,
 				   const void *inlining)
 {
 	(void)jvmti, (void)method, (void)size, (void)map_length, (void)map, (void)inlining;
+	if (!is_replaying)
+		note_service_thread();
 	if (recorder_enter(&recorder))
 		log_compiled_method(&recorder, (uintptr_t)start);
 	recorder_leave_lazily(&recorder);

@@ -21,6 +21,7 @@ libjcoreaddr_agent_so_SOURCES = $(base_sources) $(arch_sources) $(model_sources)
 	src/agent/process_log.c \
 	src/agent/recorder.c \
 	src/agent/recording.c \
+	src/agent/service_thread.c \
 	src/agent/thread_log.c \
 	src/agent/timeline.c \
 	src/agent/watch_log.c

@@ -24,10 +24,10 @@ plan_java() {
 		-cp "$jar:$programs/classes:$BATS_FILE_TMPDIR")
 }
 
-# record RELEASE COLLECTOR JVM_ARGUMENTS...: leaves run.jcs, stdout and stderr.
+# record RELEASE COLLECTOR JVM_ARGUMENTS...: leaves run.jcs, stdout and stderr. The JVM loads $preload.
 record() {
 	plan_java "$1" "$2"
-	"${java[@]}" "${@:3}" >stdout 2>stderr
+	LD_PRELOAD=${preload-} "${java[@]}" "${@:3}" >stdout 2>stderr
 }
 
 # trace RELEASE COLLECTOR JVM_ARGUMENTS...: as record, and leaves the trace too. Without --thin, the

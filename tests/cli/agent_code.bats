@@ -11,6 +11,11 @@ load agent
 	check_churn_with_heap_off 25 Serial
 }
 
+@test "the JVM survives a service thread that takes a report in the middle of a pause" {
+	cc -D_GNU_SOURCE -shared -fPIC -o slow_wakeup.so "$corpus/trace/slow_wakeup.c"
+	preload=$PWD/slow_wakeup.so check_churn_with_heap_off 25 Serial
+}
+
 @test "code that is replaced before the VM reports it is never named as the old code" {
 	churn_with_late_reports 25 Serial
 	((right == 20))

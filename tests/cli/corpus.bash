@@ -16,6 +16,7 @@ out=$BATS_TEST_TMPDIR/out
 teardown() {
 	local status=0
 	require_no_fault || status=1
+	[[ ${BATS_TEST_COMPLETED-} ]] || head -n 40 "$out"/hs_err_pid*.log 2>/dev/null || true
 	echo "To make the same random choices again: SEED=$SEED"
 	if [[ -n ${KEEP_FAILED-} && ($status != 0 || -z ${BATS_TEST_COMPLETED-}) && -d $out ]]; then
 		mkdir -p "$KEEP_FAILED"
