@@ -31,7 +31,7 @@ static const char *special_real_name(const struct value *value)
 /* Writes the fewest digits that give the value back. */
 static void finite_text(struct text *text, double real, bool is_float)
 {
-	char digits[32];
+	char digits[40];
 	for (int precision = is_float ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG;
 	     precision++) {
 		snprintf(digits, sizeof(digits), "%.*g", precision, real);
