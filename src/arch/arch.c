@@ -1,9 +1,9 @@
 #include "arch/arch.h"
 
 /* Each is defined in the file of its name. */
-extern const struct arch arch_x86_64;
+extern const struct arch arch_x86_64, arch_aarch64;
 
-static const struct arch *const supported[] = { &arch_x86_64 };
+static const struct arch *const supported[] = { &arch_x86_64, &arch_aarch64 };
 
 const struct arch *arch_of_machine(uint16_t elf_machine)
 {
@@ -56,6 +56,8 @@ const struct arch *arch_of_host(void)
 {
 #ifdef __x86_64__
 	return &arch_x86_64;
+#elif defined(__aarch64__)
+	return &arch_aarch64;
 #else
 	return NULL;
 #endif

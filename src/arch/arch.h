@@ -6,7 +6,7 @@
 
 #include "arch/instruction.h"
 
-#define MAX_REGISTERS 17
+#define MAX_REGISTERS 33
 #define MAX_CALLER_GUESSES 10
 
 /* The general registers of a thread, by their DWARF numbers. An unknown register is 0. */

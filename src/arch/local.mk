@@ -1,4 +1,6 @@
 arch_sources = \
+	src/arch/aarch64.c \
+	src/arch/aarch64_code.c \
 	src/arch/aarch64_decoder.c \
 	src/arch/arch.c \
 	src/arch/x86_64.c \

@@ -36,11 +36,12 @@ static struct error *wrong_cpu(uint16_t machine, int bits)
 	for (size_t i = 0; i < COUNT_OF(cpu_names); i++)
 		if (cpu_names[i].machine == machine)
 			return error_new(ERROR_UNSUPPORTED,
-					 "a core of a %d-bit %s process; only 64-bit x86-64 cores "
-					 "can be read",
+					 "a core of a %d-bit %s process; only 64-bit x86-64 and "
+					 "AArch64 cores can be read",
 					 bits, cpu_names[i].name);
 	return error_new(ERROR_UNSUPPORTED,
-			 "a core of another CPU (ELF machine %u); only x86-64 cores can be read",
+			 "a core of another CPU (ELF machine %u); only x86-64 and AArch64 cores "
+			 "can be read",
 			 machine);
 }
 

@@ -305,8 +305,8 @@ static void other_inputs_are_named(void **state)
 	assert_error(open_bytes(f, f->image, 20), "truncated");
 	assert_error(open_bytes(f, f->image, BSS), "not a core dump: it is a program or library");
 	assert_error(open_core(f), "NT_FILE");
-	f->header.e_machine = EM_AARCH64;
-	assert_error(open_core(f), "64-bit AArch64");
+	f->header.e_machine = EM_RISCV;
+	assert_error(open_core(f), "64-bit RISC-V");
 	f->header.e_machine = EM_386;
 	f->header.e_ident[EI_CLASS] = ELFCLASS32;
 	assert_error(open_core(f), "32-bit x86");
