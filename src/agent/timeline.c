@@ -1,6 +1,7 @@
 /* Epochs, and the stores that show a trace where each begins. */
 #include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "agent/logs.h"
 
@@ -31,13 +32,13 @@ static void store_marker(const struct recorder *recorder, bool repeat)
 		return;
 	/*
 	 * Only a store to a fresh page faults, and so shows in a trace of page faults. Giving pages
-	 * back interrupts every CPU that runs the JVM, so it is done for many at once.
+	 * back interrupts every CPU that runs the JVM, so it is done for many at once, unless pages
+	 * are so large that consecutive markers share one.
 	 */
-	uint64_t offset = marker_offset(recorder->epoch);
-	if (repeat)
-		madvise((void *)(recorder->markers + offset - offset % MARKER_SQUARE_SIDE),
-			MARKER_SQUARE_SIDE, MADV_DONTNEED);
-	else if (recorder->epoch % MAX_RESIDENT_MARKERS == 0)
+	uint64_t offset = marker_offset(recorder->epoch), page = sysconf(_SC_PAGESIZE);
+	if (repeat || page > MARKER_SQUARE_SIDE)
+		madvise((void *)(recorder->markers + offset - offset % page), page, MADV_DONTNEED);
+	if (!repeat && recorder->epoch % MAX_RESIDENT_MARKERS == 0)
 		madvise((void *)recorder->markers, MARKERS_SIZE, MADV_DONTNEED);
 	*recorder->signature = 1;
 	recorder->markers[offset + repeat] = 1;
