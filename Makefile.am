@@ -3,12 +3,13 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src \
 	-DAGENT_FOLDER='"$(pkglibdir)"' -DJAR_FOLDER='"$(pkgdatadir)"' \
 	-DPAGE_FOLDER='"$(srcdir)/src/view/page"' \
-	$(ELF_CFLAGS) $(DW_CFLAGS) $(ZLIB_CFLAGS) $(LZ4_CFLAGS) $(ZSTD_CFLAGS) $(LZMA_CFLAGS)
+	$(ELF_CFLAGS) $(DW_CFLAGS) $(ZLIB_CFLAGS) $(LZ4_CFLAGS) $(ZSTD_CFLAGS) $(LZMA_CFLAGS) \
+	$(CAPSTONE_CFLAGS)
 COMMON_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 $(WERROR_CFLAGS)
 AM_CFLAGS = $(COMMON_CFLAGS) $(CPU_CFLAGS) $(SANITIZER_CFLAGS)
 libraries = $(DW_LIBS) $(ELF_LIBS) $(ZLIB_LIBS) $(LZ4_LIBS) $(ZSTD_LIBS) $(LZMA_LIBS) \
-	$(ZYDIS_LIBS) $(DEMANGLE_LIBS)
+	$(ZYDIS_LIBS) $(CAPSTONE_LIBS) $(DEMANGLE_LIBS)
 LDADD = libcommands.a libjcoreaddr.a $(libraries)
 
 bin_PROGRAMS = jcoreaddr

@@ -34,10 +34,11 @@ AC_DEFUN([JC_OPTIONAL], [
 
 JC_OPTIONAL([ZSTD], [libzstd], [libzstd-dev], [zstd], [zstd input])
 JC_OPTIONAL([LZMA], [liblzma], [liblzma-dev], [xz], [xz input])
-AC_ARG_WITH([zydis], [AS_HELP_STRING([--without-zydis], [build without disassembly])])
+JC_OPTIONAL([CAPSTONE], [capstone >= 4], [libcapstone-dev], [capstone], [AArch64 disassembly])
+AC_ARG_WITH([zydis], [AS_HELP_STRING([--without-zydis], [build without x86 disassembly])])
 AS_IF([test "$with_zydis" != no], [AC_CHECK_LIB([Zydis], [ZydisDecoderDecodeFull],
-	[AC_DEFINE([HAVE_ZYDIS], [1], [Build with disassembly]) AC_SUBST([ZYDIS_LIBS], [-lZydis])],
-	[AC_MSG_WARN([building without disassembly: install libzydis-dev to have it])])])
+	[AC_DEFINE([HAVE_ZYDIS], [1], [Build with x86 disassembly]) AC_SUBST([ZYDIS_LIBS], [-lZydis])],
+	[AC_MSG_WARN([building without x86 disassembly: install libzydis-dev to have it])])])
 AC_CHECK_LIB([stdc++], [__cxa_demangle], [AC_SUBST([DEMANGLE_LIBS], [-lstdc++])],
 	[AC_MSG_ERROR([libstdc++ is missing: install g++])])
 AC_CHECK_LIB([dl], [dlsym], [AC_SUBST([DL_LIBS], [-ldl])])

@@ -124,5 +124,5 @@ const struct arch arch_aarch64 = {
 	.caller_of_partial_frame = aarch64_caller_of_partial_frame,
 	.guess_callers = aarch64_guess_callers,
 	.uncolour = uncolour,
-	.decode = aarch64_decode,
+	.decoder = &aarch64_decoder,
 };

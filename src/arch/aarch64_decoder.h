@@ -3,5 +3,4 @@
 
 #include "arch/instruction.h"
 
-bool aarch64_decode(struct span bytes, uint64_t address, bool is_64_bit,
-		    struct instruction *instruction);
+extern const struct decoder aarch64_decoder;

@@ -47,9 +47,12 @@ bool has_mark_of_32_bits(const char *log_text)
 	return false;
 }
 
-const struct arch *arch_of_records(void)
+const struct arch *arch_named(const char *name)
 {
-	return &arch_x86_64;
+	for (size_t i = 0; i < COUNT_OF(supported); i++)
+		if (!strcmp(supported[i]->log_name, name))
+			return supported[i];
+	return NULL;
 }
 
 const struct arch *arch_of_host(void)

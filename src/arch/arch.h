@@ -128,9 +128,7 @@ struct arch {
 	 */
 	uint64_t (*uncolour)(uint64_t reference, uint64_t good_mask, unsigned *flips);
 
-	/* False if the bytes are no instruction, or if `can_disassemble` is false. */
-	bool (*decode)(struct span bytes, uint64_t address, bool is_64_bit,
-		       struct instruction *instruction);
+	const struct decoder *decoder;
 };
 
 /* NULL if cores of this ELF machine cannot be read. */
@@ -143,8 +141,8 @@ const struct arch *arch_of_log(const char *name);
 bool is_logged_pc(const char *register_name);
 bool has_mark_of_32_bits(const char *log_text);
 
-/* The CPU of an index or a sidecar. Their formats name none, because they know only one. */
-const struct arch *arch_of_records(void);
+/* The CPU with exactly this `log_name`, by which indexes and sidecars name it too; or NULL. */
+const struct arch *arch_named(const char *name);
 
 /* The CPU that this process runs on, or NULL if it is not supported. */
 const struct arch *arch_of_host(void);

@@ -1,16 +1,22 @@
-/* A machine instruction, as the decoder of a `struct arch` describes it. */
+/* A machine instruction, and the decoder of a `struct arch` that describes it. */
 #pragma once
 
 #include "base/memory.h"
 
 #define MAX_INSTRUCTION_SIZE 15
 
-extern const bool can_disassemble;
+/* How much of its register an index takes. */
+enum index_width {
+	INDEX_WHOLE,
+	INDEX_UNSIGNED_32,
+	INDEX_SIGNED_32,
+};
 
 /* base + index * scale + displacement. Registers have their lower-case names, or are NULL. */
 struct memory_operand {
 	const char *base;
 	const char *index;
+	enum index_width index_width;
 	unsigned scale;
 	int64_t displacement;
 	bool reads;
@@ -24,4 +30,17 @@ struct instruction {
 	bool divides;
 	unsigned operand_count;
 	struct memory_operand operands[3]; /* implicit ones too */
+};
+
+struct decoder {
+	const char *library; /* the optional one that it needs */
+	bool is_built_in;
+	unsigned fixed_size; /* of every instruction, and so their alignment; 0 if sizes differ */
+
+	/* False if the bytes are no instruction, or if the library is not built in. */
+	bool (*decode)(struct span bytes, uint64_t address, bool is_64_bit,
+		       struct instruction *instruction);
+
+	/* Whether two names, each an operand's or that in any system's log, are of one register. */
+	bool (*is_same_register)(const char *name, const char *other);
 };

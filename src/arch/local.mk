@@ -1,5 +1,6 @@
 arch_sources = \
 	src/arch/aarch64.c \
+	src/arch/aarch64_access.c \
 	src/arch/aarch64_code.c \
 	src/arch/aarch64_decoder.c \
 	src/arch/arch.c \

@@ -303,5 +303,5 @@ const struct arch arch_x86_64 = {
 	.caller_of_partial_frame = caller_of_partial_frame,
 	.guess_callers = guess_callers,
 	.uncolour = uncolour,
-	.decode = x86_decode,
+	.decoder = &x86_decoder,
 };

@@ -5,7 +5,7 @@
 #if defined(HAVE_ZYDIS) && !defined(WITHOUT_DECODERS)
 #include <Zydis/Zydis.h>
 
-const bool can_disassemble = true;
+#define IS_BUILT_IN true
 
 static const char *register_name(ZydisRegister name)
 {
@@ -31,8 +31,8 @@ static void add_operand(struct instruction *instruction, const ZydisDecodedOpera
 	};
 }
 
-bool x86_decode(struct span bytes, uint64_t address, bool is_64_bit,
-		struct instruction *instruction)
+static bool decode(struct span bytes, uint64_t address, bool is_64_bit,
+		   struct instruction *instruction)
 {
 	ZydisDecoder decoder;
 	ZydisFormatter formatter;
@@ -66,13 +66,20 @@ bool x86_decode(struct span bytes, uint64_t address, bool is_64_bit,
 
 #else
 
-const bool can_disassemble = false;
+#define IS_BUILT_IN false
 
-bool x86_decode(struct span bytes, uint64_t address, bool is_64_bit,
-		struct instruction *instruction)
+static bool decode(struct span bytes, uint64_t address, bool is_64_bit,
+		   struct instruction *instruction)
 {
 	(void)bytes, (void)address, (void)is_64_bit, (void)instruction;
 	return false;
 }
 
 #endif
+
+static bool is_same_register(const char *name, const char *other)
+{
+	return !strcasecmp(name, other);
+}
+
+const struct decoder x86_decoder = { "Zydis", IS_BUILT_IN, 0, decode, is_same_register };

@@ -3,5 +3,4 @@
 
 #include "arch/instruction.h"
 
-bool x86_decode(struct span bytes, uint64_t address, bool is_64_bit,
-		struct instruction *instruction);
+extern const struct decoder x86_decoder;

@@ -52,10 +52,8 @@ static struct error *run_hprof(struct session *session)
 
 static struct error *run_gdb(struct session *session)
 {
-	struct error *err = session_open(session);
-	if (!err)
-		write_symbol_file(&session->output);
-	return err;
+	return session_open(session)
+		       ?: session_input_error(session, write_symbol_file(&session->output));
 }
 
 static struct error *run_perf_map(struct session *session)

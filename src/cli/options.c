@@ -312,10 +312,6 @@ static struct error *take_arguments(struct request *request)
 			return error_new(ERROR_USAGE, "--%s does not apply to %s", options[i].name,
 					 command->name);
 	}
-	if (request->switches & SWITCH_DISASSEMBLE && !can_disassemble)
-		return error_new(
-			ERROR_UNSUPPORTED,
-			"this jcoreaddr was built without Zydis, which --disassemble needs");
 	if (request->switches & SWITCH_DISASSEMBLE && request->format == FORMAT_CSV)
 		return error_new(ERROR_USAGE, "--disassemble gives text or JSON, not CSV");
 	return command->check ? command->check(request) : NULL;

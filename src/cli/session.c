@@ -6,6 +6,7 @@
 
 #include "cli/messages.h"
 #include "cli/overwrite.h"
+#include "query/instructions.h"
 
 static struct error *protect_input(const struct stat *input)
 {
@@ -176,6 +177,8 @@ struct error *session_open(struct session *session)
 	session->index = index;
 	session->output.index = index;
 	err = refuse_overwrite();
+	if (!err && request->switches & SWITCH_DISASSEMBLE)
+		err = check_decoder(index);
 	if (err)
 		return err;
 

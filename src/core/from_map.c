@@ -30,7 +30,7 @@ struct error *dump_from_map(struct dump *dump, const struct process_map *map,
 			    const struct model *model)
 {
 	size_t next_page = 0;
-	dump->arch = arch_of_records();
+	dump->arch = model_arch(model);
 	dump->pid = model->vm.pid;
 	VECTOR_FOR_EACH(mapping, &map->mappings) {
 		add_mapping(dump, mapping->range, map, &next_page);

@@ -295,7 +295,7 @@ struct fault_record core_fault(const struct core *core, const struct registers *
 	struct fault_record fault = { .address = dump->signal_detail,
 				      .signal = dump->signal,
 				      .code = dump->has_signal_code ? dump->signal_code
-								    : SI_TKILL };
+								    : UNKNOWN_SIGNAL_CODE };
 	if (signal_frame) {
 		uint64_t info = signal_frame + dump->arch->signal_info_offset;
 		fault.signal = memory_unsigned(memory, info, sizeof(uint32_t));

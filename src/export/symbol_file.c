@@ -98,13 +98,18 @@ static void describe_sections(struct symbol_file *file, struct text *const *cont
 	headers[ELF_STRINGS].sh_type = SHT_STRTAB;
 }
 
-void write_symbol_file(struct output *output)
+struct error *write_symbol_file(struct output *output)
 {
+	const struct arch *arch = index_arch(output->index);
+	if (!arch)
+		return error_new(ERROR_UNSUPPORTED,
+				 "a symbol file names its CPU, and the log is not known to be from "
+				 "x86-64 or AArch64");
 	const Elf64_Ehdr header = {
 		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB,
 			     EV_CURRENT },
 		.e_type = ET_EXEC,
-		.e_machine = arch_of_records()->elf_machine,
+		.e_machine = arch->elf_machine,
 		.e_version = EV_CURRENT,
 		.e_shoff = sizeof(Elf64_Ehdr),
 		.e_ehsize = sizeof(Elf64_Ehdr),
@@ -127,4 +132,5 @@ void write_symbol_file(struct output *output)
 		output_write(output, contents[i]);
 		vector_free(contents[i]);
 	}
+	return NULL;
 }

@@ -4,4 +4,4 @@
 #include "emit/output.h"
 
 /* It holds no instructions: a debugger reads those from the core or the process. */
-void write_symbol_file(struct output *output);
+struct error *write_symbol_file(struct output *output);

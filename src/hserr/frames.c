@@ -81,7 +81,7 @@ static bool read_stub(struct crash_log *log, const char *text, struct log_frame 
 
 bool read_frame(struct crash_log *log, const char *text, line_number line, struct log_frame *frame)
 {
-	if (!*text || !strchr("CVvJjA", *text) || !isblank((uint8_t)text[1]))
+	if (!*text || !strchr(FRAME_TYPES, *text) || !isblank((uint8_t)text[1]))
 		return false;
 	struct log_frame read = { .line = line, .type = *text };
 	text += 1 + strspn(text + 1, " \t");

@@ -1,4 +1,5 @@
 /* The lines of a log that start with #, and what the rest of the log adds to them. */
+#include "arch/arch.h"
 #include "hserr/parts.h"
 
 /* False if the line belongs to the log of another process. */
@@ -162,6 +163,26 @@ void read_header_line(struct crash_log *log, const char *text, line_number line)
 		read_frame(log, text, line, &log->frame);
 }
 
+/*
+ * After a call to an address without code, the VM lists the caller's instructions. A log without
+ * its header and its pc register shows that by a link register that points just past the listed pc.
+ */
+static void correct_listed_pc(struct crash_log *log)
+{
+	const struct arch *arch = arch_of_log(log->arch);
+	if (log->header_line || !log->has_fault_address || !arch || arch->return_column == arch->pc)
+		return;
+	VECTOR_FOR_EACH(logged, &log->registers) {
+		if (arch->decoder->is_same_register(logged->name,
+						    arch->register_names[arch->return_column]) &&
+		    logged->value == log->pc + arch->decoder->fixed_size) {
+			log->pc = log->fault_address;
+			log->instruction_size = 0;
+			return;
+		}
+	}
+}
+
 /* "OpenJDK 64-Bit Server VM (25.4-b02) for linux-amd64 JRE (Zulu 8.1) (1.8.0_4-b02), built on" */
 void complete_header(struct crash_log *log)
 {
@@ -179,4 +200,5 @@ void complete_header(struct crash_log *log)
 		log->os = *uname == 'F' ? "freebsd" : *uname == 'O' ? "openbsd" : "netbsd";
 	if (!log->kind && (log->signal || log->has_fault_address))
 		log->kind = CRASH_SIGNAL;
+	correct_listed_pc(log);
 }

@@ -14,6 +14,7 @@
 #define MAX_LOG_LINES (4 << 20)
 #define LOGGED_INSTRUCTION_SIZE 16
 #define LOGGED_STACK_WORDS 16
+#define FRAME_TYPES "CVvJjA"
 #define TIER_C1 1
 #define TIER_C2 4
 
@@ -38,7 +39,7 @@ enum log_sign {
 
 struct log_frame {
 	line_number line;
-	char type; /* C, V, v, J, j or A; 0 for no frame */
+	char type; /* one of FRAME_TYPES; 0 for no frame */
 	const char *module;
 	uint64_t module_offset;
 	const char *symbol; /* or a stub's name */

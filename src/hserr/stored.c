@@ -1,5 +1,7 @@
 #include "hserr/stored.h"
 
+#include <ctype.h>
+
 enum member_form {
 	FORM_NUMBER,
 	FORM_TEXT,
@@ -182,6 +184,16 @@ void store_log(const struct crash_log *log, struct model *model)
 			   "the file goes on with the log of another process, which is not read");
 }
 
+string_id stored_cpu(const struct crash_record *records, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!records[i].group && records[i].member < COUNT_OF(log_members) &&
+		    log_members[records[i].member].offset == offsetof(struct crash_log, arch) &&
+		    records[i].value)
+			return records[i].value - 1;
+	return 0;
+}
+
 /* Whether the group has an item of this number. A list grows if the number is its next. */
 static bool has_item(struct crash_log *log, const struct group *group, uint32_t number)
 {
@@ -212,14 +224,24 @@ static bool has_required_texts(const struct crash_log *log, const struct group *
 
 static bool is_sound_frame(const struct log_frame *frame)
 {
-	return !frame->method || frame->class_name;
+	return frame->type && strchr(FRAME_TYPES, frame->type) &&
+	       (!frame->method || frame->class_name);
+}
+
+static bool is_sound_register(const struct log_register *logged)
+{
+	size_t length = 0;
+	while (length < sizeof(logged->name) && isalnum((uint8_t)logged->name[length]))
+		length++;
+	return length < sizeof(logged->name) && !logged->name[length];
 }
 
 static bool is_sound(struct crash_log *log)
 {
 	bool sound = log->kind <= CRASH_OUT_OF_MEMORY &&
 		     log->instruction_size <= LOGGED_INSTRUCTION_SIZE &&
-		     log->stack_word_count <= LOGGED_STACK_WORDS && is_sound_frame(&log->frame);
+		     log->stack_word_count <= LOGGED_STACK_WORDS &&
+		     (log->frame.type ? is_sound_frame(&log->frame) : !log->frame.method);
 	for (size_t id = 0; id < COUNT_OF(groups); id++)
 		sound &= has_required_texts(log, &groups[id]);
 	VECTOR_FOR_EACH(frame, &log->native_frames)
@@ -227,7 +249,7 @@ static bool is_sound(struct crash_log *log)
 	VECTOR_FOR_EACH(frame, &log->java_frames)
 		sound &= is_sound_frame(frame);
 	VECTOR_FOR_EACH(logged, &log->registers)
-		sound &= !logged->name[sizeof(logged->name) - 1];
+		sound &= is_sound_register(logged);
 	return sound;
 }
 

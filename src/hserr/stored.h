@@ -6,6 +6,9 @@
 
 void store_log(const struct crash_log *log, struct model *model);
 
+/* The name of the CPU in a log's records, or 0. */
+string_id stored_cpu(const struct crash_record *records, size_t count);
+
 struct string_source {
 	const char *(*text)(const void *context, string_id id);
 	const void *context;

@@ -6,7 +6,7 @@
 
 #include "index/index.h"
 
-#define INDEX_VERSION 1
+#define INDEX_VERSION 2
 #define BLOCK_SIZE (16 * KIB)
 #define MAX_SECTIONS 1024
 

@@ -88,6 +88,12 @@ static inline const struct vm_record *index_vm(const struct index *index)
 	return index_record(index, SECTION_VM, 0);
 }
 
+/* As model_arch(): NULL only for a log. */
+static inline const struct arch *index_arch(const struct index *index)
+{
+	return arch_named(index_string(index, index_vm(index)->cpu));
+}
+
 /* index_class(), index_method() and so on. */
 #define DEFINE_ACCESSOR(name, section)                                                             \
 	static inline const struct name##_record *index_##name(const struct index *index,          \

@@ -5,8 +5,7 @@
 
 #define NEVER_MAPPED (4 * KIB)
 
-static const struct region_record *find_region(const struct index *index, uint64_t address,
-					       uint32_t epoch)
+const struct region_record *find_region(const struct index *index, uint64_t address, uint32_t epoch)
 {
 	uint32_t id = find_floor(index, SECTION_REGIONS, 0, index_count(index, SECTION_REGIONS),
 				 sizeof(uint64_t), address);

@@ -7,6 +7,10 @@
 /* The address is that of data, or of an instruction being executed. */
 void resolve(const struct index *index, uint64_t address, uint32_t epoch, struct answer *answer);
 
+/* The innermost region at an address, or NULL. */
+const struct region_record *find_region(const struct index *index, uint64_t address,
+					uint32_t epoch);
+
 /* The source line of a bytecode, or 0. Method entry (-1) takes the first bytecode's. */
 uint32_t method_line(const struct index *index, uint32_t method, int32_t bci);
 

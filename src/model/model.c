@@ -42,6 +42,16 @@ string_id model_format(struct model *model, const char *format, ...)
 	return id;
 }
 
+struct error *check_recorded_cpu(const char *name)
+{
+	if (arch_named(name))
+		return NULL;
+	return error_new(ERROR_UNSUPPORTED,
+			 "it is of a CPU that this jcoreaddr does not know, '%.40s'; upgrade "
+			 "jcoreaddr",
+			 name);
+}
+
 void model_note(struct model *model, enum note_severity severity, unsigned parts,
 		const char *format, ...)
 {

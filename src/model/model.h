@@ -36,6 +36,15 @@ static inline const char *model_text(const struct model *model, string_id id)
 	return string_pool_get(&model->strings, id);
 }
 
+/* The CPU that the VM's record names. NULL if that is a log's, whose cores cannot be read. */
+static inline const struct arch *model_arch(const struct model *model)
+{
+	return arch_named(model_text(model, model->vm.cpu));
+}
+
+/* Refuses a file that is of a CPU which this release does not know. */
+struct error *check_recorded_cpu(const char *name);
+
 /* Tells the user something about the input. A repeated note is kept once. */
 void model_note(struct model *model, enum note_severity severity, unsigned parts,
 		const char *format, ...) PRINTF_LIKE(4);

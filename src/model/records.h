@@ -51,7 +51,7 @@ struct vm_record {
 	uint8_t klass_shift;
 	uint8_t card_shift;
 	uint8_t header_size; /* mark word and class pointer; an array's length follows */
-	uint32_t reserved;
+	string_id cpu;       /* as a crash log names it; 0 only if a log has lost that name */
 };
 
 /* A VM flag that is not at its default. */
@@ -442,21 +442,37 @@ struct stack_record {
 	uint32_t reserved;
 };
 
-#define FAULT_REGISTERS 17
+#define FAULT_REGISTERS 33
 #define FAULT_STACK_WORDS 16
+#define UNKNOWN_SIGNAL_CODE INT32_MIN
 _Static_assert(FAULT_REGISTERS <= MAX_REGISTERS, "a fault copies them from a struct registers");
 
 /* The moment at which the first crashed thread took its signal; an index has at most one. */
 struct fault_record {
-	uint64_t registers[FAULT_REGISTERS]; /* those of arch_of_records(), by DWARF number */
+	uint64_t registers[FAULT_REGISTERS]; /* by DWARF number; 0 beyond those of the CPU */
 	uint64_t address;                    /* if `code` is positive */
 	uint64_t stack_words[FAULT_STACK_WORDS];
 	uint8_t instruction[16];
 	uint32_t signal;
-	int32_t code; /* si_code */
+	int32_t code; /* si_code, or UNKNOWN_SIGNAL_CODE */
 	uint32_t stack_word_count;
 	uint32_t instruction_size;
 };
+
+/* A fault in an index of version 1, which has room only for the registers of its one CPU. */
+struct short_fault_record {
+	uint64_t registers[17];
+	uint64_t address;
+	uint64_t stack_words[FAULT_STACK_WORDS];
+	uint8_t instruction[16];
+	uint32_t signal;
+	int32_t code; /* SI_TKILL also stands for an unknown code */
+	uint32_t stack_word_count;
+	uint32_t instruction_size;
+};
+
+/* The CPU of every sidecar of version 1, and of every such index that is not of a log. */
+#define CPU_OF_VERSION_1 "amd64"
 
 /* One member of one item of a crash log; hserr/stored.c numbers the groups and their members. */
 struct crash_record {
@@ -503,7 +519,8 @@ static inline bool is_fatal_signal(uint32_t signal)
 	X(STACKS, stacks, struct stack_record)                                                     \
 	X(FRAMES, frames, struct frame_record)                                                     \
 	X(LOCKS, locks, struct lock_record)                                                        \
-	X(FAULTS, faults, struct fault_record)                                                     \
+	X(SHORT_FAULTS, short_faults, struct short_fault_record)                                   \
 	X(LOG, log, char)                                                                          \
 	X(LANDMARKS, landmarks, struct landmark_record)                                            \
-	X(CRASH, crash, struct crash_record)
+	X(CRASH, crash, struct crash_record)                                                       \
+	X(FAULTS, faults, struct fault_record)

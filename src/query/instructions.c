@@ -3,14 +3,29 @@
 #define CONTEXT_INSTRUCTIONS 6
 #define MAX_SWEEP MIB
 
-static void decode_at(const struct memory *memory, uint64_t address,
+static const struct decoder *decoder_of(const struct index *index)
+{
+	return index_arch(index)->decoder;
+}
+
+struct error *check_decoder(const struct index *index)
+{
+	if (decoder_of(index)->is_built_in)
+		return NULL;
+	return error_new(ERROR_UNSUPPORTED,
+			 "this jcoreaddr was built without %s, which --disassemble needs for %s",
+			 decoder_of(index)->library, index_arch(index)->log_name);
+}
+
+static void decode_at(const struct instruction_reader *reader, uint64_t address,
 		      struct listed_instruction *listed)
 {
 	size_t size = sizeof(listed->bytes);
-	while (size && !memory_read(memory, address, listed->bytes, size))
+	while (size && !memory_read(reader->memory, address, listed->bytes, size))
 		size--;
-	if (!arch_of_records()->decode((struct span){ listed->bytes, size }, address, true,
-				       &listed->decoded))
+	if (!decoder_of(reader->index)
+		     ->decode((struct span){ listed->bytes, size }, address, true,
+			      &listed->decoded))
 		listed->decoded = (struct instruction){ .size = 1, .text = "(bad)" };
 }
 
@@ -21,7 +36,7 @@ bool next_instruction(struct instruction_reader *reader, struct listed_instructi
 		return false;
 	*listed = (struct listed_instruction){ 0 };
 	const struct answer *target = &listed->target.answer;
-	decode_at(reader->memory, address, listed);
+	decode_at(reader, address, listed);
 	resolve(reader->index, address, reader->epoch, &listed->place);
 	resolve(reader->index, listed->decoded.target, reader->epoch, &listed->target.answer);
 	listed->has_target = target->kind != KIND_UNMAPPED &&
@@ -49,12 +64,24 @@ static struct range code_around(const struct index *index, const struct answer *
 	return (struct range){ 0 };
 }
 
-/* Instructions may differ in length, so those before an address are found by decoding forward. */
+static struct range fixed_size_context(struct range code, uint64_t address, uint64_t size)
+{
+	uint64_t own = address - address % size, reach = CONTEXT_INSTRUCTIONS * size;
+	uint64_t before = own > code.start ? (own - code.start) / size * size : 0;
+	return (struct range){ own - MIN(before, reach), own + MIN(code.end - own, size + reach) };
+}
+
+/* Where instructions differ in length, those before an address are found by decoding forward. */
 bool seek_instructions_around(struct instruction_reader *reader, const struct answer *answer)
 {
 	struct range code = code_around(reader->index, answer);
 	if (!range_contains(code, answer->address))
 		return false;
+	unsigned fixed_size = decoder_of(reader->index)->fixed_size;
+	if (fixed_size) {
+		reader->left = fixed_size_context(code, answer->address, fixed_size);
+		return true;
+	}
 	if (answer->address - code.start > MAX_SWEEP)
 		code.start = answer->address;
 	uint64_t starts[CONTEXT_INSTRUCTIONS + 1], next = code.start;
@@ -65,7 +92,7 @@ bool seek_instructions_around(struct instruction_reader *reader, const struct an
 			starts[before++ % COUNT_OF(starts)] = next;
 		else
 			after++;
-		decode_at(reader->memory, next, &listed);
+		decode_at(reader, next, &listed);
 		next += listed.decoded.size;
 	}
 	uint64_t first = before > COUNT_OF(starts) ? starts[before % COUNT_OF(starts)] : code.start;

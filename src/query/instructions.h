@@ -20,6 +20,9 @@ struct listed_instruction {
 	bool has_target;            /* false for an unmapped target, or a jump within its routine */
 };
 
+/* Fails if this build lacks the decoder for the CPU of a core's index. */
+struct error *check_decoder(const struct index *index);
+
 /* False at the end of the range, or where the core lacks the bytes. */
 bool next_instruction(struct instruction_reader *reader, struct listed_instruction *listed);
 

@@ -3,7 +3,7 @@
 
 #include "model/process_map.h"
 
-#define SIDECAR_VERSION 1
+#define SIDECAR_VERSION 2
 
 /* A skippable LZ4 frame of 16 bytes, of which the last four are the version. */
 #define SIDECAR_MAGIC "\x5c\x2a\x4d\x18\x10\0\0\0jcoreaddr-sc"
@@ -11,6 +11,7 @@
 #define SIDECAR_HEADER_SIZE 24
 
 #define MAX_FRAME_CONTENT (512 * MIB)
+#define MAX_CPU_NAME 31
 
 /* The markers of these eight million epochs fill a mapping of 16 MiB. */
 #define MAX_MARKED_EPOCHS (UINT32_C(1) << 23)
@@ -54,6 +55,7 @@ enum entry_type {
 #define NAME_ENTRY(name, member, dropped) ENTRY_##name,
 	SIDECAR_TABLES(NAME_ENTRY)
 #undef NAME_ENTRY
+	ENTRY_CPU, /* text: its name; follows ENTRY_START */
 };
 
 /* The payload follows, padded to a multiple of 8 bytes. */

@@ -1,6 +1,7 @@
 #include "sidecar/reader.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 struct group {
 	uint32_t first_region;
@@ -29,7 +30,12 @@ struct error *sidecar_open(struct sidecar *sidecar, int fd)
 		return error_new(ERROR_DAMAGED, "damaged sidecar: its first frame is %s",
 				 sidecar->frames.damage ?: "missing");
 	memcpy(&sidecar->start, payload, sizeof(sidecar->start));
-	return NULL;
+	strcpy(sidecar->cpu, CPU_OF_VERSION_1);
+	while (next_entry(&content, &header, &payload))
+		if (header.type == ENTRY_CPU)
+			snprintf(sidecar->cpu, sizeof(sidecar->cpu), "%.*s",
+				 (int)MIN(header.size, MAX_CPU_NAME), (const char *)payload);
+	return check_recorded_cpu(sidecar->cpu);
 }
 
 void sidecar_close(struct sidecar *sidecar)
@@ -264,6 +270,7 @@ static void finish_epochs(struct replay *replay)
 	VECTOR_PUSH(&model->runs, { sidecar->start.markers, sidecar->start.agent, marked, false });
 	model_region(model, REGION_MARKERS, sidecar->start.markers, 0, NO_ID);
 	model->vm.collections = sidecar->collections;
+	model->vm.cpu = model_string(model, sidecar->cpu);
 }
 
 struct error *sidecar_replay(struct sidecar *sidecar, struct model *model, uint32_t last_epoch)

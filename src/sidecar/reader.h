@@ -7,6 +7,7 @@
 struct sidecar {
 	struct frame_reader frames;
 	struct run_start start;
+	char cpu[MAX_CPU_NAME + 1];
 	struct process_map process;
 	struct heap_store heaps;
 	uint32_t collections; /* by the VM's count, as the last epoch began */
@@ -14,7 +15,7 @@ struct sidecar {
 	bool stopped_early;
 };
 
-/* Reads up to `start`, into a zeroed sidecar that is to be closed even after an error. */
+/* Reads up to `cpu`, into a zeroed sidecar that is to be closed even after an error. */
 struct error *sidecar_open(struct sidecar *sidecar, int fd);
 void sidecar_close(struct sidecar *sidecar);
 

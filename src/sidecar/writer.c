@@ -91,6 +91,8 @@ struct error *sidecar_begin(struct sidecar_writer *writer, const struct run_star
 	if (LZ4F_isError(LZ4F_createCompressionContext(&writer->compressor, LZ4F_VERSION)))
 		return error_out_of_memory();
 	put(&writer->frame, ENTRY_START, start, sizeof(*start));
+	const char *cpu = arch_of_host() ? arch_of_host()->log_name : "unknown";
+	put(&writer->frame, ENTRY_CPU, cpu, strlen(cpu));
 	return append(writer, header, sizeof(header), END_RESERVE)
 		       ?: write_frame(writer, END_RESERVE);
 }

@@ -34,6 +34,7 @@ struct sidecar_writer {
 	uint64_t chunk_data_size;
 };
 
+/* The run is that of this process, so the file names the CPU that this code was built for. */
 struct error *sidecar_begin(struct sidecar_writer *writer, const struct run_start *start);
 
 void sidecar_put(struct sidecar_writer *writer, enum entry_type type, const void *payload,

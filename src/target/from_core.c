@@ -143,6 +143,7 @@ struct error *read_core(struct target *target, const struct target_options *opti
 		give_up_java(input, err, model);
 		reading.next_task = TASK_NATIVE;
 	}
+	model->vm.cpu = model_string(model, core_arch(core)->log_name);
 	if (target->vm)
 		match_threads(core, target->vm);
 	reading.parts = needed_parts(options, model);

@@ -44,6 +44,7 @@ struct error *read_lone_log(const struct input *input, const struct target_optio
 		return err;
 	note_input_damage(input, model);
 	describe_log(&log, model);
+	model->vm.cpu = model_string(model, log.arch);
 	if (options->jdk || options->sysroot)
 		err = add_library_symbols(&log, options, model);
 	describe_log_mappings(&log, model);

@@ -106,7 +106,7 @@ static bool is_in_logged_error(const struct crash_log *log, const struct thread_
 static const char *other_registers(const struct crash_log *log, const struct model *model)
 {
 	const struct fault_record *fault = model->faults.items;
-	const struct arch *arch = arch_of_records();
+	const struct arch *arch = model_arch(model);
 	if (!model->faults.count || fault->registers[arch->pc] != log->pc ||
 	    fault->registers[arch->sp] != log->sp)
 		return NULL;
@@ -146,6 +146,11 @@ static const char *other_crash(const struct crash_log *log, const struct model *
 
 struct error *match_log_to_core(const struct crash_log *log, const struct model *model)
 {
+	const struct arch *arch = model_arch(model);
+	if (log->arch && (arch_of_log(log->arch) != arch || log_is_32_bit(log)))
+		return error_new(ERROR_WRONG_INPUT,
+				 "it is the log of another process: its CPU is %.40s, the core's %s",
+				 log->arch, arch->log_name);
 	if (!log->pid)
 		return error_new(
 			ERROR_LACKING,

@@ -87,10 +87,10 @@ struct error *add_library_symbols(const struct crash_log *log, const struct targ
 				  struct model *model)
 {
 	const struct log_mapping *libjvm = find_libjvm(log);
-	if (!libjvm || !log->arch || strcmp(log->arch, arch_of_records()->log_name) != 0) {
+	if (!libjvm || !model_arch(model)) {
 		model_note(model, NOTE_WARNING, PART_NATIVE,
-			   "--jdk and --sysroot need a log from x86-64 Linux with its list of "
-			   "libraries");
+			   "--jdk and --sysroot need a log from Linux on x86-64 or AArch64, with "
+			   "its list of libraries");
 		return NULL;
 	}
 	/* Without a sysroot, nothing says that this machine's other libraries are the log's. */

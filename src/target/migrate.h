@@ -4,8 +4,9 @@
 #include "index/index.h"
 
 /*
- * Turns a stored log's text into records, and masks the log, flags and the names of threads. The
- * tables that change go into an empty model, which must outlive the index.
+ * Turns a stored log's text into records, masks the log, flags and the names of threads, names the
+ * CPU and widens the fault. The tables that change go into an empty model, which must outlive the
+ * index. Fails for an unknown CPU.
  */
 struct error *migrate_index(struct index *index, struct model *model);
 

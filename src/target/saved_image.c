@@ -37,7 +37,7 @@ void saved_image_init(struct saved_image *saved, const struct memory *core,
 				       core,
 				       process,
 				       model,
-				       { .arch = arch_of_records(),
+				       { .arch = model_arch(model),
 					 .memory = &saved->memory,
 					 .exported_symbol = exported_symbol,
 					 .context = saved } };

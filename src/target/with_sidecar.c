@@ -87,6 +87,9 @@ struct error *index_from_sidecar(struct target *target, const struct target_opti
 static struct error *read_stamp(struct core *core, const struct sidecar *sidecar,
 				struct run_stamp *stamp)
 {
+	if (arch_named(sidecar->cpu) != core_arch(core))
+		return error_new(ERROR_WRONG_INPUT, "it was recorded on %s, and the core is of %s",
+				 sidecar->cpu, core_arch(core)->log_name);
 	memory_read(core_memory(core), sidecar->start.stamp_address, stamp, sizeof(*stamp));
 	if (memcmp(stamp->id, sidecar->start.id, sizeof(stamp->id)) != 0)
 		return error_new(ERROR_WRONG_INPUT,
@@ -111,7 +114,7 @@ struct error *index_from_both(struct target *target, const struct target_options
 
 	/* The core's flags, members and facts of the VM are newer, and replace the recorded. */
 	model->flags.count = model->members.count = 0;
-	model->vm = (struct vm_record){ 0 };
+	model->vm = (struct vm_record){ .cpu = model->vm.cpu };
 	size_t first_region = model->regions.count;
 	struct saved_image saved;
 	saved_image_init(&saved, core_memory(target->core), &sidecar.process, model);

@@ -126,9 +126,10 @@ void history_add(struct history *history, const struct access *access, uint64_t 
 
 static bool tail_rests_at(const struct history *history, const struct landmark_record *thread)
 {
-	if (history->accesses < HISTORY_TAIL)
+	const struct arch *arch = index_arch(history->index);
+	if (!arch || history->accesses < HISTORY_TAIL)
 		return false;
-	const unsigned red_zone = arch_of_records()->red_zone_size;
+	const unsigned red_zone = arch->red_zone_size;
 	bool at_sp = false, at_pc = false;
 	for (size_t i = 0; i < HISTORY_TAIL; i++) {
 		const struct access *access = &history->tail[i];

@@ -5,6 +5,9 @@
 #include "arch/arch.h"
 #include "trace/engine.h"
 
+/* For the log of a CPU that has no descriptor. */
+#define USUAL_CACHE_LINE 64
+
 struct counting {
 	struct profile_pass pass;
 	uint64_t line_size;   /* of the cache */
@@ -141,7 +144,8 @@ struct error *profile_trace(const struct trace_job *job, struct profile_pass pas
 	for (size_t i = 0; i < pass.count; i++)
 		if (!profile_begin(&pass.profiles[i], job->index))
 			return error_out_of_memory();
-	struct counting counting = { pass, arch_of_records()->cache_line_size,
+	const struct arch *arch = index_arch(job->index);
+	struct counting counting = { pass, arch ? arch->cache_line_size : USUAL_CACHE_LINE,
 				     PTHREAD_MUTEX_INITIALIZER };
 	const struct consumer consumer = {
 		&counting, pass.count * sizeof(struct tally), NULL, consume, deliver, end,

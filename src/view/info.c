@@ -42,6 +42,8 @@ static void add_process(struct text *text, const struct index *index)
 		text_add(text, "unknown");
 	if (vm->version)
 		text_enclosed(text, " (", index_string(index, vm->version), ')');
+	if (vm->cpu)
+		text_name(text, ", ", index_string(index, vm->cpu));
 	if (vm->pid)
 		text_number(text, ", pid ", vm->pid);
 	if (vm->main_class)
@@ -364,6 +366,7 @@ void emit_info_members(struct emitter *out, const struct index *index,
 	const struct vm_record *vm = index_vm(index);
 	emit_number(out, "pid", vm->pid);
 	emit_number_if_set(out, "signal", vm->signal);
+	emit_string_if_set(out, "arch", index_string(index, vm->cpu));
 	if (vm->feature)
 		emit_vm(out, index);
 

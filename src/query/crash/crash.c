@@ -38,7 +38,9 @@ static struct error *read_records(struct crash *crash)
 	const struct index *index = crash->index;
 	size_t count = index_count(index, SECTION_CRASH);
 	const struct crash_record *records = index_records(index, SECTION_CRASH, 0, count);
-	crash->has_log = count && records;
+	if (!records)
+		return index_check(index);
+	crash->has_log = count;
 	if (crash->has_log)
 		return load_log(&crash->log, records, count,
 				(struct string_source){ string_of, index });
@@ -85,17 +87,20 @@ struct error *crash_open(struct crash *crash, const struct index *index)
 	crash->index = index;
 	crash->stack = crashed_stack(index);
 	bool has_fault = index_count(index, SECTION_FAULTS);
-	crash->fault =
-		has_fault ? *(const struct fault_record *)index_record(index, SECTION_FAULTS, 0)
-			  : (struct fault_record){ .signal = vm->signal, .code = SI_USER };
-	struct error *err = read_records(crash);
+	/* Only an index of a log alone may be of a CPU without a descriptor. */
+	if (!index_arch(index) && (has_fault || !index_count(index, SECTION_CRASH)))
+		index_mark_damaged(index);
+	crash->fault = (struct fault_record){ .signal = vm->signal, .code = UNKNOWN_SIGNAL_CODE };
+	if (has_fault)
+		crash->fault = *(const struct fault_record *)index_record(index, SECTION_FAULTS, 0);
+	struct error *err = index_check(index) ?: read_records(crash);
 	if (err)
 		return err;
 	crash->collector = vm->gc ? index_string(index, vm->gc) : log->gc;
 	/* The signature comes first, so that it does not depend on the libraries at hand. */
 	crash->signature = crash_signature(log);
 	if (has_fault)
-		take_machine_state(log, &crash->fault);
+		take_machine_state(log, index_arch(index), &crash->fault);
 	enrich_frame(crash, &log->frame);
 	VECTOR_FOR_EACH(frame, &log->native_frames)
 		enrich_frame(crash, frame);

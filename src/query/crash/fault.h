@@ -14,20 +14,20 @@ enum fault_kind {
 	FAULT_ACCESS,
 };
 
-/* A memory operand, with the values that its registers had. Those belong to the log. */
+/* A memory operand, with the values that its registers had. */
 struct faulting_access {
 	bool reads;
 	bool writes;
 	uint64_t address;
-	const struct log_register *base; /* each is NULL if the operand has none */
-	const struct log_register *index;
+	struct log_register base; /* each has no name if the operand has none */
+	struct log_register index;
 };
 
 struct fault_finding {
 	enum fault_kind kind;
-	struct instruction instruction;          /* its size is 0 if it is not decoded */
-	struct faulting_access access;           /* with FAULT_NULL_ACCESS and FAULT_ACCESS */
-	const struct log_register *null_pointer; /* with FAULT_NULL_ACCESS */
+	struct instruction instruction;   /* its size is 0 if it is not decoded */
+	struct faulting_access access;    /* with FAULT_NULL_ACCESS and FAULT_ACCESS */
+	struct log_register null_pointer; /* with FAULT_NULL_ACCESS */
 	bool has_target; /* with FAULT_ACCESS: whether `target` is worth telling */
 	struct label target;
 };

@@ -22,7 +22,8 @@ static const char *code_name(uint32_t signal, int32_t code)
 		CODE(0, SI_USER),           CODE(0, SI_KERNEL),       CODE(SIGSEGV, SEGV_MAPERR),
 		CODE(SIGSEGV, SEGV_ACCERR), CODE(SIGBUS, BUS_ADRALN), CODE(SIGBUS, BUS_ADRERR),
 		CODE(SIGBUS, BUS_OBJERR),   CODE(SIGFPE, FPE_INTDIV), CODE(SIGILL, ILL_ILLOPC),
-		CODE(SIGILL, ILL_ILLOPN),
+		CODE(SIGILL, ILL_ILLOPN),   CODE(0, SI_TKILL),        CODE(0, SI_QUEUE),
+		CODE(SIGILL, ILL_ILLTRP),   CODE(SIGILL, ILL_PRVOPC), CODE(SIGTRAP, TRAP_BRKPT),
 #undef CODE
 	};
 	for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -76,7 +77,7 @@ static void take_kind(struct crash_log *log, const struct index *index,
 							  "fatal error: OutOfMemory encountered" };
 	} else {
 		log->kind = CRASH_SIGNAL;
-		log->pc = fault->registers[arch_of_records()->pc];
+		log->pc = fault->registers[index_arch(index)->pc];
 	}
 }
 
@@ -117,6 +118,7 @@ static struct log_frame native_frame(struct crash_log *log, const struct index *
 		return (struct log_frame){ .type = 'C', .pc = frame->record->pc };
 	return (struct log_frame){
 		.type = is_in_jvm(frame) ? 'V' : 'C',
+		.pc = frame->record->pc,
 		.module = file_name_of(frame->module),
 		.module_offset = frame->record->pc - base,
 		.symbol = log_copy_until(log, frame->symbol, ""),
@@ -167,11 +169,12 @@ static void take_mapping(struct crash_log *log, const struct index *index,
 {
 	struct answer place;
 	resolve(index, fault->address, LAST_EPOCH, &place);
-	if (fault->code > 0 && place.module && place.extent.start < place.extent.end &&
-	    VECTOR_PUSH(&log->mappings,
-			{ place.extent, CORE_LINE_FIRST_FRAME + log->native_frames.count,
-			  .path = place.module }))
-		note_library(log, 0);
+	/* The answer's own extent may be that of a symbol. */
+	const struct region_record *region = find_region(index, fault->address, LAST_EPOCH);
+	if (fault->code > 0 && place.module && region)
+		VECTOR_PUSH(&log->mappings, { { region->start, region->end },
+					      CORE_LINE_FIRST_FRAME + log->native_frames.count,
+					      .path = place.module });
 }
 
 struct error *log_from_core(struct crash_log *log, const struct index *index, uint32_t stack,
@@ -179,7 +182,7 @@ struct error *log_from_core(struct crash_log *log, const struct index *index, ui
 {
 	static const struct stack_record no_stack;
 	const struct stack_record *crashed = stack == NO_ID ? &no_stack : index_stack(index, stack);
-	const struct arch *arch = arch_of_records();
+	const struct arch *arch = index_arch(index);
 	log->pid = index_vm(index)->pid;
 	log->os = "linux";
 	log->arch = arch->log_name;
@@ -196,9 +199,9 @@ struct error *log_from_core(struct crash_log *log, const struct index *index, ui
 	return log_has_failed(log) ? error_out_of_memory() : NULL;
 }
 
-void take_machine_state(struct crash_log *log, const struct fault_record *fault)
+void take_machine_state(struct crash_log *log, const struct arch *arch,
+			const struct fault_record *fault)
 {
-	const struct arch *arch = arch_of_records();
 	if (log->kind != CRASH_SIGNAL || log->pc != fault->registers[arch->pc])
 		return;
 	log->registers.count = 0;

@@ -21,4 +21,5 @@ struct error *log_from_core(struct crash_log *log, const struct index *index, ui
  * Adds the registers, the stack's top and the instruction, if the record is of this fault. A parsed
  * log gains them too, because it loses them when it is cut or when its writer fails.
  */
-void take_machine_state(struct crash_log *log, const struct fault_record *fault);
+void take_machine_state(struct crash_log *log, const struct arch *arch,
+			const struct fault_record *fault);

@@ -24,14 +24,14 @@ static void add_access(struct text *text, const struct crash *crash)
 			text_format(text, " %" PRIu64 " byte%s past", access->address,
 				    access->address == 1 ? "" : "s");
 		text_name(text, access->address ? " a null " : " through a null ",
-			  finding->null_pointer->name);
+			  finding->null_pointer.name);
 		return;
 	}
 	text_address(text, " ", access->address);
-	if (access->base)
-		add_register(text, ", where ", access->base);
-	if (access->index)
-		add_register(text, access->base ? " and " : ", where ", access->index);
+	if (*access->base.name)
+		add_register(text, ", where ", &access->base);
+	if (*access->index.name)
+		add_register(text, *access->base.name ? " and " : ", where ", &access->index);
 	if (finding->has_target) {
 		text_add(text, ": ");
 		label_name(text, crash->index, &finding->target.answer);
@@ -68,8 +68,9 @@ static void add_header(struct text *text, const struct crash *crash)
 static void add_signal(struct text *text, const struct crash *crash)
 {
 	const struct fault_record *fault = &crash->fault;
-	text_format(text, "siginfo: si_signo: %u (%s), si_code: %d (%s)", fault->signal,
-		    crash->log.signal, fault->code, crash->log.signal_code ?: "");
+	text_format(text, "siginfo: si_signo: %u (%s)", fault->signal, crash->log.signal);
+	if (fault->code != UNKNOWN_SIGNAL_CODE)
+		text_format(text, ", si_code: %d (%s)", fault->code, crash->log.signal_code ?: "");
 	if (fault->code > 0)
 		text_address(text, ", si_addr: ", fault->address);
 }
