@@ -5,6 +5,7 @@ base_sources = \
 	src/base/id_map.c \
 	src/base/memory.c \
 	src/base/parallel.c \
+	src/base/shell.c \
 	src/base/string_pool.c \
 	src/base/text.c \
 	src/base/turnstile.c \

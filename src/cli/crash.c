@@ -45,7 +45,7 @@ static struct error *run_on_many(struct session *session)
 
 static bool has_many_inputs(const struct request *request)
 {
-	return request->argument_count || is_folder_of_logs(request->input);
+	return request->argument_count || is_folder_of_crashes(request->input);
 }
 
 static struct error *run(struct session *session)
@@ -88,7 +88,7 @@ const struct command crash_command = {
 	.usage = "INPUT...",
 	.summary = "Say what crashed, where, and the likely cause",
 	.details = "INPUT is an hs_err log or a core; a core's log is found if it lies beside it. "
-		   "Several logs, or a folder of them, are grouped by what crashed.",
+		   "Several logs and cores, or a folder of them, are grouped by what crashed.",
 	.example = "crash core.1234 --hs-err hs_err_pid1234.log",
 	.max_arguments = SIZE_MAX,
 	.parts = PART_CODE | PART_NATIVE | PART_STACKS | PART_CRASH | PART_HEAP,

@@ -6,7 +6,7 @@
 #include "query/crash/groups.h"
 
 /* Whether the path is a folder, but not that of a report. */
-bool is_folder_of_logs(const char *path);
+bool is_folder_of_crashes(const char *path);
 
 /* Opens one of many inputs. The caller frees the target and the crash, even after an error. */
 struct error *open_crash_file(struct session *session, const char *path, struct target **target,

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "cli/messages.h"
+#include "stream/package.h"
 
 static const char *trace_path(const struct request *request)
 {
@@ -81,6 +82,16 @@ static struct error *read_options(const struct request *request, struct trace_jo
 	return err;
 }
 
+/* A pipe cannot be read twice, and may be a tracer's that has yet to write. */
+static struct error *refuse_packed_trace(const struct trace_job *job, const char *path)
+{
+	struct stat status;
+	if (fstat(job->fd, &status) || !S_ISREG(status.st_mode))
+		return NULL;
+	return error_wrap(refuse_package_file(job->fd, is_standard_stream(path) ? NULL : path),
+			  "%s", job->name);
+}
+
 struct error *check_trace_request(const struct request *request)
 {
 	struct trace_job job = { 0 };
@@ -99,7 +110,7 @@ struct error *open_trace(struct session *session, struct open_trace *trace)
 	struct trace_job *job = &trace->job;
 	if (fd < 0)
 		return error_from_errno("cannot open %s", job->name);
-	struct error *err = protect_open_input(job->fd) ?: session_open(session);
+	struct error *err = protect_open_input(job->fd) ?: refuse_packed_trace(job, path) ?: session_open(session);
 	if (err)
 		return err;
 	job->index = session->index;

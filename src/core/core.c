@@ -2,6 +2,7 @@
 #include "core/core.h"
 
 #include "core/file_search.h"
+#include "core/jdk_build.h"
 #include "core/link_map.h"
 #include "core/state.h"
 
@@ -103,12 +104,16 @@ static bool is_named_libjvm(const struct mapped_file *file)
 	return file && !strcmp(basename(file->path), LIBJVM_NAME);
 }
 
-static struct error *file_needed(const struct mapped_file *file)
+static struct error *file_needed(const struct core *core, const struct mapped_file *file)
 {
+	AUTO_TEXT build = { 0 };
+	describe_jdk_build(&build, core, file);
+	const char *known = text_string(&build);
 	return error_new(ERROR_LACKING,
 			 "the core omits pages of %s, and that file %s; name the JDK that the "
-			 "process ran with --jdk, or its container's files with --sysroot",
-			 file->path, mapped_file_problem(file));
+			 "process ran with --jdk, or its container's files with --sysroot%s%s",
+			 file->path, mapped_file_problem(file),
+			 *known ? "; the build to fetch is " : "", known);
 }
 
 static struct error *data_lost(void)
@@ -140,7 +145,7 @@ static struct error *check_pages(const struct core *core, const struct module *m
 		if (part->p_type == PT_LOAD && !only_code &&
 		    address_space_lacks_file(&core->space,
 					     (struct range){ start, start + part->p_filesz }))
-			return file_needed(module->file);
+			return file_needed(core, module->file);
 	}
 	return NULL;
 }
@@ -203,6 +208,8 @@ static struct error *explain_absence(struct core *core)
 	struct mapped_file *libjvm = file_named_libjvm(core);
 	if (core_may_have_lost_vm(core))
 		return data_lost();
+	if (dump->notes_cut)
+		return error_wrap(dump_truncation(dump), "cannot find the JVM");
 	if (dump->damaged)
 		return error_new(ERROR_DAMAGED,
 				 "cannot find the JVM: the core's headers or notes are damaged");
@@ -211,7 +218,7 @@ static struct error *explain_absence(struct core *core)
 				 "cannot find the JVM: the core has no NT_FILE note, and "
 				 "no library is found in its memory");
 	if (libjvm && !libjvm->is_module && !mapped_file_open(libjvm))
-		return file_needed(libjvm);
+		return file_needed(core, libjvm);
 	if (libjvm)
 		return error_new(ERROR_UNSUPPORTED,
 				 "a core of '%s', whose JVM is not HotSpot: %s does not export %s",

@@ -12,6 +12,10 @@
 
 #define DEFAULT_PID_MAX 32768
 
+#define CUT_ADVICE                                                                                 \
+	"; unless a copy was cut short or the disk was full, raise ulimit -c, or ProcessSizeMax "  \
+	"and ExternalSizeMax in systemd's coredump.conf"
+
 /* Offsets in elf_prstatus and elf_prpsinfo, which are alike on 64-bit Linux. */
 enum {
 	STATUS_SIGNAL = 12,
@@ -58,7 +62,7 @@ static struct error *read_header(struct span file, Elf64_Ehdr *header)
 	if (file.size < SELFMAG || memcmp(file.bytes, ELFMAG, SELFMAG) != 0)
 		return error_new(ERROR_WRONG_INPUT, "not an ELF file, so not a core dump");
 	if (file.size < sizeof(*header))
-		return error_new(ERROR_DAMAGED, "the file is truncated inside its ELF header");
+		return error_new(ERROR_DAMAGED, "the file is truncated inside its ELF header" CUT_ADVICE);
 	memcpy(header, file.bytes, sizeof(*header));
 
 	/* These two fields lie at the same place in every kind of ELF file. */
@@ -236,7 +240,7 @@ static struct error *read_program_headers(struct dump *dump, const Elf64_Ehdr *e
 	struct span table = claim(dump, elf->e_phoff, count * sizeof(Elf64_Phdr));
 	if (!table.bytes || table.size < count * sizeof(Elf64_Phdr))
 		return error_new(ERROR_DAMAGED,
-				 "the core is truncated inside its table of segments");
+				 "the core is truncated inside its table of segments" CUT_ADVICE);
 
 	/* Notes cannot outweigh the file, unless damaged headers name the same ones again. */
 	uint64_t note_bytes = 0;
@@ -307,7 +311,7 @@ struct error *dump_truncation(const struct dump *dump)
 			 lost, first);
 	return error_new(ERROR_DAMAGED,
 			 "the core is truncated: it has %" PRIu64 " of %" PRIu64
-			 " bytes, and lost %s%s",
+			 " bytes, and lost %s%s" CUT_ADVICE,
 			 dump->file.size, dump->expected_size, memory,
 			 dump->notes_cut ? ", and notes on its threads and mapped files" : "");
 }

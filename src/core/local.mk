@@ -7,6 +7,7 @@ libjcoreaddr_a_SOURCES += \
 	src/core/file_match.c \
 	src/core/file_search.c \
 	src/core/from_map.c \
+	src/core/jdk_build.c \
 	src/core/link_map.c \
 	src/core/mapped_file.c \
 	src/core/module.c \

@@ -1,3 +1,4 @@
 libjcoreaddr_a_SOURCES += \
 	src/stream/codec.c \
+	src/stream/package.c \
 	src/stream/stream.c

@@ -114,6 +114,16 @@ bool stream_is_plain(const struct stream *stream)
 	return !stream->codec && !stream->source;
 }
 
+const char *stream_compression(const struct stream *stream)
+{
+	return stream->source ? stream->source->codec->name : NULL;
+}
+
+bool stream_is_utf16(const struct stream *stream)
+{
+	return stream->codec && stream->codec->is_encoding;
+}
+
 static size_t read_plain(struct stream *stream, void *buffer, size_t capacity)
 {
 	struct flow *flow = &stream->flow;

@@ -18,6 +18,10 @@ void stream_close(struct stream *stream);
 /* Whether it gives the file's bytes as they are. */
 bool stream_is_plain(const struct stream *stream);
 
+/* The name of the compression, which is also that of its program; or NULL. */
+const char *stream_compression(const struct stream *stream);
+bool stream_is_utf16(const struct stream *stream);
+
 /* Waits for at least one byte. Gives 0 at the end, and once the stream has failed. */
 size_t stream_read(struct stream *stream, void *buffer, size_t capacity);
 

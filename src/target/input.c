@@ -10,7 +10,7 @@
 #include "hserr/log.h"
 #include "index/index.h"
 #include "sidecar/format.h"
-#include "stream/stream.h"
+#include "stream/package.h"
 
 /* Small enough to stay in the CPU's cache between decompression and the write. */
 #define UNPACK_BUFFER_SIZE (256 * KIB)
@@ -80,6 +80,14 @@ static struct error *open_stream(struct stream *stream, int fd, bool can_map, st
 		return stream_take_failure(stream)
 			       ?: error_new(ERROR_WRONG_INPUT, "the file is empty");
 	input->kind = kind_of(buffer, size);
+	if (input->kind == INPUT_OTHER) {
+		size += stream_fill(stream, buffer + size, UNPACK_BUFFER_SIZE - size);
+		struct error *err =
+			refuse_package(stream, (struct span){ buffer, size },
+				       can_map && strcmp(input->path, "-") ? input->path : NULL);
+		if (err)
+			return err;
+	}
 	if (!in_place)
 		return unpack(stream, buffer, size, input);
 	input->fd = dup(fd);
@@ -111,6 +119,21 @@ struct error *open_input(const char *path, struct input *input)
 		stream_open(fd, &stream) ?: open_stream(stream, fd, S_ISREG(status.st_mode), input);
 	stream_close(stream);
 	return err;
+}
+
+bool is_elf_input(const char *path)
+{
+	struct stat status;
+	if (stat(path, &status) || !S_ISREG(status.st_mode))
+		return false;
+	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct stream *stream = NULL;
+	uint8_t magic[SELFMAG];
+	if (fd >= 0)
+		error_free(stream_open(fd, &stream));
+	size_t size = stream ? stream_fill(stream, magic, sizeof(magic)) : 0;
+	stream_close(stream);
+	return size == SELFMAG && kind_of(magic, size) == INPUT_ELF;
 }
 
 void close_input(struct input *input)

@@ -19,9 +19,13 @@ struct input {
 
 /*
  * The path is a file, a report folder, a pipe or "-". What is compressed or cannot be mapped is
- * unpacked into a sparse file with no name. Errors do not name the path.
+ * unpacked into a sparse file with no name. An archive is refused, with the command that unpacks
+ * it. Other errors do not name the path.
  */
 struct error *open_input(const char *path, struct input *input);
+
+/* Whether the path is a regular file that is ELF or unpacks to it. Reads only its start. */
+bool is_elf_input(const char *path);
 
 /* May also be called after open_input() has failed. */
 void close_input(struct input *input);

@@ -3,6 +3,7 @@
 #include "core/core.h"
 #include "target/from_core.h"
 #include "target/from_log.h"
+#include "target/log_match.h"
 #include "target/migrate.h"
 #include "target/with_sidecar.h"
 
@@ -48,18 +49,25 @@ static struct error *read_input(struct target *target, const struct target_optio
 struct error *target_open(const char *path, const struct target_options *options,
 			  struct target **out)
 {
+	AUTO(close_input) struct input input;
+	return error_wrap(open_input(path, &input), "%s", path) ?: target_open_input(&input, options, out);
+}
+
+struct error *target_open_input(struct input *opened, const struct target_options *options,
+				struct target **out)
+{
 	struct target *target = calloc(1, sizeof(*target));
 	if (!target)
 		return error_out_of_memory();
 	struct input *input = &target->input;
+	*input = *opened;
+	*opened = (struct input){ .fd = -1 };
 	target->model.masker.shows_all = options->show_secrets;
-	struct error *err = open_input(path, input);
-	if (!err)
-		err = check_kind(input->kind, options) ?: read_input(target, options);
+	struct error *err = check_kind(input->kind, options) ?: read_input(target, options);
 	/* A damaged stream is the likely cause of any error. */
 	if (input->damage)
 		err = error_wrap(err, "%s", error_message(input->damage));
-	err = error_wrap(err, "%s", path);
+	err = error_wrap(err, "%s", input->path);
 	if (!options->needs_values) {
 		close_input(input);
 		id_map_free(&target->model.strings.by_hash); /* no more strings will be added */
@@ -85,6 +93,16 @@ void target_close(struct target *target)
 const struct index *target_index(const struct target *target)
 {
 	return target->index;
+}
+
+bool target_wrote_log(const struct target *target, const char *path)
+{
+	AUTO(close_input) struct input input;
+	AUTO_LOG log = { 0 };
+	struct error *err = open_input(path, &input) ?: read_log(&input, 0, &log) ?: match_log_to_core(&log, &target->model);
+	bool matches = !err;
+	error_free(err);
+	return matches;
 }
 
 const struct memory *target_memory(const struct target *target)

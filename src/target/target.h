@@ -7,6 +7,7 @@
 #include "base/cleanup.h"
 #include "base/memory.h"
 #include "index/index.h"
+#include "target/input.h"
 #include "target/options.h"
 
 struct target;
@@ -17,6 +18,10 @@ struct target;
  */
 struct error *target_open(const char *path, const struct target_options *options,
 			  struct target **out);
+
+/* The same for an input that is open, which it takes over. */
+struct error *target_open_input(struct input *opened, const struct target_options *options,
+				struct target **out);
 
 /* Closes the index too. Takes NULL. */
 void target_close(struct target *target);
@@ -29,6 +34,9 @@ static inline void target_close_variable(struct target **target)
 #define AUTO_TARGET AUTO(target_close_variable) struct target *
 
 const struct index *target_index(const struct target *target);
+
+/* Whether the file is the log of the crash that the target, a core with its stacks, shows. */
+bool target_wrote_log(const struct target *target, const char *path);
 
 /* The memory of the process. The target was opened with `needs_values`. */
 const struct memory *target_memory(const struct target *target);
