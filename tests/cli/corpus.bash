@@ -64,10 +64,10 @@ javac() {
 
 # make_core ARGS...: corpus/make-core on the JDK in use. $dump, $filter, $within, $timeout, $crash,
 # $library, $skip and the array $breaks set those options; $skip is evaluated for each core.
-# With $arm set to a page size, the core is of that release on AArch64.
+# With $arm set to a page size, the core is of that release on AArch64, whose JVM may also read the folder $share.
 make_core() {
 	local status=0 function stops=() passes=${skip:+$((skip))} machine=(--jdk "$home")
-	[[ -z ${arm-} ]] || machine=(--jdk "$release_in_use" --arm "$arm" --share "$TOP_BUILDDIR")
+	[[ -z ${arm-} ]] || machine=(--jdk "$release_in_use" --arm "$arm" --share "$TOP_BUILDDIR" ${share:+--share "$share"})
 	for function in ${breaks+"${breaks[@]}"}; do
 		stops+=(--break "$function")
 	done
