@@ -40,6 +40,7 @@ check_log_and_core() {
 		registers: [.registers[] | select(.name | startswith("R")) | {(.name): .value}] | add,
 		words: [.stack_words[:8][].value]}'
 	diff <(jq -S "$same" "$out/log.json") <(jq -S "$same" "$out/core.json")
+	jq -e '.frame.module == null or .frame.pc == .pc' "$out/core.json"
 
 	# Wherever the log claims to know an address, the core must agree.
 	jq -r '.registers[].value, .threads[].stack.start, (.heap.spaces[]? | select(.top != .start).start),

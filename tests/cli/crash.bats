@@ -188,6 +188,9 @@ source_line() {
 
 	run -1 "$JCOREADDR" crash core --hs-err "$log"
 	[[ $output == *'another process'* ]]
+	sed 's/linux-amd64/linux-aarch64/' hs_err.log >other-cpu.log
+	run -1 "$JCOREADDR" crash core --hs-err other-cpu.log
+	[[ $output == *"its CPU is aarch64, the core's amd64"* ]]
 	sed -E "s/, pid=[0-9]+/, pid=$(jq .pid core.report/report.json)/" "$log" >same-pid.log
 	run -1 "$JCOREADDR" crash core --hs-err same-pid.log
 	[[ $output == *'same pid'* ]]

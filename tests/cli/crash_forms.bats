@@ -111,3 +111,39 @@ repeat() {
 	gives '[.kind, .causes[0].rule] == ["out-of-memory", "process-limit"]' "$title" \
 		'# Native memory allocation (mprotect) failed to protect 8192 bytes for guard' '#  Internal Error (a.cpp:1), pid=7, tid=9'
 }
+
+# aarch64_gives CONDITION SYSTEM REGISTERS BYTES: a fault at 0x10, with a stack pointer of 0x7000.
+aarch64_gives() {
+	gives "$1" "$signal" "${vm/linux-amd64/$2-aarch64}" 'siginfo: si_signo: 11 (SIGSEGV), si_code: 1 (SEGV_MAPERR), si_addr: 0x10' \
+		Registers: "$3" '' 'Top of Stack: (sp=0x7000)' '0x7000:   0000000000000000' '' 'Instructions: (pc=0x1234)' "0x1230:   $4"
+}
+
+# The encodings are those that GNU as gives.
+@test "AArch64: an instruction in bytes or words, with the registers as each system names them" {
+	aarch64_gives '.instruction == {bytes: "001040b9", text: "ldr w0, [x0, #0x10]", explanation: "reads 16 bytes past a null R0"}' \
+		linux R0=0x0 '1f 20 03 d5 00 10 40 b9'
+	aarch64_gives '.instruction.explanation == "writes 16 bytes past a null fp"' bsd 'x28=0x1  fp=0x0  lr=0x2' 'd503201f f9000ba1'
+	aarch64_gives '.instruction.explanation | startswith("reads 0x10, where X1 is 0x20 and X2 is 0x1fffffffe")' \
+		windows 'X1 =0x20, X2 =0x1fffffffe' 'd503201f f862d820' # ldr x0, [x1, w2, sxtw #3]
+	aarch64_gives '.instruction.explanation | startswith("writes 0x6ff0, where SP is 0x7000")' linux R0=0x0 'd503201f a9bf7bfd'
+}
+
+@test "AArch64: without its header, a call through null does not seem to fault in the caller" {
+	gives '.pc == "0x0" and .instruction == {explanation: "a call through a null pointer"}' \
+		'siginfo: si_signo: 11 (SIGSEGV), si_code: 1 (SEGV_MAPERR), si_addr: 0x0' Registers: R30=0x1238 '' \
+		'Instructions: (pc=0x1234)' '0x1234:   d63f0000' '' 'vm_info: OpenJDK 64-Bit Server VM (21+1) for linux-aarch64 JRE (21+1), built on'
+}
+
+@test "info names the CPU of a log and of its report, and a symbol file is for that CPU or refused" {
+	cd "$BATS_TEST_TMPDIR"
+	printf '%s\n' "$signal" "${vm/amd64/aarch64}" >arm.log
+	"$JCOREADDR" -q arm.log --report >/dev/null
+	"$JCOREADDR" info -q arm.log.report --format json | jq -e '.arch == "aarch64"'
+	[[ $("$JCOREADDR" info -q arm.log) == 'JVM '*', aarch64, pid 7'* ]]
+	"$JCOREADDR" export gdb -q arm.log -o arm.sym
+	readelf -h arm.sym | grep AArch64
+	printf '%s\n' "$signal" "${vm/amd64/ppc64le}" >power.log
+	"$JCOREADDR" info -q power.log --format json | jq -e '.arch == "ppc64le"'
+	run -1 "$JCOREADDR" export gdb power.log -o power.sym
+	[[ $output == *'x86-64 or AArch64'* ]]
+}

@@ -29,6 +29,8 @@ answer() {
 	read -r id < <(xz -dc hs_err.txt.xz | sed -En 's/^# J ([0-9]+) c2 Crash.*/\1/p')
 	answer lookup crash.jcx.xz "$pc" | jq -e --argjson id "$id" '.[0] | .compile_id == $id and .tier == 4'
 	answer crash crash.jcx.xz | jq -e --arg pc "$pc" '.[0] | .signal == "SIGSEGV" and .pc == $pc and (.causes | length > 0)'
+	# Both of these come from the core's fault, whose record has changed.
+	answer crash crash.jcx.xz | jq -e --arg pc "$pc" '.[0] | .arch == "amd64" and (.registers | length == 17 and .[16].value == $pc)'
 	answer threads crash.jcx.xz | jq -e --arg pc "$pc" '.[0] | .crashed and .frames[0].pc == $pc'
 }
 
@@ -42,7 +44,7 @@ answer() {
 }
 
 @test "version 1: a sidecar places the writes of its run" {
-	"$JCOREADDR" info run.jcs.xz
+	answer info run.jcs.xz | jq -e '.[0].arch == "amd64"'
 	answer profile run.jcs.xz trace.csv --by object,field --class 'Moves$Survivor' |
 		jq -e 'map(select(.field == "count" and .actor == null) | [.label, .writes]) == [["survivor", 400]]'
 }

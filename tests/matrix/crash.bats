@@ -11,3 +11,5 @@ load ../cli/crash
 @test "JDK 21, G1: a log agrees with its core, fault in JNI" { check_log_and_core 21 jni; }
 @test "JDK 21, G1: a log agrees with its core, fault in VM" { check_log_and_core 21 vm; }
 @test "JDK 25, G1: a log agrees with its core, fault in JNI" { check_log_and_core 25 jni; }
+
+@test "JDK 21, G1: a log agrees with its core, illegal instruction" { check_log_and_core 21 illegal; }

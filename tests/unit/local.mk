@@ -1,9 +1,11 @@
 if HAVE_CMOCKA
 unit_tests = \
+	tests/unit/aarch64_decoder_test \
 	tests/unit/core_test \
 	tests/unit/emit_test \
 	tests/unit/error_test \
 	tests/unit/fields_test \
+	tests/unit/formats_test \
 	tests/unit/index_test \
 	tests/unit/lines_test \
 	tests/unit/mark_test \
@@ -25,10 +27,12 @@ tests_unit_libunit_a_SOURCES = \
 	tests/unit/unit.h
 
 unit_libraries = tests/unit/libunit.a libjcoreaddr.a $(libraries) $(CMOCKA_LIBS)
+tests_unit_aarch64_decoder_test_LDADD = $(unit_libraries)
 tests_unit_core_test_LDADD = $(unit_libraries)
 tests_unit_emit_test_LDADD = $(unit_libraries)
 tests_unit_error_test_LDADD = $(unit_libraries)
 tests_unit_fields_test_LDADD = $(unit_libraries)
+tests_unit_formats_test_LDADD = $(unit_libraries)
 tests_unit_index_test_LDADD = $(unit_libraries)
 tests_unit_lines_test_LDADD = $(unit_libraries)
 tests_unit_mark_test_LDADD = $(unit_libraries)
