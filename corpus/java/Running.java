@@ -77,20 +77,28 @@ public final class Running {
         }
     }
 
-    static void start(String name, LongUnaryOperator task) {
-        new Thread(() -> work(task), "running " + name).start();
+    static void start(String name, Runnable first, LongUnaryOperator task) {
+        new Thread(() -> {
+            first.run();
+            work(task);
+        }, "running " + name).start();
+    }
+
+    /** Each thread runs `first` before its work. */
+    static void startAll(Runnable first) {
+        start("recursion", first, Running::recursion);
+        start("interfaces", first, Running::interfaces);
+        start("interpreted", first, Running::interpreted);
+        start("collections", first, Running::collections);
+        start("copies", first, Running::copies);
+        start("natives", first, Running::natives);
+        start("exceptions", first, Running::exceptions);
+        start("monitors", first, Running::monitors);
     }
 
     public static void main(String[] args) throws InterruptedException {
         Vm.pid();
-        start("recursion", Running::recursion);
-        start("interfaces", Running::interfaces);
-        start("interpreted", Running::interpreted);
-        start("collections", Running::collections);
-        start("copies", Running::copies);
-        start("natives", Running::natives);
-        start("exceptions", Running::exceptions);
-        start("monitors", Running::monitors);
+        startAll(() -> {});
         Thread.sleep(200);
         Vm.dumpWhileBusy();
     }
