@@ -1,8 +1,18 @@
 /* AArch64: its registers, what Linux saves of them, and the frames of HotSpot. */
 #include <elf.h>
 
-#include "arch/aarch64_code.h"
 #include "arch/aarch64_decoder.h"
+#include "arch/aarch64_frames.h"
+#include "arch/aarch64_machine.h"
+
+#define ADDRESS_BITS 48
+#define STACK_ALIGNMENT 16
+
+/* The uses that Linux and HotSpot have for some registers. */
+enum { SYSTEM_CALL = 8, BCP = 22, HEAP_BASE = 27 };
+
+/* The numbers of system calls. */
+enum { KILL = 129, TKILL = 130, TGKILL = 131, SET_SIGNAL_MASK = 135, CLONE = 220, CLONE3 = 435 };
 
 static const char *const register_names[REGISTER_COUNT] = {
 	"R0",  "R1",  "R2",  "R3",  "R4",  "R5",  "R6",  "R7",  "R8",  "R9",  "R10",
@@ -23,6 +33,7 @@ static const char *const register_names[REGISTER_COUNT] = {
 #define VECTOR_RECORD UINT64_C(0x0000021046508001)
 
 #define OP_SVC 0xd4000001
+#define OP_CHOOSE_SIGRETURN 0xd2801168 /* mov x8, #139 */
 
 static void read_status(const uint8_t *status, struct registers *registers,
 			uint64_t *thread_pointer)
@@ -37,10 +48,31 @@ static bool is_system_call(const struct memory *memory, uint64_t address)
 	return address % INSTRUCTION == 0 && instruction_at(memory, address) == OP_SVC;
 }
 
-static bool is_blocked(const struct registers *registers)
+/* The kernel moves the pc back to a call that it means to restart. */
+static bool is_blocked(const struct memory *memory, const struct registers *registers)
 {
-	(void)registers;
-	return false;
+	return is_system_call(memory, registers->value[PC]);
+}
+
+/* A C library may block signals while it sends one, which then arrives as it unblocks them. */
+static bool may_have_raised(const struct memory *memory, const struct registers *registers,
+			    uint32_t signal)
+{
+	const uint64_t *r = registers->value;
+	uint64_t call = r[SYSTEM_CALL];
+	bool sends = call == TGKILL ? r[2] == signal : (call == KILL || call == TKILL) && r[1] == signal;
+	return (sends || call == SET_SIGNAL_MASK) && (is_system_call(memory, r[PC] - INSTRUCTION) ||
+						      !memory_readable(memory, r[PC]));
+}
+
+static bool is_new_thread(const struct memory *memory, const struct registers *registers)
+{
+	const uint64_t *r = registers->value;
+	if (r[0] || (r[SYSTEM_CALL] != CLONE && r[SYSTEM_CALL] != CLONE3))
+		return false;
+	/* A comparison and a branch take the child to code with unwind rules of its own. */
+	return is_system_call(memory, r[PC] - INSTRUCTION) ||
+	       is_system_call(memory, r[PC] - 2 * INSTRUCTION);
 }
 
 static bool read_signal_frame(const struct memory *memory, uint64_t frame,
@@ -55,10 +87,39 @@ static bool read_signal_frame(const struct memory *memory, uint64_t frame,
 	return true;
 }
 
+/* That code is in the vdso, which some cores omit. Then the frame alone has to tell. */
+static bool is_signal_return(const struct memory *memory, const struct registers *registers)
+{
+	uint64_t pc = registers->value[PC];
+	struct registers unused;
+	if (!memory_readable(memory, pc))
+		return read_signal_frame(memory, registers->value[SP], &unused);
+	pc -= is_system_call(memory, pc) ? INSTRUCTION : 0;
+	return instruction_at(memory, pc) == OP_CHOOSE_SIGRETURN &&
+	       is_system_call(memory, pc + INSTRUCTION);
+}
+
+static bool follows_call(const struct memory *memory, uint64_t address)
+{
+	uint32_t op = instruction_at(memory, address - INSTRUCTION);
+	return address % INSTRUCTION == 0 && (is_direct_call(op) || is_register_call(op));
+}
+
+/* A call that is too far for one instruction goes to a trampoline among its method's stubs. */
+static unsigned direct_call_before(const struct memory *memory, uint64_t address,
+				   struct range targets)
+{
+	uint64_t call = address - INSTRUCTION;
+	uint32_t op = instruction_at(memory, call);
+	uint64_t target = call + signed_field(op, 0, 26) * INSTRUCTION;
+	return is_direct_call(op) && range_contains(targets, target) ? INSTRUCTION : 0;
+}
+
 /* A call does nothing but put its return address into the link register. */
 static bool undo_call(const struct memory *memory, struct registers *registers)
 {
-	if (!aarch64_follows_call(memory, registers->value[LR]))
+	uint64_t link = registers->value[LR];
+	if (memory_readable(memory, link) ? !follows_call(memory, link) : !link)
 		return false;
 	registers->value[PC] = registers->value[LR];
 	return true;
@@ -86,7 +147,8 @@ const struct arch arch_aarch64 = {
 	.family_pc_names = (const char *const[]){ "PC", NULL },
 	.marks_of_32_bits = (const char *const[]){ NULL },
 	.page_size = 4 * KIB,
-	.address_bits = 48,
+	.largest_page_size = 64 * KIB,
+	.address_bits = ADDRESS_BITS,
 	.cache_line_size = 64,
 	.red_zone_size = 0,
 
@@ -102,12 +164,19 @@ const struct arch arch_aarch64 = {
 
 	.status_size = 392,
 	.read_status = read_status,
+	.thread_pointer_note = NT_ARM_TLS,
+	.signature_note = NT_ARM_PAC_MASK,
+	.signature_bits = UINT64_MAX << ADDRESS_BITS,
+	.descriptor_is_below = true,
 	.is_blocked = is_blocked,
+	.may_have_raised = may_have_raised,
 	.signal_info_offset = 0,
 	.read_signal_frame = read_signal_frame,
+	.is_signal_return = is_signal_return,
+	.is_new_thread = is_new_thread,
+	.trace_native = aarch64_trace_native,
 	.undo_call = undo_call,
 	.is_system_call = is_system_call,
-	.clone_tail_size = 0,
 
 	.slots = { .caller_fp = 0,
 		   .return_pc = 1,
@@ -115,14 +184,15 @@ const struct arch arch_aarch64 = {
 		   .caller_sp = -1,
 		   .last_sp = -2,
 		   .method = -3,
+		   .mirror_size = 2,
 		   .locals = -8,
 		   .bcp = -9,
 		   .monitors = -10,
 		   .call_wrapper = -8 },
-	.follows_call = aarch64_follows_call,
-	.direct_call_before = aarch64_direct_call_before,
-	.caller_of_partial_frame = aarch64_caller_of_partial_frame,
-	.guess_callers = aarch64_guess_callers,
+	.oldest_tested_release = 17,
+	.follows_call = follows_call,
+	.direct_call_before = direct_call_before,
+	.trace_frame = aarch64_trace_frame,
 	.uncolour = uncolour,
 	.decoder = &aarch64_decoder,
 };

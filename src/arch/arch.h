@@ -24,6 +24,7 @@ struct frame_slots {
 	int caller_sp;
 	int last_sp; /* during a call */
 	int method;
+	int mirror_size; /* the words by which the next three are higher in a frame without one */
 	int locals;
 	int bcp;      /* the address of the current bytecode */
 	int monitors; /* the address of the newest monitor; the monitors lie below this slot */
@@ -42,8 +43,27 @@ struct caller {
 /* The kinds of code that HotSpot generates. */
 enum generated_code {
 	GENERATED_INTERPRETER,
+	GENERATED_METHOD_ENTRY, /* a part of the interpreter that builds a frame */
+	GENERATED_ADAPTER,      /* between the interpreter and compiled code or a method handle */
 	GENERATED_METHOD,
 	GENERATED_STUB,
+};
+
+/* The generated code in which a frame stands. */
+struct code_site {
+	enum generated_code kind;
+	struct range extent;      /* of its method, blob or part of the interpreter */
+	struct range interpreter; /* as a whole */
+	uint64_t entry;           /* a method's prologue, or 0 if the pc cannot be in that */
+	uint64_t frame_size;      /* of a method */
+	bool interrupted;         /* the pc is that of an instruction, not a return address */
+};
+
+/* Whose registers tracing has given. */
+enum traced_frame {
+	TRACED_NOTHING,
+	TRACED_OWN_FRAME, /* the code's own, as they are while its frame is in the normal state */
+	TRACED_CALLER,
 };
 
 struct arch {
@@ -55,7 +75,8 @@ struct arch {
 	const char *const *family_pc_names;  /* the same for their program counters */
 	const char *const *marks_of_32_bits; /* parts of a log that only the 32-bit kin writes */
 
-	uint64_t page_size;
+	uint64_t page_size;       /* the smallest; a core tells its own */
+	uint64_t largest_page_size;
 	unsigned address_bits;    /* of the addresses of a process */
 	unsigned cache_line_size; /* at most 64: a profile keeps one bit for each byte */
 	unsigned red_zone_size;   /* the bytes below the stack pointer that a function may use */
@@ -76,8 +97,25 @@ struct arch {
 	void (*read_status)(const uint8_t *status, struct registers *registers,
 			    uint64_t *thread_pointer);
 
+	/* The types of the further notes that Linux writes for a thread, or 0. */
+	uint32_t thread_pointer_note;
+	uint32_t signature_note; /* its second word has the bits in which a pc may be signed */
+
+	/* The bits of a saved return address that are no part of it, even without that note. */
+	uint64_t signature_bits;
+
+	/* Whether the C library keeps a thread's descriptor below the thread pointer, or from it up. */
+	bool descriptor_is_below;
+
 	/* Whether the thread was waiting in a system call when it was dumped. */
-	bool (*is_blocked)(const struct registers *registers);
+	bool (*is_blocked)(const struct memory *memory, const struct registers *registers);
+
+	/*
+	 * False if the registers show that the thread has not just sent this signal to itself. NULL
+	 * if they cannot show it.
+	 */
+	bool (*may_have_raised)(const struct memory *memory, const struct registers *registers,
+				uint32_t signal);
 
 	/*
 	 * A signal frame is what the kernel pushes for a handler, and starts at the stack pointer
@@ -87,6 +125,22 @@ struct arch {
 	bool (*read_signal_frame)(const struct memory *memory, uint64_t frame,
 				  struct registers *interrupted);
 
+	/*
+	 * Whether a frame is that of the code to which a signal handler returns. NULL where the unwind
+	 * tables say so.
+	 */
+	bool (*is_signal_return)(const struct memory *memory, const struct registers *registers);
+
+	/* Whether a thread has yet to leave the system call that made it. NULL likewise. */
+	bool (*is_new_thread)(const struct memory *memory, const struct registers *registers);
+
+	/*
+	 * Turns the registers of a function that has no unwind rules into its caller's, by its
+	 * instructions in `code`. NULL if this CPU's cannot be followed.
+	 */
+	bool (*trace_native)(const struct memory *memory, struct range code, bool interrupted,
+			     struct registers *registers);
+
 	/* Returns from a call whose target has not run yet. False if no return address is found. */
 	bool (*undo_call)(const struct memory *memory, struct registers *registers);
 
@@ -94,6 +148,7 @@ struct arch {
 	unsigned clone_tail_size; /* in glibc's clone, from the system call to the return */
 
 	struct frame_slots slots;
+	unsigned oldest_tested_release; /* the slots of older ones are known only from their source */
 
 	/* The most words that a compiled method pushes below its frame, as arguments for a stub. */
 	unsigned max_pushed_arguments;
@@ -104,6 +159,13 @@ struct arch {
 	/* The size of the direct call into `targets` that ends at an address, or 0. */
 	unsigned (*direct_call_before)(const struct memory *memory, uint64_t address,
 				       struct range targets);
+
+	/*
+	 * Works out from the instructions at a site where its frame is, or its caller's if it has none.
+	 * A CPU has either this function, or the two after it, which guess.
+	 */
+	enum traced_frame (*trace_frame)(const struct memory *memory, const struct code_site *site,
+					 struct registers *registers);
 
 	/*
 	 * Finds the likely caller of a compiled method that was stopped in its prologue or in an

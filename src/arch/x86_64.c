@@ -54,8 +54,9 @@ static void read_status(const uint8_t *status, struct registers *registers,
 	*thread_pointer = load_u64(status + STATUS_REGISTERS + STATUS_FS_BASE * WORD);
 }
 
-static bool is_blocked(const struct registers *registers)
+static bool is_blocked(const struct memory *memory, const struct registers *registers)
 {
+	(void)memory;
 	uint64_t error = -registers->value[RAX];
 	return error >= FIRST_RESTART_ERROR && error <= LAST_RESTART_ERROR;
 }
@@ -264,6 +265,7 @@ const struct arch arch_x86_64 = {
 	.family_pc_names = (const char *const[]){ "RIP", "EIP", NULL },
 	.marks_of_32_bits = (const char *const[]){ "-x86 ", "-x86)", NULL },
 	.page_size = 4 * KIB,
+	.largest_page_size = 4 * KIB,
 	.address_bits = 47,
 	.cache_line_size = 64,
 	.red_zone_size = 128,
@@ -293,6 +295,7 @@ const struct arch arch_x86_64 = {
 		   .caller_sp = -1,
 		   .last_sp = -2,
 		   .method = -3,
+		   .mirror_size = 1,
 		   .locals = -7,
 		   .bcp = -8,
 		   .monitors = -9,

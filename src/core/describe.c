@@ -72,7 +72,7 @@ static void describe_mappings(const struct dump *dump, struct model *model)
 	if (dump->notes_cut && dump->mappings_recovered)
 		add_unclaimed(
 			dump, model,
-			(struct range){ dump->arch->page_size, arch_address_limit(dump->arch) },
+			(struct range){ dump->page_size, arch_address_limit(dump->arch) },
 			NULL);
 	sweep_end(&sweep, model);
 }
@@ -114,7 +114,7 @@ static void note_losses(const struct core *core, struct model *model)
 void core_describe_modules(struct core *core, struct model *model)
 {
 	VECTOR_FOR_EACH(module, &core->modules)
-		describe_module(module, core->dump.arch->page_size, model);
+		describe_module(module, core->dump.page_size, model);
 }
 
 void core_describe(struct core *core, struct model *model)

@@ -11,6 +11,7 @@
 #include "core/ranges.h"
 
 #define DEFAULT_PID_MAX 32768
+#define MIN_ADDRESS_BITS 36
 
 #define CUT_ADVICE                                                                                 \
 	"; unless a copy was cut short or the disk was full, raise ulimit -c, or ProcessSizeMax "  \
@@ -104,6 +105,24 @@ static void read_thread(struct dump *dump, const uint8_t *status)
 	VECTOR_PUSH(&dump->threads, thread);
 }
 
+static void read_cpu_note(struct dump *dump, struct elf_note note)
+{
+	uint64_t first = cursor_u64(&note.data), second = cursor_u64(&note.data);
+	if (!note.type || !dump->threads.count)
+		return;
+	if (note.type == dump->arch->thread_pointer_note)
+		dump->threads.items[dump->threads.count - 1].thread_pointer = first;
+	/* A kernel with fewer bits in its addresses leaves more for a signature. */
+	if (note.type == dump->arch->signature_note)
+		dump->signature_bits |= second & UINT64_MAX << MIN_ADDRESS_BITS;
+}
+
+static void read_page_size(struct dump *dump, uint64_t size)
+{
+	if (powerof2(size) && size >= dump->arch->page_size && size <= dump->arch->largest_page_size)
+		dump->page_size = size;
+}
+
 static void read_auxiliary_vector(struct dump *dump, struct cursor entries)
 {
 	while (entries.left >= sizeof(Elf64_auxv_t)) {
@@ -115,6 +134,8 @@ static void read_auxiliary_vector(struct dump *dump, struct cursor entries)
 			dump->in_main_stack = value;
 		else if (type == AT_EXECFN)
 			dump->program_path = value;
+		else if (type == AT_PAGESZ)
+			read_page_size(dump, value);
 	}
 }
 
@@ -147,6 +168,8 @@ static void read_notes(struct dump *dump, struct span bytes)
 {
 	struct cursor notes = { .pos = bytes.bytes, .left = bytes.size };
 	for (struct elf_note note; elf_note_next(&notes, &note);) {
+		if (elf_note_is_from(&note, "LINUX"))
+			read_cpu_note(dump, note);
 		if (!elf_note_is_from(&note, "CORE"))
 			continue;
 		if (note.type == NT_PRSTATUS && note.data.left >= dump->arch->status_size) {
@@ -267,6 +290,16 @@ static struct error *read_program_headers(struct dump *dump, const Elf64_Ehdr *e
 	return NULL;
 }
 
+uint64_t dump_infer_page_size(const struct dump *dump)
+{
+	uint64_t bounds = dump->arch->largest_page_size;
+	VECTOR_FOR_EACH(mapping, &dump->mappings)
+		bounds |= mapping->range.start | mapping->range.end;
+	for (size_t i = 0; !dump->mappings.count && i < dump->segments.count; i++)
+		bounds |= dump->segments.items[i].range.start | dump->segments.items[i].range.end;
+	return MAX(bounds & -bounds, dump->arch->page_size);
+}
+
 struct error *dump_open(struct dump *dump, int fd)
 {
 	struct stat status;
@@ -281,8 +314,13 @@ struct error *dump_open(struct dump *dump, int fd)
 
 	Elf64_Ehdr header = { 0 };
 	struct error *err = read_header(dump->file, &header);
+	if (err)
+		return err;
 	dump->arch = arch_of_machine(header.e_machine);
-	return err ? err : read_program_headers(dump, &header);
+	dump->signature_bits = dump->arch->signature_bits;
+	err = read_program_headers(dump, &header);
+	dump->page_size = dump->page_size ?: dump_infer_page_size(dump);
+	return err;
 }
 
 void dump_close(struct dump *dump)

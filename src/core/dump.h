@@ -45,6 +45,8 @@ struct dump {
 	const struct arch *arch;
 	struct span file;
 	uint64_t expected_size;
+	uint64_t page_size;
+	uint64_t signature_bits; /* of a saved return address, which are no part of it */
 	VECTOR(struct segment) segments;      /* ascending and disjoint */
 	VECTOR(struct file_mapping) mappings; /* likewise */
 	VECTOR(struct dumped_thread) threads;
@@ -69,9 +71,24 @@ struct error *dump_from_map(struct dump *dump, const struct process_map *map,
 			    const struct model *model);
 void dump_close(struct dump *dump);
 
+/* For a source that does not state it: the largest size to which all mappings are aligned. */
+uint64_t dump_infer_page_size(const struct dump *dump);
+
 static inline bool dump_is_truncated(const struct dump *dump)
 {
 	return dump->expected_size > dump->file.size;
+}
+
+/*
+ * The address of `size` bytes in what may be a thread's descriptor, at a distance from the thread
+ * pointer that is less than MAX_THREAD_DESCRIPTOR.
+ */
+static inline uint64_t dump_in_descriptor(const struct dump *dump,
+					  const struct dumped_thread *thread, uint64_t distance,
+					  size_t size)
+{
+	return dump->arch->descriptor_is_below ? thread->thread_pointer - distance - size
+					       : thread->thread_pointer + distance;
 }
 
 /* "the core is truncated: ...", with both sizes and what is lost. */

@@ -68,7 +68,7 @@ static bool constants_agree(const struct file_evidence *file, struct span conten
 		bool constant = part.p_type == PT_NOTE || part.p_type == PT_GNU_EH_FRAME ||
 				(is_load && !part.p_offset && !(part.p_flags & PF_W));
 		uint64_t size =
-			is_load ? MIN(part.p_filesz, file->dump->arch->page_size) : part.p_filesz;
+			is_load ? MIN(part.p_filesz, file->dump->page_size) : part.p_filesz;
 		if (constant && !agrees_with_core(file, content, part.p_offset, size))
 			return false;
 	}
@@ -79,7 +79,7 @@ static bool ends_a_mapping(const struct file_evidence *file, uint64_t address, u
 {
 	for (size_t i = 0; i < file->mapping_count; i++) {
 		const struct file_mapping *mapping = file->mappings[i];
-		if (mapping->range.end == align_up(address, file->dump->arch->page_size) &&
+		if (mapping->range.end == align_up(address, file->dump->page_size) &&
 		    mapping->range.start - mapping->offset == address - offset)
 			return true;
 	}

@@ -43,5 +43,6 @@ struct error *dump_from_map(struct dump *dump, const struct process_map *map,
 		}
 		VECTOR_PUSH(&dump->mappings, { mapping->range, mapping->offset, path });
 	}
+	dump->page_size = dump_infer_page_size(dump);
 	return dump->segments.failed || dump->mappings.failed ? error_out_of_memory() : NULL;
 }

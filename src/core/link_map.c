@@ -81,9 +81,9 @@ static void add_image(struct recovery *recovery, struct program_headers headers,
 		return;
 	for (size_t i = 0; i < headers.count; i++) {
 		Elf64_Phdr part = program_header(headers, i);
-		uint64_t start = bias + part.p_vaddr, slack = start % dump->arch->page_size;
+		uint64_t start = bias + part.p_vaddr, slack = start % dump->page_size;
 		struct range range = { start - slack,
-				       align_up(start + part.p_filesz, dump->arch->page_size) };
+				       align_up(start + part.p_filesz, dump->page_size) };
 		if (part.p_type == PT_LOAD && part.p_filesz && range.start < range.end &&
 		    part.p_offset >= slack && part.p_offset <= INT64_MAX &&
 		    part.p_filesz <= INT64_MAX / 2)
@@ -149,7 +149,7 @@ static void scan_for_links(struct recovery *recovery)
 			const uint8_t *entry = segment->bytes + at;
 			uint64_t bias = load_u64(entry + LINK_BIAS);
 			if (load_u64(entry + LINK_SELF) == segment->range.start + at && bias &&
-			    bias % recovery->dump->arch->page_size == 0 &&
+			    bias % recovery->dump->page_size == 0 &&
 			    load_u64(entry + LINK_DYNAMIC) > bias)
 				follow_links(recovery, segment->range.start + at);
 		}

@@ -112,7 +112,7 @@ bool modules_find(module_list *modules, struct file_set *files, const struct mem
 {
 	/* The kernel and gcore write the header of every ELF file, or by coredump_filter none. */
 	bool holds_headers = false;
-	uint64_t page = files->dump->arch->page_size;
+	uint64_t page = files->dump->page_size;
 	VECTOR_FOR_EACH(file, &files->files)
 		holds_headers |= file->header.size != 0;
 	holds_headers &= !dump_is_truncated(files->dump) && !files->dump->mappings_recovered;

@@ -15,14 +15,16 @@ typedef VECTOR(struct range) range_list;
  */
 static struct range recorded_block(const struct dump *dump, const struct dumped_thread *thread)
 {
-	uint64_t descriptor = thread->thread_pointer;
-	struct span bytes = dump_bytes_at(dump, descriptor);
-	for (size_t i = 0; i + 16 <= MIN(bytes.size, MAX_THREAD_DESCRIPTOR); i += 8) {
-		uint64_t start = load_u64(bytes.bytes + i);
-		uint64_t end = start + load_u64(bytes.bytes + i + 8);
-		if (start && start % dump->arch->page_size == 0 && start <= thread->sp &&
-		    thread->sp < descriptor && end > descriptor + i &&
-		    end - descriptor <= 2 * MAX_THREAD_DESCRIPTOR)
+	uint64_t pointer = thread->thread_pointer, pair_size = 2 * sizeof(uint64_t);
+	for (size_t i = 0; i + pair_size <= MAX_THREAD_DESCRIPTOR; i += sizeof(uint64_t)) {
+		uint64_t pair = dump_in_descriptor(dump, thread, i, pair_size);
+		struct span bytes = dump_bytes_at(dump, pair);
+		if (bytes.size < pair_size)
+			break;
+		uint64_t start = load_u64(bytes.bytes);
+		uint64_t end = start + load_u64(bytes.bytes + sizeof(uint64_t));
+		if (start && start % dump->page_size == 0 && start <= thread->sp &&
+		    thread->sp < pointer && end > pair && end - pointer <= 2 * MAX_THREAD_DESCRIPTOR)
 			return (struct range){ start, end };
 	}
 	return (struct range){ 0 };
@@ -38,8 +40,8 @@ static struct range certain_stack(const struct dump *dump, const struct dumped_t
 		return segment->range;
 	struct range stack = recorded_block(dump, thread);
 	if (!stack.end) {
-		stack.start = thread->sp & ~(dump->arch->page_size - 1);
-		stack.end = stack.start + dump->arch->page_size;
+		stack.start = thread->sp & ~(dump->page_size - 1);
+		stack.end = stack.start + dump->page_size;
 	}
 	/* This leaves out the guard pages, which are a segment of their own. */
 	return (struct range){ MAX(stack.start, segment->range.start),

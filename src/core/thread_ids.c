@@ -17,8 +17,8 @@ typedef VECTOR(struct match) match_list;
 static uint32_t descriptor_word(const struct core *core, const struct dumped_thread *thread,
 				uint64_t offset)
 {
-	return memory_unsigned(&core->space.memory, thread->thread_pointer + offset,
-			       sizeof(uint32_t));
+	uint64_t address = dump_in_descriptor(&core->dump, thread, offset, sizeof(uint32_t));
+	return memory_unsigned(&core->space.memory, address, sizeof(uint32_t));
 }
 
 static bool holds_ids(const struct core *core, const match_list *matches, uint64_t offset)

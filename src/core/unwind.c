@@ -11,19 +11,38 @@
 #define MAX_IMAGE_COPY (256 * MIB)
 #define ENTRY_CODE_SIZE 48
 
+/*
+ * Whether the signal that ended the process was another's doing. QEMU does not record the sender,
+ * but an abort that the first thread has not raised is not its crash.
+ */
+static bool is_ended_from_outside(const struct core *core)
+{
+	const struct dump *dump = &core->dump;
+	if (dump->has_signal_code)
+		return dump->signal_code == SI_USER && (uint32_t)dump->signal_detail != dump->pid;
+	return dump->signal == SIGABRT && dump->arch->may_have_raised &&
+	       !dump->arch->may_have_raised(&core->space.memory, &dump->threads.items->registers,
+					    dump->signal);
+}
+
 bool core_thread(const struct core *core, size_t i, struct core_thread *thread)
 {
-	if (i >= core->dump.threads.count)
+	const struct dump *dump = &core->dump;
+	if (i >= dump->threads.count)
 		return false;
-	const struct dumped_thread *dumped = &core->dump.threads.items[i];
-	uint32_t sender = core->dump.signal_detail;
-	bool from_outside = core->dump.signal_code == SI_USER && core->dump.has_signal_code &&
-			    sender != core->dump.pid;
-	bool ended = is_fatal_signal(core->dump.signal) && !from_outside;
-	*thread = (struct core_thread){ dumped->tid, ended && !i,
-					core->dump.arch->is_blocked(&dumped->registers),
-					dumped->registers };
+	const struct dumped_thread *dumped = &dump->threads.items[i];
+	*thread = (struct core_thread){
+		.tid = dumped->tid,
+		.crashed = !i && is_fatal_signal(dump->signal) && !is_ended_from_outside(core),
+		.blocked = dump->arch->is_blocked(&core->space.memory, &dumped->registers),
+		.registers = dumped->registers,
+	};
 	return true;
+}
+
+uint64_t core_signature_bits(const struct core *core)
+{
+	return core->dump.signature_bits;
 }
 
 /* Rebuilds a module's file from memory. The parts that were loaded include its unwind tables. */
@@ -171,7 +190,7 @@ static enum rule_outcome restore(struct machine *machine, Dwarf_Frame *frame, un
 }
 
 static enum unwind_result apply_frame(const struct core *core, Dwarf_Frame *frame,
-				      struct registers *registers)
+				      struct registers *registers, bool interrupted)
 {
 	const struct arch *arch = core->dump.arch;
 	struct machine machine = { arch, &core->space.memory, .registers = registers };
@@ -187,14 +206,18 @@ static enum unwind_result apply_frame(const struct core *core, Dwarf_Frame *fram
 	for (unsigned number = 0; number < arch->register_count; number++)
 		if (number != arch->pc && (number != arch->sp || is_signal))
 			restore(&machine, frame, number, &caller.value[number]);
+	caller.value[arch->pc] = registers->value[arch->return_column];
 	enum rule_outcome outcome =
 		restore(&machine, frame, arch->return_column, &caller.value[arch->pc]);
 	if (outcome == RULE_FAILED)
 		return UNWIND_FAILED;
 	if (outcome == RULE_UNDEFINED || !(is_signal || caller.value[arch->pc]))
 		return UNWIND_FIRST_FRAME;
+	caller.value[arch->pc] &= ~core->dump.signature_bits;
+	/* A function whose return address is still in a register may have put nothing on the stack. */
+	bool may_lack_frame = interrupted && arch->return_column != arch->pc;
 	/* Only a signal handler can be on another stack. */
-	if (!is_signal && caller.value[arch->sp] <= registers->value[arch->sp])
+	if (!is_signal && caller.value[arch->sp] + may_lack_frame <= registers->value[arch->sp])
 		return UNWIND_FAILED;
 	*registers = caller;
 	return is_signal ? UNWIND_INTERRUPTED : UNWIND_RETURNED;
@@ -241,24 +264,59 @@ static enum unwind_result return_from_clone(struct core *core, const struct modu
 		AUTO_FREE Dwarf_Frame *frame = rules_at(core, module, call - 1);
 		bool is_child = !registers->value[arch->system_call_result];
 		if (frame)
-			return is_child ? UNWIND_FIRST_FRAME : apply_frame(core, frame, registers);
+			return is_child ? UNWIND_FIRST_FRAME
+					: apply_frame(core, frame, registers, true);
 	}
 	return UNWIND_FAILED;
 }
 
+static bool is_signal_return(const struct core *core, const struct registers *registers)
+{
+	const struct arch *arch = core->dump.arch;
+	return arch->is_signal_return && arch->is_signal_return(&core->space.memory, registers);
+}
+
+/* Linkers give their stubs no unwind rules on some CPUs, nor does Linux its vdso. */
+static bool return_by_tracing(const struct core *core, const struct module *module,
+			      struct registers *registers, bool interrupted)
+{
+	const struct arch *arch = core->dump.arch;
+	const struct memory *memory = &core->space.memory;
+	struct registers caller = *registers;
+	if (!arch->trace_native || !arch->trace_native(memory, module->range, interrupted, &caller))
+		return false;
+	caller.value[arch->pc] &= ~core->dump.signature_bits;
+	if (caller.value[arch->sp] + interrupted <= registers->value[arch->sp] ||
+	    !(arch->follows_call(memory, caller.value[arch->pc]) ||
+	      is_signal_return(core, &caller)))
+		return false;
+	*registers = caller;
+	return true;
+}
+
 enum unwind_result core_unwind(struct core *core, struct registers *registers, bool interrupted)
 {
+	const struct arch *arch = core->dump.arch;
+	const struct memory *memory = &core->space.memory;
+	if (is_signal_return(core, registers))
+		return arch->read_signal_frame(memory, registers->value[arch->sp], registers)
+			       ? UNWIND_INTERRUPTED
+			       : UNWIND_FAILED;
+	if (interrupted && arch->is_new_thread && arch->is_new_thread(memory, registers))
+		return UNWIND_FIRST_FRAME;
 	/* A return address lies past its function if the call was the last instruction. */
-	uint64_t pc = registers->value[core->dump.arch->pc] - !interrupted;
+	uint64_t pc = registers->value[arch->pc] - !interrupted;
 	const struct module *module =
 		find_range(core->modules.items, core->modules.count, sizeof(*module), pc);
 	if (!module)
 		return interrupted ? return_from_bad_call(core, registers) : UNWIND_FAILED;
 	AUTO_FREE Dwarf_Frame *frame = rules_at(core, module, pc);
 	if (frame)
-		return apply_frame(core, frame, registers);
+		return apply_frame(core, frame, registers, interrupted);
 	if (is_in_entry_code(core, module, pc))
 		return UNWIND_FIRST_FRAME;
+	if (return_by_tracing(core, module, registers, interrupted))
+		return UNWIND_RETURNED;
 	return interrupted ? return_from_clone(core, module, registers) : UNWIND_FAILED;
 }
 

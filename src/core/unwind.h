@@ -13,6 +13,9 @@ struct core_thread {
 /* False after the last. */
 bool core_thread(const struct core *core, size_t i, struct core_thread *thread);
 
+/* The bits of a saved return address in which the CPU may have signed it. */
+uint64_t core_signature_bits(const struct core *core);
+
 enum unwind_result {
 	UNWIND_RETURNED,
 	UNWIND_INTERRUPTED, /* the frame was a signal's, so the new pc is no return address */

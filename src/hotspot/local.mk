@@ -32,6 +32,7 @@ hotspot_sources = \
 	src/hotspot/heap/slots.c \
 	src/hotspot/heap/walk.c \
 	src/hotspot/hotspot.c \
+	src/hotspot/stack/code_site.c \
 	src/hotspot/stack/frame_locks.c \
 	src/hotspot/stack/frames.c \
 	src/hotspot/stack/oop_map.c \

@@ -151,16 +151,7 @@ static struct java_exit add_java_frames(struct stack_reader *reader, const struc
 	 */
 	if (at->anchor.sp && !(running && !leads_to_call_stub(walker, at->anchor)))
 		return walk_java_frames(walker, at->anchor);
-	if (running)
-		return walk_from_registers(walker, &at->registers);
-
-	/* A leaf call sets no anchor; its caller may have aligned the stack or saved registers. */
-	struct java_frame caller = { .pc = r[reader->arch->pc],
-				     .sp = r[reader->arch->sp],
-				     .fp = r[reader->arch->fp] };
-	if (leads_to_call_stub(walker, caller))
-		return walk_java_frames(walker, caller);
-	return walk_from_registers(walker, &at->registers);
+	return walk_from_registers(walker, &at->registers, running);
 }
 
 /* Gives NULL, or why the stack ends early. */
@@ -271,7 +262,7 @@ static void add_stack(struct stack_reader *reader, const struct core_thread *nat
 	if (java) {
 		stack.object = thread_object(vm, java, vm->entries.thread_object);
 		describe_thread_object(vm, &stack);
-		at.anchor = read_anchor(vm, java + vm->entries.thread_anchor.value);
+		at.anchor = read_anchor(&reader->walker, java + vm->entries.thread_anchor.value);
 		reader->walker.stack = thread_stack(vm, java);
 	}
 	begin_stack(reader, &stack);
@@ -321,7 +312,13 @@ void read_stacks(struct core *core, struct vm *vm, struct model *model)
 		id_map_put(&listed, vm_get(vm, os_thread, vm->entries.os_thread_id), i);
 	}
 	if (vm)
-		reader.walker = frame_walker_for(vm);
+		reader.walker = frame_walker_for(vm, core_signature_bits(core));
+
+	if (vm && vm->release.feature < reader.arch->oldest_tested_release)
+		model_note(model, NOTE_WARNING, PART_STACKS,
+			   "the layout of Java frames of JDK %u on %s is untested, so stacks, locks "
+			   "and the roots in frames may be wrong",
+			   vm->release.feature, reader.arch->log_name);
 
 	struct core_thread native;
 	for (size_t i = 0; core_thread(core, i, &native); i++) {

@@ -24,7 +24,7 @@ static inline uint64_t frame_pointer_slot(const struct vm *vm, uint64_t fp, int 
 /* The slots of the locals, the bcp and the monitors follow the mirror's, which JDK 8 lacks. */
 static inline int slot_past_mirror(const struct vm *vm, int slot)
 {
-	return slot + vm->release.frames_lack_mirror;
+	return slot + (vm->release.frames_lack_mirror ? vm->arch->slots.mirror_size : 0);
 }
 
 /* Where the caller's frame begins. */

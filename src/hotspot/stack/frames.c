@@ -12,7 +12,7 @@
 /* A smaller value in the slot of the locals is their distance in words, and not their address. */
 #define MAX_LOCALS_WORDS (UINT64_C(1) << 17)
 
-struct frame_walker frame_walker_for(struct vm *vm)
+struct frame_walker frame_walker_for(struct vm *vm, uint64_t signature_bits)
 {
 	const struct vm_entries *entries = &vm->entries;
 	uint64_t queue = vm_static(vm, entries->interpreter_queue),
@@ -22,16 +22,23 @@ struct frame_walker frame_walker_for(struct vm *vm)
 		.cache = find_code_cache(vm),
 		.interpreter = { start, start + vm_get(vm, queue, entries->queue_end) },
 		.call_stub_return = vm_static(vm, entries->call_stub_return),
+		.signature_bits = signature_bits,
 	};
 }
 
-struct java_frame read_anchor(const struct vm *vm, uint64_t anchor)
+uint64_t return_address(const struct frame_walker *walker, uint64_t fp)
 {
+	const struct vm *vm = walker->vm;
+	return frame_slot(vm, fp, vm->arch->slots.return_pc) & ~walker->signature_bits;
+}
+
+struct java_frame read_anchor(const struct frame_walker *walker, uint64_t anchor)
+{
+	const struct vm *vm = walker->vm;
 	const struct vm_entries *entries = &vm->entries;
 	uint64_t sp = vm_get(vm, anchor, entries->anchor_sp);
-	return (struct java_frame){ .pc = vm_get(vm, anchor, entries->anchor_pc)
-						  ?: frame_slot(vm, callee_fp(vm, sp),
-								vm->arch->slots.return_pc),
+	uint64_t pc = vm_get(vm, anchor, entries->anchor_pc) & ~walker->signature_bits;
+	return (struct java_frame){ .pc = pc ?: return_address(walker, callee_fp(vm, sp)),
 				    .sp = sp,
 				    .fp = vm_get(vm, anchor, entries->anchor_fp) };
 }
@@ -143,9 +150,11 @@ bool add_compiled_frame(struct frame_walker *walker, const struct java_frame *fr
 		(!walker->guessing || vm->arch->follows_call(vm->memory, at.pc)));
 }
 
-static struct java_frame caller_by_fp(const struct vm *vm, uint64_t fp, uint64_t caller_sp)
+static struct java_frame caller_by_fp(const struct frame_walker *walker, uint64_t fp,
+				      uint64_t caller_sp)
 {
-	return (struct java_frame){ .pc = frame_slot(vm, fp, vm->arch->slots.return_pc),
+	const struct vm *vm = walker->vm;
+	return (struct java_frame){ .pc = return_address(walker, fp),
 				    .sp = caller_sp,
 				    .fp = frame_slot(vm, fp, vm->arch->slots.caller_fp) };
 }
@@ -203,8 +212,13 @@ static const char *step(struct frame_walker *walker, struct java_frame *frame)
 	if (range_contains(walker->interpreter, frame->pc)) {
 		if (!add_interpreted_frame(walker, frame))
 			return "an interpreted frame names no method";
-		*frame = caller_by_fp(vm, frame->fp,
+		uint64_t end = frame_end(vm, frame->fp);
+		*frame = caller_by_fp(walker, frame->fp,
 				      frame_slot(vm, frame->fp, vm->arch->slots.caller_sp));
+		/* On some CPUs the callee's frame lies in the caller's unused room for operands. */
+		if (range_contains(walker->interpreter, frame->pc) &&
+		    range_contains(walker->stack, frame->sp))
+			frame->sp = MAX(frame->sp, end);
 		return NULL;
 	}
 	uint64_t blob = blob_at(&walker->cache, frame->pc).start;
@@ -222,9 +236,9 @@ static const char *step(struct frame_walker *walker, struct java_frame *frame)
 	else if (!add_compiled_frame(walker, frame, blob, code))
 		return "a return address follows no call";
 	if (size)
-		*frame = caller_by_fp(vm, callee_fp(vm, frame->sp + size), frame->sp + size);
+		*frame = caller_by_fp(walker, callee_fp(vm, frame->sp + size), frame->sp + size);
 	else if (code == NO_ID && frame->fp >= frame->sp)
-		*frame = caller_by_fp(vm, frame->fp, frame_end(vm, frame->fp));
+		*frame = caller_by_fp(walker, frame->fp, frame_end(vm, frame->fp));
 	else
 		return "a stub's frame has no known size";
 	return NULL;
@@ -238,9 +252,9 @@ static struct java_exit leave_call_stub(struct frame_walker *walker, const struc
 	    !range_contains(walker->stack, wrapper))
 		return (struct java_exit){ .failure = "the frame of the call stub is damaged" };
 	add_stub_frame(walker, frame);
-	struct java_frame caller = caller_by_fp(vm, frame->fp, frame_end(vm, frame->fp));
+	struct java_frame caller = caller_by_fp(walker, frame->fp, frame_end(vm, frame->fp));
 	struct java_exit exit = { .anchor = read_anchor(
-					  vm, wrapper + vm->entries.wrapper_anchor.value) };
+					  walker, wrapper + vm->entries.wrapper_anchor.value) };
 	exit.caller.value[vm->arch->pc] = caller.pc;
 	exit.caller.value[vm->arch->sp] = caller.sp;
 	exit.caller.value[vm->arch->fp] = caller.fp;
@@ -253,7 +267,7 @@ struct java_exit walk_java_frames(struct frame_walker *walker, struct java_frame
 {
 	/* Only the step over a return barrier may leave the stack pointer where it is. */
 	unsigned steps_in_place = 0;
-	for (bool first = true; frame.pc != walker->call_stub_return; first = false) {
+	for (bool first = !frame.called_java; frame.pc != walker->call_stub_return; first = false) {
 		uint64_t sp = frame.sp;
 		walker->at_first_frame = first;
 		const char *failure = range_contains(walker->stack, sp)

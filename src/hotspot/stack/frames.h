@@ -10,6 +10,7 @@ struct java_frame {
 	uint64_t bcp; /* of a running interpreted frame, where it may be newer than the saved one */
 	uint32_t size;
 	bool interrupted; /* the pc is that of an instruction, not a return address */
+	bool called_java; /* so even in the first frame of a walk, the pc may be a return barrier */
 };
 
 struct frame_walker {
@@ -17,6 +18,7 @@ struct frame_walker {
 	struct code_cache cache;
 	struct range interpreter;
 	uint64_t call_stub_return;
+	uint64_t signature_bits; /* of a saved return address, which are no part of it */
 	struct range stack;
 	uint32_t first_frame; /* of the stack in hand; locks count their frames from it */
 	bool dry;             /* only tries whether the frames lead anywhere */
@@ -35,10 +37,13 @@ struct java_exit {
 	struct java_frame anchor; /* the next run's first frame; its sp is 0 if there is none */
 };
 
-struct frame_walker frame_walker_for(struct vm *vm);
+struct frame_walker frame_walker_for(struct vm *vm, uint64_t signature_bits);
+
+/* The return address in the frame with this frame pointer. */
+uint64_t return_address(const struct frame_walker *walker, uint64_t fp);
 
 /* The last Java frame of a thread that is running native code; its sp is 0 if there is none. */
-struct java_frame read_anchor(const struct vm *vm, uint64_t anchor);
+struct java_frame read_anchor(const struct frame_walker *walker, uint64_t anchor);
 
 struct java_exit walk_java_frames(struct frame_walker *walker, struct java_frame frame);
 

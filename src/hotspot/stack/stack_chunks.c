@@ -42,7 +42,7 @@ static const char *add_chunk_frames(struct frame_walker *walker)
 	uint64_t end = walker->stack.end, link_size = slots->caller_frame * POINTER_SIZE;
 	for (uint64_t sp = walker->stack.start, unextended = sp; sp + link_size < end;) {
 		uint64_t previous = sp, callee = callee_fp(vm, sp);
-		struct java_frame frame = { .pc = frame_slot(vm, callee, slots->return_pc),
+		struct java_frame frame = { .pc = return_address(walker, callee),
 					    .sp = unextended };
 		if (range_contains(walker->interpreter, frame.pc)) {
 			frame.sp = sp;

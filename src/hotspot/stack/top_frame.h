@@ -3,5 +3,6 @@
 
 #include "hotspot/stack/frames.h"
 
-struct java_exit walk_from_registers(struct frame_walker *walker,
-				     const struct registers *registers);
+/* Unless it was `interrupted`, the code has called a leaf routine of the VM, and set no anchor. */
+struct java_exit walk_from_registers(struct frame_walker *walker, const struct registers *registers,
+				     bool interrupted);

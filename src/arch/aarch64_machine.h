@@ -1,0 +1,92 @@
+/*
+ * Runs AArch64 instructions on a copy of a thread's registers, as far as they move values between
+ * registers and the stack. Any other result is unknown, so a value is either right or absent.
+ */
+#pragma once
+
+#include "arch/arch.h"
+
+#define WORD UINT64_C(8)
+#define INSTRUCTION UINT64_C(4)
+#define MAX_STACK_STORES 64
+
+/* DWARF numbers. An instruction has the same, but there 31 may also name a register of zeros. */
+enum { FP = 29, LR = 30, SP = 31, PC = 32, REGISTER_COUNT };
+
+/* A function must preserve this register and the following ones, up to the frame pointer. */
+#define FIRST_PRESERVED 19
+
+struct value {
+	uint64_t bits;
+	bool known;
+};
+
+struct aarch64_machine {
+	const struct memory *memory;
+	uint64_t pc;
+	struct value x[SP + 1];
+	struct stack_store {
+		uint64_t address;
+		struct value value;
+	} stores[MAX_STACK_STORES];
+	size_t store_count;
+};
+
+/* Where control goes after an instruction. */
+enum flow {
+	FLOW_NEXT,
+	FLOW_CALL,   /* to the next instruction too, with the registers that a callee leaves */
+	FLOW_FORK,   /* to the target or to the next instruction */
+	FLOW_JUMP,   /* to the target */
+	FLOW_RETURN, /* likewise */
+	FLOW_STOP,   /* a trap, no instruction, or more stores than the machine can hold */
+};
+
+static inline uint32_t instruction_at(const struct memory *memory, uint64_t address)
+{
+	return memory_unsigned(memory, address, INSTRUCTION);
+}
+
+static inline unsigned bit_field(uint32_t op, unsigned lowest, unsigned count)
+{
+	return op >> lowest & ((1U << count) - 1);
+}
+
+static inline int64_t signed_field(uint32_t op, unsigned lowest, unsigned count)
+{
+	int64_t sign = INT64_C(1) << (count - 1);
+	return (bit_field(op, lowest, count) ^ sign) - sign;
+}
+
+static inline bool is_direct_call(uint32_t op)
+{
+	return (op & 0xfc000000) == 0x94000000;
+}
+
+/* These three include the forms that check a signature first. */
+static inline bool is_register_jump(uint32_t op)
+{
+	return (op & 0xfefff000) == 0xd61f0000;
+}
+
+static inline bool is_register_call(uint32_t op)
+{
+	return (op & 0xfefff000) == 0xd63f0000;
+}
+
+static inline bool is_return(uint32_t op)
+{
+	return (op & 0xfffff000) == 0xd65f0000;
+}
+
+static inline bool is_direct_jump(uint32_t op)
+{
+	return (op & 0xfc000000) == 0x14000000;
+}
+
+/* At a return address, the link register is taken for unknown: the call has overwritten it. */
+void aarch64_start(struct aarch64_machine *machine, const struct memory *memory,
+		   const struct registers *registers, bool interrupted);
+
+/* Runs one instruction, and moves the pc to the next in memory. */
+enum flow aarch64_step(struct aarch64_machine *machine, struct value *target);
