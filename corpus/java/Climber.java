@@ -140,8 +140,9 @@ final class Climber extends Thread {
 
     /** The arguments are the number of climbers, and of copies of each thread of {@link Running}. */
     public static void main(String[] args) throws Exception {
-        long offset = Vm.UNSAFE.objectFieldOffset(Climber.class.getDeclaredField("rung"));
-        Vm.write("{\"record\": \"climber\", \"rung_offset\": " + offset + "}");
+        long rung = Vm.UNSAFE.objectFieldOffset(Climber.class.getDeclaredField("rung"));
+        long id = Vm.UNSAFE.objectFieldOffset(Thread.class.getDeclaredField("tid"));
+        Vm.write("{\"record\": \"climber\", \"rung_offset\": " + rung + ", \"id_offset\": " + id + "}");
 
         // Among hundreds of busy threads, neither the compilers nor this thread would get anywhere.
         Climber first = new Climber();

@@ -421,6 +421,7 @@ enum stack_trait {
 	STACK_VIRTUAL = 1 << 2, /* it has a tid, its carrier's, only while it is mounted */
 	STACK_CRASHED = 1 << 3,
 	STACK_DEADLOCKED = 1 << 4, /* following the owners of awaited locks leads back to it */
+	STACK_UNTESTED = 1 << 5,   /* no test has seen Java frames of this release on this CPU */
 };
 
 /* A thread at the moment of the core. Frames are innermost first, and locks in their order. */

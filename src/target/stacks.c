@@ -184,6 +184,11 @@ static void begin_stack(struct stack_reader *reader, struct stack_record *stack)
 	reader->walker.continuation_end = NO_ID;
 }
 
+static bool is_untested(const struct vm *vm)
+{
+	return vm && vm->release.feature < vm->arch->oldest_tested_release;
+}
+
 static void end_stack(struct stack_reader *reader, struct stack_record *stack,
 		      const char *cut_reason, bool may_wait)
 {
@@ -192,6 +197,7 @@ static void end_stack(struct stack_reader *reader, struct stack_record *stack,
 	stack->frame_count = model->frames.count - stack->first_frame;
 	if (stack->object && may_wait && !model_failed(model))
 		add_awaited_lock(reader->vm, stack);
+	stack->traits |= stack->address && is_untested(reader->vm) ? STACK_UNTESTED : 0;
 	stack->lock_count = model->locks.count - stack->first_lock;
 	VECTOR_PUSH(&model->stacks, *stack);
 }
@@ -314,7 +320,7 @@ void read_stacks(struct core *core, struct vm *vm, struct model *model)
 	if (vm)
 		reader.walker = frame_walker_for(vm, core_signature_bits(core));
 
-	if (vm && vm->release.feature < reader.arch->oldest_tested_release)
+	if (is_untested(vm))
 		model_note(model, NOTE_WARNING, PART_STACKS,
 			   "the layout of Java frames of JDK %u on %s is untested, so stacks, locks "
 			   "and the roots in frames may be wrong",

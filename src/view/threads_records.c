@@ -7,7 +7,7 @@ static const char *const thread_columns[] = {
 	"name", "tid", "id", "state", "detail", "virtual", "crashed", "deadlocked", "daemon",
 	"priority", "incomplete", "count", "depth",
 	"kind", "pc", "class", "method", "descriptor", "bci", "file", "line", "module", "symbol",
-	"offset", "native_method", "signal", "approximate", "missing_callers",
+	"offset", "native_method", "signal", "approximate", "missing_callers", "untested",
 };
 /* clang-format on */
 
@@ -33,6 +33,7 @@ static void add_thread(struct emitter *out, const struct index *index,
 		emit_bool(out, "daemon", stack->traits & STACK_DAEMON);
 	emit_number_if_set(out, "priority", stack->priority);
 	emit_string_if_set(out, "incomplete", index_string(index, stack->cut_reason));
+	emit_true_if_set(out, "untested", stack->traits & STACK_UNTESTED);
 	emit_number_if_set(out, "count", listed->group_size > 1 ? listed->group_size : 0);
 }
 

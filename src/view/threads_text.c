@@ -151,6 +151,8 @@ static void add_frames(struct text *text, const struct index *index,
 		     lock++)
 			add_lock(text, index, index_lock(index, stack->first_lock + lock));
 	}
+	if (stack->traits & STACK_UNTESTED)
+		text_add(text, "\t... the layout of these frames is untested on this CPU\n");
 	if (stack->cut_reason)
 		text_enclosed(text, "\t... the stack ends early: ",
 			      index_string(index, stack->cut_reason), '\n');

@@ -4,6 +4,9 @@
 
 load ../cli/corpus
 
+# QEMU's options for an AArch64 CPU with pointer authentication, by an algorithm that is quick to emulate.
+signing_cpu='-cpu max,pauth-impdef=on,sve=off'
+
 # read_threads [OPTION...]: leaves $out/threads.jsonl. Only $allowed_status may end it, besides 0.
 read_threads() {
 	"$JCOREADDR" threads "$out/core" --format json "$@" >"$out/raw.jsonl" ||
@@ -70,4 +73,29 @@ check_running() {
 	done
 	echo "# $whole of $all running threads unwound" >&3
 	((all > 0 && 100 * (whole + ${spare:-0}) >= 99 * all))
+}
+
+# check_climbers RELEASE COLLECTOR [JVM OPTIONS...]: of 480 running threads in one core, at least 99% unwind,
+# and none skips a caller. With -icount, QEMU interrupts a thread at any instruction.
+check_climbers() {
+	use_jdk "$1"
+	local counts
+	QEMU_OPTIONS="-icount shift=3,sleep=off ${QEMU_OPTIONS-}" make_core Climber "-XX:+Use$2GC" -Xss256k -Xmx400m \
+		-Xms400m -Xbatch -XX:+UnlockDiagnosticVMOptions "-XX:CompilerDirectivesFile=$(realpath "$corpus")/java/Climber.json" \
+		-XX:CompileCommand=quiet -XX:CompileCommand=exclude,Running::interpreted "${@:3}" -- 400 10
+	allowed_status=3 read_threads
+	"$JCOREADDR" objects "$out/core" Climber --format json >"$out/climbers.jsonl" || (($? == 3))
+	counts=$(compare_stacks running)
+	echo "# ${counts% *} of ${counts#* } running threads unwound" >&3
+	((${counts#* } >= 400 && 100 * ${counts% *} >= 99 * ${counts#* }))
+	# Threads that all wait at a safepoint would prove little.
+	jq -es 'map(select(.name == "climber" and .frames[0].kind != "native")) | length >= 100' "$out/threads.jsonl"
+}
+
+# check_signed_stacks RELEASE COLLECTOR: check_stacks on an AArch64 CPU that signs return addresses, in Java frames too.
+check_signed_stacks() {
+	QEMU_OPTIONS=$signing_cpu check_stacks "$@" -XX:UseBranchProtection=pac-ret
+	readelf -n "$out/core" | grep -c NT_ARM_PAC_MASK
+	# The JVM warns if it cannot sign.
+	run -1 grep -i 'ROP-protection' "$out/jvm.log"
 }

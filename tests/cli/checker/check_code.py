@@ -10,7 +10,7 @@ from analyzer import Analyzer
 from truth import Point, Truth, type_name
 from verdict import Like, Record, Verdict, address_in, one_of, text_that
 
-CALL_SIZE = 5
+CALL_SIZES = {62: 5, 183: 4}  # by ELF machine: x86-64 and AArch64
 LONGEST_INSTRUCTION = 15
 
 
@@ -88,7 +88,7 @@ def nmethod_points(truth: Truth, nmethod: Record) -> Iterable[Point]:
         yield Point("last pc of a range", pc - 1, expect)
         # The opcode alone might be the tail of another instruction; a known target rules that out.
         if any(int(entry.get("callee", "0"), 16) in stub for stub in stubs):
-            yield Point("call instruction", pc - CALL_SIZE, {**expect, "status": "exact"})
+            yield Point("call instruction", pc - CALL_SIZES[truth.elf_machine], {**expect, "status": "exact"})
         start = pc
 
 

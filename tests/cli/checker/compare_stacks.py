@@ -5,6 +5,7 @@ Compares FOLDER/threads.jsonl with the live JVM's record, the program's source o
 
 import json
 import re
+import struct
 import sys
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,10 @@ CRASH_CHAINS = {
     "overflow": "native:descend descend descend Crash.recurseForever",
     "null": "native:Java_Crash_callNull Crash.callNull",
 }
+
+# The calls of corpus/java/Climber.java, outermost first.
+RUNGS = "run rung1Interpreted rung2C2 rung3Interpreted rung4C1 rung5C2 rung6C1 rung7C2".split()
+PT_LOAD = 1
 
 
 def read_lines(path: Path) -> list[Record]:
@@ -121,11 +126,38 @@ def compare_crash(thread: Record, place: str, folder: Path) -> None:
         require_equal("the number of Java frames", len(ours), len(logged))
 
 
-def count_running(threads: list[Record]) -> None:
-    """A stack that is cut only counts against us. One that is whole must be the program's."""
-    running = [t for t in threads if t.get("name", "").startswith("running ") and t["state"] == "RUNNABLE"]
-    whole = [thread for thread in running if "incomplete" not in thread]
+def read_int(core: Path, address: int) -> int:
+    with core.open("rb") as file:
+        table, count = struct.unpack("<32xQ16xH6x", file.read(64))
+        file.seek(table)
+        for kind, offset, start, size in struct.iter_unpack("<I4xQQ8xQ16x", file.read(56 * count)):
+            if kind == PT_LOAD and 0 <= address - start < size:
+                file.seek(offset + address - start)
+                return int.from_bytes(file.read(4), "little")
+    sys.exit(f"the core lacks {address:#x}")
+
+
+def compare_climbers(whole: list[Record], folder: Path) -> None:
+    """Each has recorded a rung that must be on its stack, so a skipped caller shows."""
+    [offsets] = [line for line in read_lines(folder / "truth.jsonl") if line["record"] == "climber"]
+    objects = [int(line["address"], 16) for line in read_lines(folder / "climbers.jsonl")]
+    rungs = {read_int(folder / "core", start + offsets["id_offset"]):
+             read_int(folder / "core", start + offsets["rung_offset"]) for start in objects}
     for thread in whole:
+        recorded = rungs[thread["id"]]
+        found = [frame["method"] for frame in reversed(java_frames(thread)) if frame["class"] == "Climber"]
+        if found not in (RUNGS[:recorded + 1], RUNGS[:recorded + 2]):
+            sys.exit(f"a climber on rung {recorded} has the frames {json.dumps(thread['frames'])}")
+
+
+def count_running(threads: list[Record], folder: Path) -> None:
+    """A stack that is cut only counts against us. One that is whole must be the program's."""
+    running = [t for t in threads if re.match("running |climber", t.get("name", "")) and t["state"] == "RUNNABLE"
+               and "Climber.awaitStart" not in map(name_of, t["frames"])]
+    whole = [thread for thread in running if "incomplete" not in thread]
+    if climbers := [thread for thread in whole if thread["name"] == "climber"]:
+        compare_climbers(climbers, folder)
+    for thread in (thread for thread in whole if thread["name"] != "climber"):
         # Between two PcDescs, what is inlined is a guess and says so.
         names = [name_of(frame) for frame in reversed(java_frames(thread))
                  if frame["kind"] != "inlined" or "approximate" not in frame]
@@ -147,7 +179,7 @@ def main() -> None:
     if mode == "live":
         compare_live(threads, folder)
     elif mode == "running":
-        count_running(threads)
+        count_running(threads, folder)
     else:
         compare_crash(threads[0], mode.removeprefix("crash:"), folder)
 

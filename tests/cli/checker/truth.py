@@ -65,6 +65,11 @@ class Truth:
         return self.records["vm"][0]
 
     @cached_property
+    def elf_machine(self) -> int:
+        with (self.folder / "core").open("rb") as core:
+            return int.from_bytes(core.read(20)[18:], "little")
+
+    @cached_property
     def flags(self) -> dict[str, Flag]:
         """From -XX:+PrintFlagsFinal. JDK 8 marks a changed flag by ":=", later ones by origin."""
         rows = re.findall(r"^ *\w+ (\w+) +(:?)= (.*?) *\{[^}]*\}(?: \{(.*)\})?$",

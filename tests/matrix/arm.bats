@@ -1,0 +1,82 @@
+#!/usr/bin/env bats
+# Cores of AArch64, which a real arm64 kernel writes under QEMU. Each takes about a minute.
+# shellcheck disable=SC2154,SC2034 # corpus.bash sets $out and reads $arm
+
+load ../cli/stacks
+load ../cli/heap
+
+arm=4k
+
+# Subject's big array gets a page of its own in a heap of this size.
+z_heap=-Xmx768m
+
+# check_pages KIB CHECK [ARGS...]: on a kernel with such pages, as the alignment of the core's segments confirms.
+check_pages() {
+	arm=$1k "${@:2}"
+	[[ $("$JCOREADDR" threads -q "$out/core") != *'could not be unwound'* ]]
+	readelf -lW "$out/core" | awk -v align="$(printf %#x $(($1 * 1024)))" '$1 == "LOAD" && $NF != align { exit 1 }'
+}
+
+# keeping_core CHECK [ARGS...]: for a check that deletes the core.
+keeping_core() {
+	check_core() {
+		check_no_damage
+		ln "$out/core" "$out/kept"
+		python3 -B "$TOP_SRCDIR/tests/cli/checker" "$1" "$out"
+		mv "$out/kept" "$out/core"
+	}
+	"$@"
+}
+
+@test "AArch64: JDK 17, Serial" { check_subject 17 Serial; }
+@test "AArch64: JDK 17, Parallel" { check_subject 17 Parallel; }
+@test "AArch64: JDK 17, G1, with all code" { check_subject_and_code 17 G1; }
+@test "AArch64: JDK 17, Epsilon" { check_subject 17 Epsilon; }
+@test "AArch64: JDK 17, Shenandoah" { check_subject 17 Shenandoah; }
+@test "AArch64: JDK 17, ZGC" { check_subject 17 Z "$z_heap"; }
+@test "AArch64: JDK 21, Serial" { check_subject 21 Serial; }
+@test "AArch64: JDK 21, Parallel" { check_subject 21 Parallel; }
+@test "AArch64: JDK 21, G1, with all code" { check_subject_and_code 21 G1; }
+@test "AArch64: JDK 21, Epsilon" { check_subject 21 Epsilon; }
+@test "AArch64: JDK 21, Shenandoah" { check_subject 21 Shenandoah; }
+@test "AArch64: JDK 21, ZGC" { check_subject 21 Z "$z_heap"; }
+@test "AArch64: JDK 21, generational ZGC" { check_subject 21 Z "$z_heap" -XX:+ZGenerational; }
+@test "AArch64: JDK 25, Serial" { check_subject 25 Serial; }
+@test "AArch64: JDK 25, Parallel" { check_subject 25 Parallel; }
+@test "AArch64: JDK 25, G1, with all code" { check_subject_and_code 25 G1; }
+@test "AArch64: JDK 25, Epsilon" { check_subject 25 Epsilon; }
+@test "AArch64: JDK 25, Shenandoah" { check_subject 25 Shenandoah; }
+@test "AArch64: JDK 25, generational ZGC" { check_subject 25 Z "$z_heap"; }
+
+@test "AArch64: JDK 21, Parallel: pages of 16 KiB" { check_pages 16 keeping_core check_subject 21 Parallel; }
+@test "AArch64: JDK 17, Serial: pages of 64 KiB" { check_pages 64 keeping_core check_subject 17 Serial; }
+@test "AArch64: JDK 25, G1: stacks and locks, pages of 64 KiB" { check_pages 64 check_stacks 25 G1; }
+
+@test "AArch64: JDK 17, Shenandoah: stacks and locks" { check_stacks 17 Shenandoah; }
+@test "AArch64: JDK 17, ZGC: stacks and locks" { check_stacks 17 Z; }
+@test "AArch64: JDK 21, G1: stacks and locks" { check_stacks 21 G1; }
+@test "AArch64: JDK 21, generational ZGC: stacks and locks" { check_stacks 21 Z -XX:+ZGenerational; }
+@test "AArch64: JDK 21, Serial: stacks and locks, signed" { check_signed_stacks 21 Serial; }
+@test "AArch64: JDK 21, G1: stacks and locks, core by QEMU" { arm=user check_stacks 21 G1; }
+
+@test "AArch64: JDK 17, G1: running threads" { check_climbers 17 G1; }
+@test "AArch64: JDK 17, Shenandoah: running threads" { check_climbers 17 Shenandoah; }
+@test "AArch64: JDK 21, G1: running threads" { check_climbers 21 G1; }
+@test "AArch64: JDK 25, G1: running threads" { check_climbers 25 G1; }
+@test "AArch64: JDK 25, generational ZGC: running threads, signed" {
+	QEMU_OPTIONS=$signing_cpu check_climbers 25 Z -XX:UseBranchProtection=pac-ret
+}
+
+@test "AArch64: JDK 17, G1: heap dump and roots" { check_heap 17 G1; }
+@test "AArch64: JDK 17, ZGC: heap dump and roots" { check_heap 17 Z; }
+@test "AArch64: JDK 21, Shenandoah: heap dump and roots" { check_heap 21 Shenandoah; }
+@test "AArch64: JDK 25, Parallel: heap dump and roots" { check_heap 25 Parallel; }
+
+# With no fragmentation allowed, every object moves, and most references still name its old place.
+@test "AArch64: JDK 21, generational ZGC: heap dump and roots" {
+	check_heap 21 Z -XX:+ZGenerational -XX:ZFragmentationLimit=0
+}
+@test "AArch64: JDK 25, generational ZGC: heap dump and roots" { check_heap 25 Z -XX:ZFragmentationLimit=0; }
+
+@test "AArch64: JDK 21, G1: young collections" { check_busy 21 G1 ygc; }
+@test "AArch64: JDK 25, generational ZGC: full collections" { check_busy 25 Z gcloop -XX:ZFragmentationLimit=0; }
