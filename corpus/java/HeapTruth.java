@@ -94,10 +94,12 @@ final class HeapTruth {
                 .put("class", type.getTypeName()).put("size", Vm.sizeOf(object))
                 .put("generation", generation);
         if (type.isArray()) {
+            // A JVM with value classes may refuse to tell these for other arrays of references.
+            Class<?> alike = type.getComponentType().isPrimitive() ? type : Object[].class;
             json.put("length", Array.getLength(object))
                     .put("type", type.getComponentType().getTypeName())
-                    .put("base", Vm.UNSAFE.arrayBaseOffset(type))
-                    .put("scale", Vm.UNSAFE.arrayIndexScale(type));
+                    .put("base", Vm.UNSAFE.arrayBaseOffset(alike))
+                    .put("scale", Vm.UNSAFE.arrayIndexScale(alike));
         }
         return json;
     }

@@ -19,7 +19,7 @@ final class MetadataTruth {
 
     private static void recordMethod(Method method, String file) {
         Class<?> holder = method.getDeclaringClass();
-        long address = Vm.methodAddress(method);
+        long address = VmStructs.methodOf(method);
         long constMethod = VmStructs.follow(address, "Method::_constMethod");
         long pool = VmStructs.follow(constMethod, "ConstMethod::_constants");
 

@@ -58,8 +58,8 @@ final class Vm {
     /** The address of the most deeply inlined call instruction in a compiled method. */
     static native long deepestPc(Method method);
 
-    /** The address of HotSpot's Method structure. */
-    static native long methodAddress(Method method);
+    /** The number that a method has within its class, which reflection hides. */
+    static native int methodNumber(Method method);
 
     static native int bytecodeCount(Method method);
 

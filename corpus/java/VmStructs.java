@@ -1,3 +1,4 @@
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -49,6 +50,19 @@ final class VmStructs {
 
     static long klassOf(Class<?> type) {
         return Vm.UNSAFE.getLong(type, klassOffset());
+    }
+
+    /** The address of HotSpot's Method structure. From JDK 26 a jmethodID does not lead to it. */
+    static long methodOf(Method method) {
+        long methods = follow(klassOf(method.getDeclaringClass()), "InstanceKlass::_methods");
+        for (int i = 0; i < Vm.UNSAFE.getInt(methods + offset("Array<int>::_length")); i++) {
+            long address = word(methods + offset("Array<Method*>::_data") + (long) i * Long.BYTES);
+            long number = follow(address, "Method::_constMethod") + offset("ConstMethod::_method_idnum");
+            if (Vm.UNSAFE.getChar(number) == Vm.methodNumber(method)) {
+                return address;
+            }
+        }
+        throw new AssertionError("the VM does not list " + method);
     }
 
     private static long column(long entry, String table, String name) {

@@ -171,10 +171,10 @@ VM_METHOD(jlong, deepestPc, jobject method)
 	return (jlong)(uintptr_t)deepest.pc;
 }
 
-VM_METHOD(jlong, methodAddress, jobject method)
+VM_METHOD(jint, methodNumber, jobject method)
 {
-	/* A jmethodID points to a slot that holds the Method. */
-	return *(const jlong *)(*env)->FromReflectedMethod(env, method);
+	jclass type = (*env)->GetObjectClass(env, method);
+	return (*env)->GetIntField(env, method, (*env)->GetFieldID(env, type, "slot", "I"));
 }
 
 VM_METHOD(jint, bytecodeCount, jobject method)
