@@ -35,7 +35,7 @@ static uint64_t internal_name_id(struct hprof_writer *writer, const char *name)
 /* A field that the VM injects into a class is left out, unless it is a reference. */
 static bool is_dumped(const struct field_record *field, unsigned wanted_static)
 {
-	return (field->traits & FIELD_STATIC) == wanted_static &&
+	return (field->traits & (FIELD_STATIC | FIELD_FLAT)) == wanted_static &&
 	       (!(field->traits & FIELD_INJECTED) || field->traits & FIELD_REFERENCE);
 }
 
@@ -49,6 +49,7 @@ static void plan_class(struct hprof_writer *writer, uint32_t id)
 	plan->elements_offset = class->size;
 	plan->element_size = class->element_size;
 	plan->element_type = type_code(index_string(index, class->element_type));
+	plan->is_flat_array = is_flat_type(index_string(index, class->element_type));
 	for (uint32_t i = 0; i < MIN(class->field_count, MAX_FIELDS); i++) {
 		const struct field_record *field = index_field(index, class->first_field + i);
 		if (is_dumped(field, 0))

@@ -101,7 +101,7 @@ static void dump_array(struct hprof_writer *writer, const struct heap_item *arra
 	uint64_t first = array->range.start + class->elements_offset;
 	uint64_t length =
 		(array->range.end - shape_detail(array->shape) - first) / class->element_size;
-	if (UNLIKELY(!is_readable(writer, array->range))) {
+	if (UNLIKELY(class->is_flat_array || !is_readable(writer, array->range))) {
 		writer->losses.objects++;
 		return;
 	}

@@ -52,6 +52,7 @@ struct dumped_class {
 	uint32_t elements_offset;
 	uint8_t element_size;
 	uint8_t element_type;
+	bool is_flat_array; /* HPROF has no form for it */
 };
 
 struct hprof_writer {

@@ -28,7 +28,8 @@ static bool describe_class(struct graph *graph, uint32_t id)
 	const struct class_record *class = index_class(index, id);
 	struct class_references *own = &graph->classes.items[id];
 	own->super = class->super;
-	if (class->kind == CLASS_ARRAY && !primitive_size(index_string(index, class->element_type)))
+	if (class->kind == CLASS_ARRAY &&
+	    is_reference_type(index_string(index, class->element_type)))
 		own->elements_offset = class->size;
 	if (class->super < id)
 		VECTOR_FOR_EACH(inherited, &graph->classes.items[class->super].instance)

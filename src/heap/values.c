@@ -26,6 +26,8 @@ struct value read_value(struct graph_reader *reader, uint64_t address, const cha
 		float single;
 		double real;
 	} raw = { 0 };
+	if (is_flat_type(type))
+		return (struct value){ .kind = VALUE_FLAT };
 	if (!size)
 		return read_reference_value(reader, address);
 	if (!memory_read(reader->graph->memory, address, &raw, size))

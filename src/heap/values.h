@@ -7,6 +7,7 @@
 enum value_kind {
 	VALUE_MISSING,  /* the core lacks its bytes */
 	VALUE_DANGLING, /* a reference that leads to no object */
+	VALUE_FLAT,     /* a value object that lies in the field or array itself */
 	VALUE_NULL,
 	VALUE_OBJECT,
 	VALUE_BOOLEAN, /* the primitive kinds come last */
@@ -33,6 +34,8 @@ static inline const char *value_fault(const struct value *value)
 {
 	if (value->kind == VALUE_DANGLING)
 		return "the reference leads to no object";
+	if (value->kind == VALUE_FLAT)
+		return "flat values are not decoded";
 	return value->kind == VALUE_MISSING ? "the core lacks it" : NULL;
 }
 

@@ -9,6 +9,7 @@
 #include "hotspot/vm/flags.h"
 #include "hotspot/vm/text.h"
 
+#define HOTSPOT_OF_JDK_8 25
 #define MAX_ALIGNMENT 256
 #define MAX_POINTER_SHIFT 16
 
@@ -26,12 +27,28 @@ static string_id jdk8_version(struct vm *vm, string_id release)
 	return string_pool_intern(&vm->model->strings, version + 1, strcspn(version + 1, ")"));
 }
 
+/* Up to JDK 8 the major version is HotSpot's own, and the code cache is one heap. */
+static struct error *read_feature(const struct vm *vm, uint32_t *feature)
+{
+	const struct vm_entries *entries = &vm->entries;
+	char release[32];
+	memory_string(vm->memory, vm_static(vm, entries->vm_release), release, sizeof(release));
+	*feature = vm_static(vm, entries->vm_major) ?: strtoul(release, NULL, 10);
+	if (entries->vm_security.present || entries->code_heaps.present)
+		return NULL;
+	if (*feature && *feature < HOTSPOT_OF_JDK_8)
+		return error_new(
+			ERROR_UNSUPPORTED,
+			"this is HotSpot %u, of JDK 7 or earlier; JDK 8 and later are read",
+			*feature);
+	*feature = 8;
+	return NULL;
+}
+
 static void read_release(struct vm *vm)
 {
 	const struct vm_entries *entries = &vm->entries;
 	struct vm_record *facts = &vm->model->vm;
-	/* JDK 8 reports 25 as its major version; the security number came with 9. */
-	facts->feature = entries->vm_security.present ? vm_static(vm, entries->vm_major) : 8;
 	facts->build = read_c_string(vm, vm_static(vm, entries->vm_build));
 	facts->version = read_c_string(vm, vm_static(vm, entries->vm_release));
 	if (facts->feature == 8)
@@ -69,9 +86,11 @@ static struct error *read_pointer_modes(struct vm *vm)
 	if (vm_flag(vm, "UseCompactObjectHeaders")) {
 		facts->traits |= VM_COMPACT_HEADERS;
 		facts->header_size = 8;
-		if (entries->mark_klass_shift.value < 32 || entries->mark_klass_shift.value >= 64)
-			return error_new(ERROR_UNSUPPORTED,
-					 "this VM's compact headers are not supported");
+		if (entries->mark_klass_shift.value < 32 || entries->mark_klass_shift.value >= 64) {
+			vm->entries.mark_klass_shift.value = 0;
+			lose_capability(&vm->entries, CAP_OBJECTS,
+					"a markWord::klass_shift of 32 to 63");
+		}
 	}
 	uint64_t alignment = vm_flag(vm, "ObjectAlignmentInBytes");
 	if (alignment < 8 || alignment > MAX_ALIGNMENT || !powerof2(alignment) ||
@@ -89,7 +108,10 @@ static void read_cds_range(struct vm *vm)
 	vm->cds = (struct range){ vm_static(vm, entries->cds_start),
 				  vm_static(vm, entries->cds_end) };
 	bool enabled = vm_flag(vm, "UseSharedSpaces");
-	if (enabled && entries->cds_region_start.present) {
+	if (entries->missing[CAP_CDS]) {
+		enabled |= vm->cds.start || vm->cds.end;
+		vm->cds = (struct range){ 0 };
+	} else if (enabled && entries->cds_region_start.present) {
 		uint64_t header = vm_get(vm, vm_static(vm, entries->cds_info), entries->cds_header);
 		uint64_t first = header + entries->cds_regions.value;
 		uint64_t last = first + (CDS_METADATA_REGIONS - 1) * entries->cds_region_size.value;
@@ -103,7 +125,7 @@ static void read_cds_range(struct vm *vm)
 
 static void add_landmark(struct vm *vm, enum landmark_kind kind, struct vm_entry member)
 {
-	if (member.present)
+	if (member.present && vm->entries.heap.present)
 		VECTOR_PUSH(&vm->model->landmarks,
 			    { vm_static(vm, vm->entries.heap) + member.value, 0, kind, 0 });
 }
@@ -126,12 +148,14 @@ static struct error *read_vm(struct vm *vm)
 	if (err)
 		return err;
 	find_entries(&vm->entries, &vm->tables);
+	err = read_feature(vm, &vm->model->vm.feature);
+	if (err)
+		return err;
+	find_missing_entries(&vm->entries, &vm->tables, vm->model->vm.feature);
 	if (entries->missing[CAP_CLASSES])
-		return error_new(ERROR_UNSUPPORTED,
-				 "this release of HotSpot is not supported (JDK 8 and later are): "
-				 "its tables lack %s",
-				 entries->missing[CAP_CLASSES]);
-	if (!vm_static(vm, entries->heap))
+		return error_new(ERROR_UNSUPPORTED, "the tables of this JDK %u lack %s",
+				 vm->model->vm.feature, entries->missing[CAP_CLASSES]);
+	if (entries->heap.present && !vm_static(vm, entries->heap))
 		return error_new(
 			ERROR_LACKING,
 			"the JVM had not created its heap yet, so there is nothing to read");
@@ -144,6 +168,7 @@ static struct error *read_vm(struct vm *vm)
 	err = read_pointer_modes(vm);
 	if (err)
 		return err;
+	note_missing_entries(entries, vm->model);
 	read_cds_range(vm);
 	identify_collector(vm);
 	vm->mirror_klass_offset = vm_static(vm, entries->mirror_klass_offset);

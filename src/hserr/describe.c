@@ -4,6 +4,7 @@
 #include "model/sweep.h"
 
 #define DEFAULT_CARD_SIZE 512
+#define MIN_PAGE_SIZE (4 * KIB)
 
 /* How far a library is taken to reach where the log gives only its start. */
 #define GUESSED_MODULE_SIZE (64 * MIB)
@@ -37,6 +38,21 @@ static void describe_vm(const struct crash_log *log, struct model *model)
 			      model_string(model, flag->origin) });
 }
 
+static enum region_type type_of_table(const struct vm_record *vm, const struct log_area *table)
+{
+	/* Its cards are counted from the heap's start, so it must have one for each of the heap's.
+	 */
+	if (!strcmp(table->name, REFINEMENT_TABLE))
+		return table->range.end - table->range.start ==
+				       align_up((vm->heap_end - vm->heap_start) >> vm->card_shift,
+						MIN_PAGE_SIZE)
+			       ? REGION_CARD_TABLE
+			       : REGION_GC_TABLE;
+	return skip(table->name, "card")   ? REGION_CARD_TABLE
+	       : skip(table->name, "mark") ? REGION_GC_TABLE
+					   : REGION_METADATA_AREA;
+}
+
 static void describe_heap(const struct crash_log *log, struct model *model)
 {
 	VECTOR_FOR_EACH(space, &log->spaces)
@@ -49,12 +65,9 @@ static void describe_heap(const struct crash_log *log, struct model *model)
 		    { .space_count = model->spaces.count,
 		      .unknown_reason =
 			      model_string(model, "a crash log lists no objects; give the core") });
-	VECTOR_FOR_EACH(table, &log->tables) {
-		enum region_type type = skip(table->name, "card")   ? REGION_CARD_TABLE
-					: skip(table->name, "mark") ? REGION_GC_TABLE
-								    : REGION_METADATA_AREA;
-		model_region(model, type, table->range, model_string(model, table->name), NO_ID);
-	}
+	VECTOR_FOR_EACH(table, &log->tables)
+		model_region(model, type_of_table(&model->vm, table), table->range,
+			     model_string(model, table->name), NO_ID);
 }
 
 static void add_code(struct model *model, const struct log_compilation *compiled,

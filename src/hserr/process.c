@@ -1,5 +1,6 @@
 /* The part of a log that is about the process: its heap, code, mappings and settings. */
 #include "hserr/parts.h"
+#include "model/records.h"
 
 /* How far back an event's compilation is sought. By default the VM keeps a few hundred events. */
 #define EVENT_SEARCH_DEPTH 1024
@@ -106,6 +107,8 @@ void read_area(struct crash_log *log, const char *text, line_number line)
 	} else if ((rest = skip(text, "Card table byte_map: ["))) {
 		add_area(&log->tables, "card_table", rest);
 		log->card_table_bias = number_at(after(rest, "byte_map_base:"));
+	} else if ((rest = skip(text, "Refinement table byte_map: ["))) {
+		add_area(&log->tables, REFINEMENT_TABLE, rest);
 	} else if ((rest = after(skip(text, "["), "] CardTable entry size:")
 				   ?: skip(text, "CardTable entry size:"))) {
 		log->card_size = number_at(rest);

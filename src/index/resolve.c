@@ -115,11 +115,14 @@ static void resolve_native(const struct index *index, uint32_t id, struct answer
 	}
 }
 
-static void resolve_card(const struct index *index, struct answer *answer)
+static void resolve_card(const struct index *index, const struct region_record *table,
+			 struct answer *answer)
 {
 	const struct vm_record *vm = index_vm(index);
 	unsigned shift = vm->card_shift % 64;
 	uint64_t card = answer->address - vm->card_table_bias;
+	if (!strcmp(index_string(index, table->name), REFINEMENT_TABLE))
+		card = answer->address - table->start + (vm->heap_start >> shift);
 	answer->covers = (struct range){ card << shift, (card + 1) << shift };
 }
 
@@ -179,7 +182,7 @@ static void resolve_in_region(const struct index *index, const struct region_rec
 			     epoch, answer);
 		break;
 	case REGION_CARD_TABLE:
-		resolve_card(index, answer);
+		resolve_card(index, region, answer);
 		break;
 	case REGION_GC_TABLE:
 	case REGION_METADATA_AREA:

@@ -29,6 +29,17 @@ unsigned primitive_size(const char *type_name)
 	return 0;
 }
 
+bool is_flat_type(const char *type_name)
+{
+	const char *suffix = strrchr(type_name, *FLAT_SUFFIX);
+	return suffix && !strcmp(suffix, FLAT_SUFFIX);
+}
+
+bool is_reference_type(const char *type_name)
+{
+	return !primitive_size(type_name) && !is_flat_type(type_name);
+}
+
 char type_descriptor(const char *type_name)
 {
 	for (size_t i = 0; i < COUNT_OF(primitives); i++)

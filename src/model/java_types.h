@@ -1,6 +1,16 @@
 /* Java's primitive types and bytecodes. */
 #pragma once
 
+#include <stdbool.h>
+
+/* Ends the type of a field or an element that holds a value object itself. No class is so named. */
+#define FLAT_SUFFIX " [flat]"
+
+bool is_flat_type(const char *type_name);
+
+/* False for primitive and flat types. */
+bool is_reference_type(const char *type_name);
+
 /* "int" for 'I'; NULL if the letter is no primitive's descriptor. */
 const char *primitive_name(char descriptor);
 

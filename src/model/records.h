@@ -113,6 +113,7 @@ enum field_trait {
 	FIELD_INJECTED = 1 << 1,
 	FIELD_VOLATILE = 1 << 2,
 	FIELD_REFERENCE = 1 << 3,
+	FIELD_FLAT = 1 << 4, /* it holds a value object itself; the size may include padding */
 };
 
 struct field_record {
@@ -189,6 +190,9 @@ struct thread_record {
 };
 
 /* What `name` and `owner` mean follows each type. */
+/* The name of a REGION_CARD_TABLE that `card_table_bias` is not about: G1's second one. */
+#define REFINEMENT_TABLE "refinement_table"
+
 enum region_type {
 	REGION_ANONYMOUS,
 	REGION_FILE,      /* path */

@@ -112,9 +112,11 @@ static void give_up_java(const struct input *input, struct error *cause, struct 
 	note_input_damage(input, model);
 	model_note(model, NOTE_PARTIAL, PART_ALL, "the Java heap, classes and code are unknown: %s",
 		   error_message(cause));
-	error_free(cause);
 	string_id reason = model_string(
-		model, "the core is truncated and the JVM's map of its memory is lost");
+		model, error_code(cause) == ERROR_UNSUPPORTED
+			       ? error_message(cause)
+			       : "the core is truncated and the JVM's map of its memory is lost");
+	error_free(cause);
 	VECTOR_PUSH(&model->epochs, { .unknown_reason = reason });
 }
 
@@ -135,9 +137,11 @@ struct error *read_core(struct target *target, const struct target_options *opti
 		err = NULL;
 		image = *stand_in;
 	}
-	if (!err)
+	bool is_found = !err;
+	if (is_found)
 		err = hotspot_open(&image, model, &target->vm);
-	if (err && (stand_in || !core_may_have_lost_vm(core)))
+	bool is_unreadable = is_found && err && error_code(err) == ERROR_UNSUPPORTED;
+	if (err && (stand_in || !(is_unreadable || core_may_have_lost_vm(core))))
 		return err;
 	if (err) {
 		give_up_java(input, err, model);

@@ -54,14 +54,8 @@ static void read_code_cache(struct vm *vm)
 
 void hotspot_read_code(struct vm *vm)
 {
-	const char *missing = vm->entries.missing[CAP_METHODS];
-	if (!missing) {
+	if (!vm->entries.missing[CAP_METHODS])
 		read_metadata(vm);
-		missing = vm->entries.missing[CAP_CODE];
-	}
-	if (missing)
-		model_note(vm->model, NOTE_PARTIAL, PART_CODE,
-			   "compiled code is unknown: the VM's tables lack %s", missing);
-	else
+	if (!vm->entries.missing[CAP_CODE])
 		read_code_cache(vm);
 }

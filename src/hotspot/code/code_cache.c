@@ -187,6 +187,7 @@ struct code_cache open_code_cache(struct vm *vm)
 	struct code_cache cache = find_code_cache(vm);
 	for (size_t i = 0; i < cache.heap_count; i++)
 		add_named_region(vm, REGION_CODE_HEAP, cache.heaps[i].reserved, "code cache");
-	add_codelets(vm);
+	if (!vm->entries.missing[CAP_CODELETS])
+		add_codelets(vm);
 	return cache;
 }

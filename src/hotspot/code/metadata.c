@@ -14,7 +14,7 @@ static void add_region(struct metadata_reader *reader, enum region_type type, st
 {
 	bool late = type == REGION_CONSTANT_POOL_CACHE || type == REGION_METHOD_COUNTERS ||
 		    type == REGION_METHOD_DATA;
-	if (start && size <= MAX_STRUCTURE_SIZE &&
+	if (start && !reader->vm->entries.missing[CAP_METADATA] && size <= MAX_STRUCTURE_SIZE &&
 	    (reader->wanted & (late ? METADATA_LATE : METADATA_FIXED)))
 		model_region(reader->vm->model, type, (struct range){ start, start + size },
 			     structure, owner);
@@ -38,6 +38,28 @@ static void add_array(struct metadata_reader *reader, enum region_type type, uin
 		add_region(reader, type, 0, array, data + length * item_size, owner);
 }
 
+/*
+ * From JDK 27 a MethodData's size is not exported. It follows the pointer to its method, and is
+ * believed if it is one of whole words that covers the fixed part and no other MethodData.
+ */
+static uint64_t profile_size(struct metadata_reader *reader, uint64_t profile, uint64_t method)
+{
+	const struct vm *vm = reader->vm;
+	const struct vm_entries *entries = &vm->entries;
+	if (entries->method_data_bytes.present || entries->missing[CAP_METADATA])
+		return vm_get(vm, profile, entries->method_data_bytes);
+	uint64_t fixed = entries->method_data_size.value;
+	uint64_t size = memory_unsigned(
+		vm->memory, profile + entries->method_data_owner.value + POINTER_SIZE, 4);
+	struct range rest = { profile + POINTER_SIZE, profile + size };
+	if (vm_get(vm, profile, entries->method_data_owner) == method && size >= fixed &&
+	    size <= MAX_STRUCTURE_SIZE && size % POINTER_SIZE == 0 &&
+	    !memory_find_u64(vm->memory, rest, memory_u64(vm->memory, profile)))
+		return size;
+	reader->unsized_profiles++;
+	return fixed;
+}
+
 static void add_method(struct metadata_reader *reader, uint64_t method)
 {
 	struct vm *vm = reader->vm;
@@ -58,7 +80,7 @@ static void add_method(struct metadata_reader *reader, uint64_t method)
 	uint64_t profile = vm_get(vm, method, entries->method_data);
 	if (profile)
 		add_structure(reader, REGION_METHOD_DATA, profile,
-			      vm_get(vm, profile, entries->method_data_bytes), id);
+			      profile_size(reader, profile, method), id);
 }
 
 static void add_pool(struct metadata_reader *reader, uint64_t pool, uint32_t class_id)
@@ -153,6 +175,8 @@ void add_metadata_areas(const struct metadata_reader *reader)
 {
 	const struct vm *vm = reader->vm;
 	add_named_region(vm, REGION_METADATA_AREA, vm->cds, "cds_archive");
+	if (vm->entries.missing[CAP_CDS] || vm->entries.missing[CAP_METADATA])
+		return;
 	/* The class space is one reservation, so all that lies between two Klasses is in it. */
 	if (vm_has(vm, VM_COMPRESSED_CLASS_POINTERS) && (vm->cds.start || !vm_has(vm, VM_CDS)))
 		add_named_region(vm, REGION_METADATA_AREA, reader->class_space, "class_space");
@@ -167,5 +191,9 @@ void read_metadata(struct vm *vm)
 	if (reader.unreadable_methods)
 		model_note(vm->model, NOTE_PARTIAL, PART_CODE, "%zu methods could not be read",
 			   reader.unreadable_methods);
+	if (reader.unsized_profiles)
+		note_lacking(vm->model, NOTE_WARNING, PART_CODE,
+			     "only the start of some method profiles is known",
+			     "MethodData::_size");
 	add_metadata_areas(&reader);
 }

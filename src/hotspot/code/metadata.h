@@ -19,6 +19,7 @@ struct metadata_reader {
 	string_id array_klass;
 	struct range class_space;
 	size_t unreadable_methods;
+	size_t unsized_profiles;
 };
 
 struct metadata_reader metadata_reader_for(struct vm *vm);

@@ -36,10 +36,11 @@ static struct vm_entry find_tag(const struct vm *vm, struct regions regions)
 {
 	const struct vm_entries *entries = &vm->entries;
 	if (entries->g1_type.present)
-		return (struct vm_entry){ entries->g1_type.value, sizeof(uint32_t), true };
+		return (struct vm_entry){ entries->g1_type.value, sizeof(uint32_t),
+					  .present = true };
 	for (uint64_t offset = 0; offset < MIN(entries->g1_region_size.value, 4 * KIB); offset += 8)
 		if (holds_index_at(vm, regions, offset))
-			return (struct vm_entry){ offset + 8, sizeof(uint32_t), true };
+			return (struct vm_entry){ offset + 8, sizeof(uint32_t), .present = true };
 	return (struct vm_entry){ 0 };
 }
 

@@ -21,8 +21,9 @@ static void add_space(struct vm *vm, struct heap_map *map, const char *name, uns
 static void add_spaces(struct vm *vm, struct heap_map *map)
 {
 	const struct vm_entries *entries = &vm->entries;
-	uint64_t young = vm_static(vm, entries->parallel_young);
-	uint64_t old = vm_static(vm, entries->parallel_old);
+	uint64_t heap = vm_static(vm, entries->heap);
+	uint64_t young = vm_get(vm, heap, entries->parallel_young);
+	uint64_t old = vm_get(vm, heap, entries->parallel_old);
 	add_space(vm, map, "eden", SPACE_ALLOCATING, vm_get(vm, young, entries->parallel_eden));
 	add_space(vm, map, "survivor", 0, vm_get(vm, young, entries->parallel_from));
 	add_space(vm, map, "survivor", 0, vm_get(vm, young, entries->parallel_to));
@@ -61,7 +62,7 @@ static bool find_summary(const struct vm *vm, struct summary *summary)
 {
 	const struct vm_record *facts = &vm->model->vm;
 	uint64_t heap_size = facts->heap_end - facts->heap_start;
-	uint64_t near = vm->entries.parallel_young.value;
+	uint64_t near = vm->entries.heap.value;
 	struct range data = { near - STATIC_DATA_REACH, near + STATIC_DATA_REACH };
 	for (; (data.start = memory_find_u64(vm->memory, data, facts->heap_start));
 	     data.start += POINTER_SIZE)

@@ -21,6 +21,8 @@ static uint64_t tlab_reserve(const struct vm *vm)
 bool read_tlab(const struct vm *vm, uint64_t thread, struct heap_buffer *tlab)
 {
 	const struct vm_entries *entries = &vm->entries;
+	if (entries->missing[CAP_TLABS])
+		return false;
 	uint64_t buffer = thread + entries->thread_tlab.value;
 	tlab->start = vm_get(vm, buffer, entries->tlab_start);
 	tlab->top = vm_get(vm, buffer, entries->tlab_top);

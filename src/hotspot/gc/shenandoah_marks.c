@@ -2,6 +2,7 @@
 
 #include "hotspot/gc/liveness.h"
 #include "hotspot/vm/counters.h"
+#include "hotspot/vm/flags.h"
 
 /* An object has one bit for being strongly reachable, and one for being reached by a finalizer. */
 #define BITS_PER_OBJECT 2
@@ -9,10 +10,12 @@
 /* Flags that threads share have a cache line of padding before them. */
 #define FLAG_PADDING 64
 
-/* The young and the old generation are this close behind the global one in the heap object. */
-#define GENERATION_SLOTS 8
+/* The vtables of libjvm lie within this distance of its variables. */
+#define VTABLE_REACH (16 * MIB)
 
 enum generation_type {
+	GENERATION_ONLY = 0,
+	GENERATION_GLOBAL = 1,
 	GENERATION_YOUNG = 2,
 	GENERATION_OLD = 3
 };
@@ -65,26 +68,47 @@ static bool flag_is_set(const struct vm *vm, uint64_t flag)
 	return memory_unsigned(vm->memory, flag + FLAG_PADDING, 1) == 1;
 }
 
+static bool is_vtable(const struct vm *vm, uint64_t address)
+{
+	uint64_t variable = vm->entries.heap.value;
+	return MAX(address, variable) - MIN(address, variable) < VTABLE_REACH;
+}
+
+/* A generation has a set of queues, whose vtable is followed by their number: one for a worker. */
+static bool is_generation(const struct vm *vm, uint64_t address, enum generation_type type)
+{
+	struct generation generation;
+	uint64_t workers = MAX(vm_flag(vm, "ParallelGCThreads"), vm_flag(vm, "ConcGCThreads"));
+	return memory_read(vm->memory, address, &generation, sizeof(generation)) &&
+	       generation.type == type && is_vtable(vm, generation.vtable) &&
+	       is_vtable(vm, memory_u64(vm->memory, generation.task_queues)) &&
+	       memory_unsigned(vm->memory, generation.task_queues + POINTER_SIZE, 4) == workers;
+}
+
+/* The heap object points to each generation, but from JDK 26 no table says where. */
 static bool generation_is_marked(const struct vm *vm, enum generation_type type)
 {
-	uint64_t slots = vm_static(vm, vm->entries.heap) + vm->entries.shenandoah_generation.value;
-	for (uint64_t i = 1; i < GENERATION_SLOTS; i++) {
-		struct generation generation;
-		uint64_t address = vm_pointer_at(vm, slots, i);
-		if (memory_read(vm->memory, address, &generation, sizeof(generation)) &&
-		    generation.type == type && memory_readable(vm->memory, generation.task_queues))
-			return flag_is_set(vm, address + sizeof(generation));
-	}
+	uint64_t heap = vm_static(vm, vm->entries.heap);
+	uint64_t size = MIN(vm->entries.shenandoah_heap_size.value, MAX_HEAP_OBJECT_SIZE);
+	for (uint64_t i = 0; i < size / POINTER_SIZE; i++)
+		if (is_generation(vm, vm_pointer_at(vm, heap, i), type))
+			return flag_is_set(vm,
+					   vm_pointer_at(vm, heap, i) + sizeof(struct generation));
 	return false;
+}
+
+/* Some vendors have brought generations to older releases. */
+static bool has_generations(const struct vm *vm)
+{
+	return vm->release.shenandoah_has_generations || vm->entries.shenandoah_generation.present;
 }
 
 static bool heap_is_marked(const struct vm *vm, uint64_t context)
 {
-	struct vm_entry global = vm->entries.shenandoah_generation;
-	return flag_is_set(vm, global.present
-				       ? vm_get(vm, vm_static(vm, vm->entries.heap), global) +
-						 sizeof(struct generation)
-				       : context + sizeof(struct marking_context));
+	if (!has_generations(vm))
+		return flag_is_set(vm, context + sizeof(struct marking_context));
+	return generation_is_marked(vm, GENERATION_ONLY) ||
+	       generation_is_marked(vm, GENERATION_GLOBAL);
 }
 
 /* Marks with no live object at all have been cleared, whatever the flag says. */
@@ -113,7 +137,7 @@ void shenandoah_use_marks(struct vm *vm, struct heap_map *map)
 	struct marking_context context = { 0 };
 	uint64_t address = find_context(vm, &context);
 	bool whole = address && heap_is_marked(vm, address);
-	bool generations = address && vm->entries.shenandoah_generation.present;
+	bool generations = address && has_generations(vm);
 	bool young = generations && generation_is_marked(vm, GENERATION_YOUNG);
 	vm->mark_bitmap = address ? context.bits : 0;
 	vm->mark_shift = __builtin_ctz(BITS_PER_OBJECT);

@@ -13,7 +13,7 @@ uint64_t current_object(const struct vm *vm, uint64_t reference)
 	if (reference && vm->collector && vm->collector->current_object &&
 	    !vm->entries.missing[vm->collector->capability])
 		reference = vm->collector->current_object(vm, reference);
-	if (!range_contains(vm_heap(vm), reference))
+	if (!range_contains(vm_heap(vm), reference) || vm->entries.missing[CAP_OBJECTS])
 		return 0;
 	/* In a pause, a reference may still name the old copy. */
 	uint64_t mark = vm_has(vm, VM_IN_COLLECTION) ? memory_u64(vm->memory, reference) : 0;

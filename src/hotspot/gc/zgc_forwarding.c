@@ -1,11 +1,17 @@
 /* ZGC's forwarding tables, and the coloured references that may need them. */
 #include "hotspot/gc/zgc_heap.h"
+#include "hotspot/vm/flags.h"
 
 #define MAX_ENTRIES (1 << 20)
 
 /* An entry: a bit that is set if it is used, the copy's offset, and the original's place. */
 #define ENTRY_OFFSET_BITS 45
 #define ENTRY_PLACE_SHIFT (ENTRY_OFFSET_BITS + 1)
+
+/* The count of users lies this far before the end of a table's header, whose lock varies in size.
+ */
+#define USERS_FROM_END 48
+#define MAX_USERS (1 << 20)
 
 /* Which generation has begun to relocate since a reference got its colour. */
 #define YOUNG_FLIP 1
@@ -39,6 +45,37 @@ bool z_find_forwarding(const struct vm *vm, unsigned generation, uint64_t addres
 	if (forwarding->length > MAX_ENTRIES || !powerof2(forwarding->length))
 		forwarding->length = 0;
 	return true;
+}
+
+/*
+ * A flag follows the count, and is set once the page's relocation is done. So a table has users or
+ * is done, but never both. It is neither only for a moment, in the hands of a worker.
+ */
+bool z_find_users(const struct vm *vm, struct z_heap *heap)
+{
+	uint64_t offset = heap->entries.forwarding_size.value - USERS_FROM_END;
+	uint64_t granules = (vm->model->vm.heap_end - heap->base) / Z_GRANULE;
+	uint64_t settled = 0, between = 0;
+	for (unsigned id = 0; id < Z_GENERATIONS; id++) {
+		uint64_t tables = heap->generations[id].forwardings;
+		for (uint64_t i = 0, previous = 0; tables && i < granules; i++) {
+			uint64_t table = vm_pointer_at(vm, tables, i);
+			struct {
+				int32_t users;
+				uint8_t is_done;
+			} state;
+			if (!table || table == previous ||
+			    !memory_read(vm->memory, table + offset, &state, sizeof(state)))
+				continue;
+			previous = table;
+			if (state.is_done > !state.users || llabs(state.users) > MAX_USERS)
+				return false;
+			settled += state.users || state.is_done;
+			between += !state.users && !state.is_done;
+		}
+	}
+	heap->entries.forwarding_users = (struct vm_entry){ offset, 4, .present = true };
+	return heap->generational && between <= (settled ? vm_flag(vm, "ConcGCThreads") * 2 : 0);
 }
 
 static uint64_t copy_in(const struct vm *vm, uint64_t entry)

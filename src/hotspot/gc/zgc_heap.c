@@ -62,6 +62,43 @@ static struct z_entries find_z_entries(const struct vm *vm, char letter)
 	};
 }
 
+/* Names each entry as the generational kind does. */
+static const char *first_lacking(const struct z_entries *entries)
+{
+	bool older = entries->forwarding_table.present || entries->finalizable_bit.present;
+	const struct {
+		bool is_there;
+		const char *name;
+	} needs[] = {
+		{ entries->table_items.present, "ZGranuleMapForPageTable::_map" },
+		{ entries->heap.present, "ZCollectedHeap::_heap" },
+		{ entries->page_table.present, "ZHeap::_page_table" },
+		{ entries->page_type.present, "ZPage::_type" },
+		{ entries->page_cycle.present, "ZPage::_seqnum" },
+		{ entries->page_range.present, "ZPage::_virtual" },
+		{ entries->page_top.present, "ZPage::_top" },
+		{ entries->range_size.present || entries->range_end.present,
+		  "ZVirtualMemory::_size|ZVirtualMemory::_end" },
+		{ entries->forwarding_size.present, "sizeof ZForwarding" },
+		{ entries->forwarding_range.present, "ZForwarding::_virtual" },
+		{ entries->forwarding_shift.present, "ZForwarding::_object_alignment_shift" },
+		{ entries->forwarding_length.present, "ZForwarding::_entries" },
+		{ entries->globals.present, "ZGlobalsForVMStructs::_instance_p" },
+		{ entries->offset_mask.present, "ZGlobalsForVMStructs::_ZAddressOffsetMask" },
+		{ entries->good_mask.present, "ZGlobalsForVMStructs::_ZPointerLoadGoodMask" },
+		{ older || entries->heap_size.present, "sizeof ZHeap" },
+		{ older || entries->allocator.present, "ZHeap::_page_allocator" },
+		{ older || entries->relocator_size.present, "sizeof ZRelocate" },
+		{ !older || entries->forwarding_table.present, "ZHeap::_forwarding_table" },
+		{ !older || entries->phase.present, "ZGlobalsForVMStructs::_ZGlobalPhase" },
+		{ !older || entries->cycle.present, "ZGlobalsForVMStructs::_ZGlobalSeqNum" },
+	};
+	for (size_t i = 0; i < COUNT_OF(needs); i++)
+		if (!needs[i].is_there)
+			return needs[i].name;
+	return NULL;
+}
+
 static uint64_t read_global(const struct vm *vm, const struct z_entries *entries,
 			    struct vm_entry pointer, unsigned width)
 {
@@ -236,18 +273,19 @@ void z_read_heap(struct vm *vm)
 	struct z_heap heap = { .entries = find_z_entries(vm, older_kind ? 'X' : 'Z') };
 	const struct z_entries *entries = &heap.entries;
 	uint64_t address = vm_static(vm, vm->entries.heap) + entries->heap.value;
-	if (!entries->table_items.present || !entries->forwarding_users.present ||
-	    !entries->page_cycle.present || !entries->page_top.present) {
-		model_note(vm->model, NOTE_PARTIAL, PART_HEAP,
-			   "the ZGC of JDK %u is not supported (that of JDK 17 to %d is)",
-			   vm->model->vm.feature, NEWEST_KNOWN_RELEASE);
+	const char *lacking = first_lacking(entries);
+	if (lacking) {
+		lose_capability(&vm->entries, CAP_Z, lacking);
 		return;
 	}
 	if (!read_globals(vm, &heap, address))
 		return;
 	vm->collector_state = with_pages(vm, &heap, address + entries->page_table.value);
-	if (vm->collector_state)
-		add_views(vm, vm->collector_state);
-	else
+	if (!vm->collector_state) {
 		vm->model->failed = true;
+		return;
+	}
+	add_views(vm, vm->collector_state);
+	if (!entries->forwarding_users.present && !z_find_users(vm, vm->collector_state))
+		lose_capability(&vm->entries, CAP_Z, "ZForwarding::_ref_count");
 }

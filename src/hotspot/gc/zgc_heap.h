@@ -85,7 +85,7 @@ struct z_forwarding {
 	int32_t users; /* 0 once all objects have moved; negative when they move in place */
 };
 
-/* Reads the state and sets the heap's range. Leaves a note and no state if it cannot. */
+/* Reads the state and sets the heap's range. Turns ZGC's capability off if it lacks entries. */
 void z_read_heap(struct vm *vm);
 
 /* zgc_marks.c: finds the marks in a ZPage that describes the page, if they are complete. */
@@ -98,6 +98,9 @@ uint64_t z_next_marked(const struct vm *vm, const struct z_page *page, uint64_t 
 /* zgc_forwarding.c: false if the address is not in the generation's last relocation set. */
 bool z_find_forwarding(const struct vm *vm, unsigned generation, uint64_t address,
 		       struct z_forwarding *forwarding);
+
+/* Supplies `forwarding_users` to a VM that does not export it. False if the heap refutes it. */
+bool z_find_users(const struct vm *vm, struct z_heap *heap);
 
 /* The published copy of the object that was at an address, or 0. */
 uint64_t z_find_copy(const struct vm *vm, const struct z_forwarding *forwarding, uint64_t address);

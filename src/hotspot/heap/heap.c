@@ -234,9 +234,12 @@ void hotspot_read_heap(struct vm *vm, unsigned jobs, progress_report *progress)
 	struct model *model = vm->model;
 	const char *missing = vm->collector ? vm->entries.missing[vm->collector->capability] : NULL;
 	if (!vm->collector || missing) {
-		model_note(model, NOTE_PARTIAL, PART_HEAP, "the heap is unknown: %s%s",
-			   missing ? "the VM's tables lack " : "its collector is not supported",
-			   missing ? missing : "");
+		if (missing)
+			note_lacking(model, NOTE_PARTIAL, PART_HEAP, "the heap is unknown",
+				     missing);
+		else
+			model_note(model, NOTE_PARTIAL, PART_HEAP,
+				   "the heap is unknown: its collector is not supported");
 		hotspot_skip_heap(vm, "the heap of this collector cannot be read");
 		return;
 	}

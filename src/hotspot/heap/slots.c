@@ -33,7 +33,7 @@ void visit_static_slots(const struct vm *vm, uint64_t mirror, uint32_t class_id,
 struct range element_slots(const struct vm *vm, struct range object, uint64_t shape)
 {
 	const struct class_record *class = &vm->model->classes.items[shape_class(shape)];
-	if (!class->element_size || primitive_size(model_text(vm->model, class->element_type)))
+	if (!class->element_size || !is_reference_type(model_text(vm->model, class->element_type)))
 		return (struct range){ 0 };
 	return (struct range){ object.start + class->size, object.end - shape_detail(shape) };
 }

@@ -12,6 +12,27 @@
 #define MAX_INHERITANCE_DEPTH 1024
 #define MAX_ARRAY_BASE 32
 
+/* A flat element may be larger than any primitive. */
+#define MAX_ELEMENT_SHIFT 3
+#define MAX_FLAT_ELEMENT_SHIFT 7
+
+/* A byte of an array's layout helper, from where the VM says or where all releases have it. */
+static uint8_t helper_byte(int32_t helper, struct vm_entry place, unsigned usual)
+{
+	return helper >> (place.present ? place.value % 32 : usual);
+}
+
+/* In a VM with value classes: an array that holds neither primitives nor references. */
+static bool is_flat_array(const struct vm *vm, uint64_t klass)
+{
+	const struct vm_entries *entries = &vm->entries;
+	int64_t tag = vm_get_signed(vm, klass, entries->klass_layout_helper) >>
+		      entries->array_tag_place.value % 32;
+	return entries->value_klass_size.present && tag < 0 &&
+	       (uint64_t)tag != entries->primitive_array_tag.value &&
+	       (uint64_t)tag != entries->reference_array_tag.value;
+}
+
 bool read_class_size(const struct vm *vm, uint64_t klass, struct class_record *class)
 {
 	int32_t helper = (int32_t)vm_get(vm, klass, vm->entries.klass_layout_helper);
@@ -21,10 +42,11 @@ bool read_class_size(const struct vm *vm, uint64_t klass, struct class_record *c
 		class->element_size = 0;
 		return class->size >= facts->header_size;
 	}
-	unsigned element_shift = helper & 0xff;
-	class->size = (helper >> 16) & 0xff;
-	class->element_size = 1 << (element_shift & 3);
-	return element_shift <= 3 && class->size > facts->header_size &&
+	unsigned element_shift = helper_byte(helper, vm->entries.array_shift_place, 0);
+	unsigned most = is_flat_array(vm, klass) ? MAX_FLAT_ELEMENT_SHIFT : MAX_ELEMENT_SHIFT;
+	class->size = helper_byte(helper, vm->entries.array_base_place, 16);
+	class->element_size = 1 << MIN(element_shift, most);
+	return element_shift <= most && class->size > facts->header_size &&
 	       class->size <= MAX_ARRAY_BASE;
 }
 
@@ -98,6 +120,15 @@ static uint32_t remember_class(struct vm *vm, uint64_t klass, uint32_t id)
 	return id;
 }
 
+/* With value classes, an array class has a Klass for each layout, below one of the same name. */
+static bool refines_super(const struct vm *vm, const struct class_record *class)
+{
+	return class->element_size && class->super != NO_ID &&
+	       vm->model->classes.items[class->super].name == class->name &&
+	       vm->model->classes.items[class->super].size == class->size &&
+	       vm->entries.value_klass_size.present && !is_flat_array(vm, class->address);
+}
+
 static uint32_t add_one_class(struct vm *vm, uint64_t klass, uint32_t super)
 {
 	struct model *model = vm->model;
@@ -109,6 +140,8 @@ static uint32_t add_one_class(struct vm *vm, uint64_t klass, uint32_t super)
 	class.name = read_name(vm, klass, class.element_size);
 	if (!class.name)
 		return NO_ID;
+	if (refines_super(vm, &class))
+		return remember_class(vm, klass, super);
 	class.identity = class_identity(vm, &class);
 	uint32_t known = id_map_get(&vm->known, class.identity);
 	if (known < model->classes.count)
@@ -116,10 +149,13 @@ static uint32_t add_one_class(struct vm *vm, uint64_t klass, uint32_t super)
 	class.kind = kind_of(model_text(model, class.name), class.element_size);
 	if (class.element_size) {
 		class.element_type = element_type_of(vm, class.name);
+		if (is_flat_array(vm, klass))
+			class.element_type = flat_type(vm, class.element_type);
 	} else if (read_fields(vm, klass)) {
 		class.access = vm_get(vm, klass, vm->entries.klass_access);
 		class.source_file = read_source_file(vm, klass);
 		class.field_count = model->fields.count - class.first_field;
+		bound_flat_fields(vm, &class);
 	} else {
 		model->fields.count = class.first_field;
 		return NO_ID;
@@ -221,7 +257,9 @@ static void walk_subclasses(struct vm *vm, struct id_map *seen)
 void read_classes(struct vm *vm)
 {
 	AUTO(id_map_free) struct id_map seen = { 0 };
-	if (vm->entries.loader_klasses.present)
+	const struct vm_entries *entries = &vm->entries;
+	if (entries->loader_list.present && entries->loader_next.present &&
+	    entries->loader_klasses.present && entries->klass_next_link.present)
 		walk_loaders(vm, &seen);
 	else
 		walk_subclasses(vm, &seen);
@@ -232,6 +270,11 @@ void read_classes(struct vm *vm)
 			"%zu classes or class lists could not be read; their objects and methods "
 			"are unknown",
 			vm->unreadable_classes);
+	if (vm->has_flat_values)
+		model_note(
+			vm->model, NOTE_PARTIAL, PART_HEAP,
+			"value objects that are stored flat in fields and arrays are not decoded; "
+			"what only they refer to may be taken for garbage");
 }
 
 bool looks_like_klass(const struct vm *vm, uint64_t klass)

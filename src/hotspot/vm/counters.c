@@ -8,6 +8,8 @@
 static bool read_counter(const struct vm *vm, const char *wanted, uint64_t *value)
 {
 	const struct vm_entries *entries = &vm->entries;
+	if (entries->missing[CAP_COUNTERS])
+		return false;
 	uint64_t prologue = vm_static(vm, entries->counters);
 	uint64_t entry = prologue + vm_get(vm, prologue, entries->counters_first);
 	uint64_t count = MIN(vm_get(vm, prologue, entries->counters_count), MAX_COUNTERS);

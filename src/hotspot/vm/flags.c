@@ -89,7 +89,7 @@ void read_flags(struct vm *vm)
 		    !memory_string(vm->memory, vm_get(vm, flag, entries->flag_name), name,
 				   sizeof(name)))
 			continue;
-		struct vm_entry variable = { address, type->width, true };
+		struct vm_entry variable = { address, type->width, .present = true };
 		if (VECTOR_PUSH(&vm->flags, variable))
 			id_map_put(&vm->flag_ids, hash_bytes(name, strlen(name)),
 				   vm->flags.count - 1);

@@ -15,14 +15,21 @@
 static bool locks_in_place(const struct vm *vm)
 {
 	return vm_has_flag(vm, "LockingMode") ? vm_flag(vm, "LockingMode") == LIGHTWEIGHT_LOCKING
-					      : vm->release.feature > NEWEST_KNOWN_RELEASE;
+					      : vm->release.locks_in_place;
+}
+
+/* Whether a monitor leaves the header in the object, and is found through a table. */
+static bool monitors_in_table(const struct vm *vm)
+{
+	return vm_has_flag(vm, "UseObjectMonitorTable") ? vm_flag(vm, "UseObjectMonitorTable")
+							: vm->release.has_monitor_table;
 }
 
 struct mark read_mark(const struct vm *vm, uint64_t object)
 {
 	const struct vm_entries *entries = &vm->entries;
 	uint64_t word = memory_u64(vm->memory, object), header = word;
-	struct mark mark = { word, "unlocked", .has_header = entries->mark_hash_shift.present };
+	struct mark mark = { word, "unlocked", .has_header = !entries->missing[CAP_HASHES] };
 	bool is_biased =
 		vm_flag(vm, "UseBiasedLocking") && (word & MARK_BIASED_MASK) == MARK_BIASED;
 	bool is_displaced = false;
@@ -32,7 +39,7 @@ struct mark read_mark(const struct vm *vm, uint64_t object)
 		return (struct mark){ word, .lock = "marked" };
 	} else if ((word & MARK_LOCK_MASK) == MARK_MONITOR) {
 		mark.lock = "monitor";
-		is_displaced = !vm_flag(vm, "UseObjectMonitorTable");
+		is_displaced = !monitors_in_table(vm);
 		header = is_displaced ? vm_get(vm, mark_pointer(word), entries->monitor_header)
 				      : word;
 	} else if (!(word & MARK_LOCK_MASK)) {

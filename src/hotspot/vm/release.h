@@ -3,7 +3,8 @@
 
 #include "model/records.h"
 
-#define NEWEST_KNOWN_RELEASE 25
+/* Only for the warning that a release is untested; nothing is read differently beyond it. */
+#define NEWEST_KNOWN_RELEASE 27
 
 struct release {
 	unsigned feature;
@@ -21,6 +22,9 @@ struct release {
 	bool has_plain_roots; /* the VM has variables that hold objects without a handle */
 	bool full_forwarding_is_relative; /* it counts words from the start of the heap */
 	bool anonymous_name_has_address;  /* a lambda's class name ends in its Klass's address */
+	bool shenandoah_has_generations;  /* one for the whole heap, if it is not generational */
+	bool locks_in_place;              /* what holds if the VM has no flag LockingMode */
+	bool has_monitor_table;           /* likewise for UseObjectMonitorTable */
 };
 
 static inline struct release release_of(unsigned feature)
@@ -41,5 +45,8 @@ static inline struct release release_of(unsigned feature)
 		.has_continuations = feature >= 19,
 		.full_forwarding_is_relative = feature >= 24,
 		.anonymous_name_has_address = feature >= 11,
+		.shenandoah_has_generations = feature >= 24,
+		.locks_in_place = feature >= 26,
+		.has_monitor_table = feature >= 24,
 	};
 }

@@ -68,6 +68,7 @@ struct vm {
 	bool adopts_any_class; /* the Klasses that are asked for are known to be valid */
 	size_t unreadable_classes;
 	bool lost_threads;
+	bool has_flat_values; /* some fields or arrays hold objects in place of references */
 
 	/* Guards the model and the maps above while the heap is walked. */
 	pthread_mutex_t lock;
@@ -98,10 +99,14 @@ static inline uint64_t thread_identity(uint64_t thread, uint32_t tid)
 	return identity_of(IDENTITY_THREAD, thread, tid, 0);
 }
 
-/* A member of the structure at `base`, zero-extended; 0 if it is absent or unreadable. */
+/*
+ * A member of the structure at `base`, zero-extended; 0 if it is absent or unreadable. A release
+ * may have made it a static one.
+ */
 static inline uint64_t vm_get(const struct vm *vm, uint64_t base, struct vm_entry member)
 {
-	return member.present ? memory_unsigned(vm->memory, base + member.value, member.width) : 0;
+	uint64_t address = member.value + (member.is_static ? 0 : base);
+	return member.present ? memory_unsigned(vm->memory, address, member.width) : 0;
 }
 
 static inline int64_t vm_get_signed(const struct vm *vm, uint64_t base, struct vm_entry member)

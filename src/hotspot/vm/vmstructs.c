@@ -210,7 +210,8 @@ struct vm_entry vmstructs_find(const struct vmstructs *tables, const char *keys)
 		if (!row)
 			continue;
 		uint64_t size = row->owner ? vmstructs_member_size(tables, row) : 0;
-		return (struct vm_entry){ row->value, size && size < 8 ? size : 8, true };
+		return (struct vm_entry){ row->value, size && size < 8 ? size : 8, true,
+					  row->is_static };
 	}
 	return (struct vm_entry){ 0 };
 }

@@ -10,6 +10,7 @@ struct vm_entry {
 	uint64_t value; /* an offset, a static's address, a size, or the constant */
 	uint8_t width;  /* the bytes to read for a member or static */
 	bool present;
+	bool is_static;
 };
 
 struct vmstructs_row {
