@@ -198,7 +198,7 @@ check_stopped() {
 	compacting:G1:*) breaks=(G1FullGCCompactTask::compact_region) ;;
 	compacting:Parallel:*) breaks=(PSParallelCompact::fill_region) ;;
 	# The compaction itself is inlined; this is the call that follows it.
-	compacting:Serial:25) breaks=(PreservedMarksSet::restore) ;;
+	compacting:Serial:2[5-9]) breaks=(PreservedMarksSet::restore) ;;
 	compacting:Serial:*) breaks=('(Compactible|Contiguous)Space::compact') ;;
 	*) return 1 ;;
 	esac

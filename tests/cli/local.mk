@@ -45,7 +45,9 @@ EXTRA_DIST += $(cli_tests) \
 	tests/cli/corpus.bash \
 	tests/cli/crash.bash \
 	tests/cli/damage.bash \
+	tests/cli/entries.bash \
 	tests/cli/heap.bash \
+	tests/cli/hide_entries.py \
 	tests/cli/life.bash \
 	tests/cli/pad_core.py \
 	tests/cli/sort_core.py \

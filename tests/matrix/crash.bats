@@ -13,3 +13,5 @@ load ../cli/crash
 @test "JDK 25, G1: a log agrees with its core, fault in JNI" { check_log_and_core 25 jni; }
 
 @test "JDK 21, G1: a log agrees with its core, illegal instruction" { check_log_and_core 21 illegal; }
+@test "JDK 26, G1: a log agrees with its core, fault in JNI" { check_log_and_core 26 jni; }
+@test "JDK 27, G1: a log agrees with its core, fault in JNI" { check_log_and_core 27 jni; }

@@ -25,8 +25,16 @@ load ../cli/heap
 @test "JDK 25, Parallel: heap dump and roots" { check_heap 25 Parallel; }
 @test "JDK 25, G1: heap dump and roots" { check_heap 25 G1; }
 @test "JDK 25, Shenandoah: heap dump and roots" { check_heap 25 Shenandoah; }
+@test "JDK 26, Parallel: heap dump and roots" { check_heap 26 Parallel; }
+@test "JDK 26, G1: heap dump and roots" { check_heap 26 G1; }
+@test "JDK 26, Shenandoah: heap dump and roots" { check_heap 26 Shenandoah; }
+@test "JDK 27, Parallel: heap dump and roots" { check_heap 27 Parallel; }
+@test "JDK 27, G1: heap dump and roots" { check_heap 27 G1; }
+@test "JDK 27, Shenandoah: heap dump and roots" { check_heap 27 Shenandoah; }
 @test "JDK 21, generational ZGC: heap dump and roots" { check_heap 21 Z -XX:+ZGenerational; }
 @test "JDK 25, Serial: heap dump and roots, compact headers" { check_heap 25 Serial -XX:+UseCompactObjectHeaders; }
+@test "JDK 26, Serial: heap dump and roots, compact headers" { check_heap 26 Serial -XX:+UseCompactObjectHeaders; }
+@test "JDK 27, Serial: heap dump and roots, full headers" { check_heap 27 Serial -XX:-UseCompactObjectHeaders; }
 @test "JDK 17, Parallel: heap dump and roots, wide pointers" { check_heap 17 Parallel -XX:-UseCompressedOops; }
 
 @test "JDK 11, Parallel: kept by the VM alone" { check_keepers 11 Parallel; }
@@ -48,6 +56,8 @@ check_markers() {
 @test "JDK 17, G1: heap dump in collections" { TRIES=4 also=check_markers check_busy 17 G1 ygc; }
 @test "JDK 21, Parallel: heap dump in collections" { TRIES=4 also=check_markers check_busy 21 Parallel gcloop; }
 @test "JDK 25, ZGC: heap dump in collections" { TRIES=4 also=check_markers check_busy 25 Z gcloop; }
+@test "JDK 26, ZGC: heap dump in collections" { TRIES=4 also=check_markers check_busy 26 Z gcloop; }
+@test "JDK 27, ZGC: heap dump in collections" { TRIES=4 also=check_markers check_busy 27 Z gcloop; }
 @test "JDK 21, Shenandoah: heap dump in collections" { TRIES=4 also=check_markers check_busy 21 Shenandoah gcloop; }
 
 @test "JDK 17, Serial: heap dump over 4 GB" {

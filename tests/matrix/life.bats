@@ -79,6 +79,22 @@ load ../cli/life
 @test "JDK 25, generational Shenandoah: a random life" { check_lives 25 'generational Shenandoah'; }
 @test "JDK 25, generational ZGC: a random life" { check_lives 25 'generational ZGC'; }
 
+@test "JDK 26, Serial: a random life" { check_lives 26 Serial; }
+@test "JDK 26, Parallel: a random life" { check_lives 26 Parallel; }
+@test "JDK 26, G1: a random life" { check_lives 26 G1; }
+@test "JDK 26, Epsilon: a random life" { check_lives 26 Epsilon; }
+@test "JDK 26, Shenandoah: a random life" { check_lives 26 Shenandoah; }
+@test "JDK 26, generational Shenandoah: a random life" { check_lives 26 'generational Shenandoah'; }
+@test "JDK 26, generational ZGC: a random life" { check_lives 26 'generational ZGC'; }
+
+@test "JDK 27, Serial: a random life" { check_lives 27 Serial; }
+@test "JDK 27, Parallel: a random life" { check_lives 27 Parallel; }
+@test "JDK 27, G1: a random life" { check_lives 27 G1; }
+@test "JDK 27, Epsilon: a random life" { check_lives 27 Epsilon; }
+@test "JDK 27, Shenandoah: a random life" { check_lives 27 Shenandoah; }
+@test "JDK 27, generational Shenandoah: a random life" { check_lives 27 'generational Shenandoah'; }
+@test "JDK 27, generational ZGC: a random life" { check_lives 27 'generational ZGC'; }
+
 @test "JDK 11, G1: Tomcat after 30 redeployments" { check_tomcat 11 G1; }
 @test "JDK 11, CMS: Tomcat after 30 redeployments" { check_tomcat 11 ConcMarkSweep; }
 @test "JDK 17, Serial: Tomcat after 30 redeployments" { check_tomcat 17 Serial; }
@@ -90,3 +106,9 @@ load ../cli/life
 @test "JDK 25, G1: Tomcat after 30 redeployments" { check_tomcat 25 G1; }
 @test "JDK 25, Shenandoah: Tomcat after 30 redeployments" { check_tomcat 25 Shenandoah; }
 @test "JDK 25, generational ZGC: Tomcat after 30 redeployments" { check_tomcat 25 Z; }
+@test "JDK 26, G1: Tomcat after 30 redeployments" { check_tomcat 26 G1; }
+@test "JDK 26, Shenandoah: Tomcat after 30 redeployments" { check_tomcat 26 Shenandoah; }
+@test "JDK 26, generational ZGC: Tomcat after 30 redeployments" { check_tomcat 26 Z; }
+@test "JDK 27, G1: Tomcat after 30 redeployments" { check_tomcat 27 G1; }
+@test "JDK 27, Shenandoah: Tomcat after 30 redeployments" { check_tomcat 27 Shenandoah; }
+@test "JDK 27, generational ZGC: Tomcat after 30 redeployments" { check_tomcat 27 Z; }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The releases between those with long-term support, which tests/cli/collectors.bats has.
+# The releases without long-term support; tests/cli/collectors.bats has the others.
 
 load ../cli/corpus
 
@@ -30,3 +30,15 @@ load ../cli/corpus
 @test "JDK 24, Parallel" { check_subject_and_code 24 Parallel; }
 @test "JDK 24, G1" { check_subject_and_code 24 G1; }
 @test "JDK 24, Epsilon" { check_subject_and_code 24 Epsilon; }
+
+@test "JDK 26, Serial" { check_subject_and_code 26 Serial; }
+@test "JDK 26, Parallel" { check_subject_and_code 26 Parallel; }
+@test "JDK 26, G1" { check_subject_and_code 26 G1; }
+@test "JDK 26, Epsilon" { check_subject_and_code 26 Epsilon; }
+@test "JDK 26, G1: compact headers" { check_subject 26 G1 -XX:+UseCompactObjectHeaders; }
+
+@test "JDK 27, Serial" { check_subject_and_code 27 Serial; }
+@test "JDK 27, Parallel" { check_subject_and_code 27 Parallel; }
+@test "JDK 27, G1" { check_subject_and_code 27 G1; }
+@test "JDK 27, Epsilon" { check_subject_and_code 27 Epsilon; }
+@test "JDK 27, G1: full headers" { check_subject 27 G1 -XX:-UseCompactObjectHeaders; }

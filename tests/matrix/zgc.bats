@@ -67,6 +67,8 @@ check_views() {
 @test "JDK 23, generational ZGC" { check_subject 23 Z "$large"; }
 @test "JDK 24, generational ZGC" { check_subject 24 Z "$large"; }
 @test "JDK 25, generational ZGC" { check_subject 25 Z "$large"; }
+@test "JDK 26, generational ZGC" { check_subject 26 Z "$large"; }
+@test "JDK 27, generational ZGC" { check_subject 27 Z "$large"; }
 
 @test "JDK 17, ZGC: medium pages" { check_subject 17 Z "$medium"; }
 @test "JDK 17, ZGC: allocating" { check_busy 17 Z alloc; }
@@ -110,3 +112,25 @@ check_views() {
 @test "JDK 25, generational ZGC: stopped after copying" { check_relocating 25 Z; }
 @test "JDK 25, generational ZGC: stopped in place" { check_compacted 25 Z; }
 @test "JDK 25, generational ZGC: relocating in place" { check_busy 25 Z gcloop -XX:ZFragmentationLimit=0 -XX:+ZStressRelocateInPlace; }
+
+@test "JDK 26, generational ZGC: medium pages" { check_subject 26 Z "$medium"; }
+@test "JDK 26, generational ZGC: allocating" { check_busy 26 Z alloc; }
+@test "JDK 26, generational ZGC: allocating in medium pages" { check_busy 26 Z alloc -Xmx256m; }
+@test "JDK 26, generational ZGC: full collections" { check_busy 26 Z gcloop; }
+@test "JDK 26, generational ZGC: steady garbage" { check_busy 26 Z ygc; }
+@test "JDK 26, generational ZGC: unloaded classes" { check_busy 26 Z unload; }
+@test "JDK 26, generational ZGC: virtual threads" { check_busy 26 Z virtual; }
+@test "JDK 26, generational ZGC: stopped after copying" { check_relocating 26 Z; }
+@test "JDK 26, generational ZGC: stopped in place" { check_compacted 26 Z; }
+@test "JDK 26, generational ZGC: relocating in place" { check_busy 26 Z gcloop -XX:ZFragmentationLimit=0 -XX:+ZStressRelocateInPlace; }
+
+@test "JDK 27, generational ZGC: medium pages" { check_subject 27 Z "$medium"; }
+@test "JDK 27, generational ZGC: allocating" { check_busy 27 Z alloc; }
+@test "JDK 27, generational ZGC: allocating in medium pages" { check_busy 27 Z alloc -Xmx256m; }
+@test "JDK 27, generational ZGC: full collections" { check_busy 27 Z gcloop; }
+@test "JDK 27, generational ZGC: steady garbage" { check_busy 27 Z ygc; }
+@test "JDK 27, generational ZGC: unloaded classes" { check_busy 27 Z unload; }
+@test "JDK 27, generational ZGC: virtual threads" { check_busy 27 Z virtual; }
+@test "JDK 27, generational ZGC: stopped after copying" { check_relocating 27 Z; }
+@test "JDK 27, generational ZGC: stopped in place" { check_compacted 27 Z; }
+@test "JDK 27, generational ZGC: relocating in place" { check_busy 27 Z gcloop -XX:ZFragmentationLimit=0 -XX:+ZStressRelocateInPlace; }
