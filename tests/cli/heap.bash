@@ -134,3 +134,15 @@ check_keepers() {
 	program=Keepers path_to InFinalizer | jq -e 'last.strength == "final"'
 	"$JCOREADDR" inspect core "$(mirror_of Keepers)" | grep -F '"a\"b\\n"'
 }
+
+# check_saved_registers RELEASE: an object that a compiled frame keeps in a register has that frame as an exact root.
+check_saved_registers() {
+	use_jdk "$1"
+	make_core InRegister -XX:+UseSerialGC -Xbatch -XX:-TieredCompilation -XX:CompileCommand=quiet \
+		'-XX:CompileCommand=dontinline,InRegister::*' -XX:CompileCommand=exclude,InRegister::{interpreted,finish,main}
+	local class
+	for class in OverInterpreted OverCompiled; do
+		"$JCOREADDR" refs -q "$out/core" "$(program=InRegister address_of "$class")" --format json | tee /dev/stderr |
+			jq -es --arg method "hold$class" 'map(select(.approximate | not) | [.root, .method]) == [["frame", $method]]'
+	done
+}

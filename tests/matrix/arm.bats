@@ -71,6 +71,7 @@ keeping_core() {
 @test "AArch64: JDK 17, ZGC: heap dump and roots" { check_heap 17 Z; }
 @test "AArch64: JDK 21, Shenandoah: heap dump and roots" { check_heap 21 Shenandoah; }
 @test "AArch64: JDK 25, Parallel: heap dump and roots" { check_heap 25 Parallel; }
+@test "AArch64: JDK 21, Serial: roots in saved registers" { check_saved_registers 21; }
 
 # With no fragmentation allowed, every object moves, and most references still name its old place.
 @test "AArch64: JDK 21, generational ZGC: heap dump and roots" {

@@ -36,6 +36,7 @@ load ../cli/heap
 @test "JDK 26, Serial: heap dump and roots, compact headers" { check_heap 26 Serial -XX:+UseCompactObjectHeaders; }
 @test "JDK 27, Serial: heap dump and roots, full headers" { check_heap 27 Serial -XX:-UseCompactObjectHeaders; }
 @test "JDK 17, Parallel: heap dump and roots, wide pointers" { check_heap 17 Parallel -XX:-UseCompressedOops; }
+@test "JDK 21, Serial: roots in saved registers" { check_saved_registers 21; }
 
 @test "JDK 11, Parallel: kept by the VM alone" { check_keepers 11 Parallel; }
 @test "JDK 17, G1: kept by the VM alone" { check_keepers 17 G1; }

@@ -54,23 +54,44 @@ static void search(struct frame_scan *scan, struct range slots, bool may_be_narr
 		search_word(scan, memory_u64(scan->vm->memory, slot), may_be_narrow);
 }
 
-/* False if the frame has no map, or a damaged one. */
+/*
+ * Where a callee has saved the frame pointer's register, or 0. An interpreted one has done so below
+ * its locals, next to its caller's stack pointer.
+ */
+static uint64_t saved_fp_address(const struct vm *vm, const struct frame_record *frame,
+				 const struct frame_record *callee)
+{
+	const struct frame_slots *slots = &vm->arch->slots;
+	uint64_t fp = callee_fp(vm, frame->sp);
+	for (; callee && callee->kind == FRAME_INTERPRETED &&
+	       frame_slot(vm, fp, slots->caller_sp) != frame->sp;
+	     fp -= POINTER_SIZE)
+		if (fp <= callee->sp || frame->sp - fp > MAX_FRAME_SIZE)
+			return 0;
+	return fp + slots->caller_fp * POINTER_SIZE;
+}
+
+/* False if the frame has no map, or a damaged one. `callee` is NULL for a stack's first frame. */
 static bool visit_mapped_slots(struct frame_scan *scan, const struct frame_record *frame,
-			       const struct code_record *code)
+			       const struct frame_record *callee, const struct code_record *code)
 {
 	const struct vm *vm = scan->vm;
 	struct oop_map map;
 	if (!oop_map_find(vm, code->blob, frame->pc - code->start, &map))
 		return false;
-	/* Only the frame pointer's register lives across a call, and the callee saved it. */
-	uint64_t saved_fp = callee_fp(vm, frame->sp) + vm->arch->slots.caller_fp * POINTER_SIZE;
+	/* An interrupted callee may not have saved the register yet. */
+	bool may_be_unsaved = callee && callee->traits & FRAME_INTERRUPTED;
 	for (struct oop_slot slot; oop_map_next(&map, &slot);) {
-		uint64_t address = slot.in_register ? saved_fp : frame->sp + slot.offset;
+		/* Only the frame pointer's register lives across a call. */
+		uint64_t address = slot.in_register ? saved_fp_address(vm, frame, callee)
+						    : frame->sp + slot.offset;
+		scan->root.approximate = slot.in_register && may_be_unsaved;
 		if (slot.is_narrow)
 			visit_narrow(scan, memory_unsigned(vm->memory, address, sizeof(uint32_t)));
 		else
 			visit_value(scan, memory_u64(vm->memory, address));
 	}
+	scan->root.approximate = false;
 	return !map.stream.failed;
 }
 
@@ -115,6 +136,7 @@ static void scan_stack(struct frame_scan *scan, const struct stack_record *stack
 	const struct vm *vm = scan->vm;
 	const struct frame_record *frames = vm->model->frames.items + stack->first_frame;
 	uint64_t done = 0;
+	const struct frame_record *callee = NULL;
 	const struct code_record *mapped_callee = NULL;
 	for (uint32_t depth = 0; depth < stack->frame_count; depth++) {
 		const struct frame_record *frame = &frames[depth];
@@ -139,10 +161,11 @@ static void scan_stack(struct frame_scan *scan, const struct stack_record *stack
 		if (mapped_callee && frame->kind == FRAME_INTERPRETED)
 			slots.start = end_of_passed_arguments(vm, mapped_callee,
 							      (struct range){ done, end });
-		mapped_callee = has_map && visit_mapped_slots(scan, frame, code) ? code : NULL;
+		mapped_callee = has_map && visit_mapped_slots(scan, frame, callee, code) ? code : NULL;
 		if (!mapped_callee && slots.end - slots.start < MAX_FRAME_SIZE)
 			search(scan, slots, frame->kind != FRAME_INTERPRETED || is_frozen);
 		done = end;
+		callee = frame;
 	}
 }
 
