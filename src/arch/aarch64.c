@@ -134,7 +134,7 @@ static uint64_t uncolour(uint64_t reference, uint64_t good_mask, unsigned *flips
 {
 	const unsigned shift = 12, mask = 0xf, colour_bits = 16;
 	unsigned colour = ~reference >> shift & mask, good = ~good_mask >> shift & mask;
-	if (__builtin_popcount(colour) != 1 || __builtin_popcount(good) != 1)
+	if (!colour || !powerof2(colour) || !good)
 		return 0;
 	*flips = __builtin_ctz(colour) ^ __builtin_ctz(good);
 	return reference >> colour_bits;

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -12,6 +13,7 @@
 #include <cmocka.h>
 
 #include "core/core.h"
+#include "core/unwind.h"
 
 #define PAGE UINT64_C(4096)
 #define BASE UINT64_C(0x7f0000000000)
@@ -144,12 +146,18 @@ static uint32_t write_elf(const char *path, uint8_t *image, const struct section
 	return crc;
 }
 
-static void add_note(struct fixture *f, uint32_t type, const void *content, size_t size)
+static void add_owned_note(struct fixture *f, const char owner[8], uint32_t type,
+			   const void *content, size_t size)
 {
-	PUT(&f->notes, uint32_t, 5, size, type);
-	VECTOR_APPEND(&f->notes, "CORE\0\0\0", 8);
+	PUT(&f->notes, uint32_t, strlen(owner) + 1, size, type);
+	VECTOR_APPEND(&f->notes, owner, 8);
 	VECTOR_APPEND(&f->notes, content, size);
 	VECTOR_APPEND(&f->notes, NULL, -size % 4);
+}
+
+static void add_note(struct fixture *f, uint32_t type, const void *content, size_t size)
+{
+	add_owned_note(f, "CORE\0\0\0", type, content, size);
 }
 
 static void add_thread(struct fixture *f, uint32_t tid, uint64_t sp, uint64_t fs_base)
@@ -452,6 +460,51 @@ static void stacks_are_bounded_by_evidence(void **state)
 	assert_int_equal(f->model.threads.items[f->model.regions.items[2].owner].tid, 2);
 }
 
+/* It stands after the system call with this number, in code that the core omits. */
+static void add_aarch64_thread(struct fixture *f, uint32_t tid, uint64_t sp, uint64_t call)
+{
+	uint8_t status[392] = { [12] = SIGABRT };
+	POKE(status + 32, uint32_t, tid);
+	POKE(status + 112, uint64_t, 0, tid, SIGABRT, 0, 0, 0, 0, 0, call);
+	POKE(status + 360, uint64_t, sp, BASE + TEXT + 4);
+	f->header.e_machine = EM_AARCH64;
+	add_note(f, NT_PRSTATUS, status, sizeof(status));
+}
+
+static void aarch64_notes_give_pages_descriptors_and_signatures(void **state)
+{
+	struct fixture *f = *state;
+	const uint64_t page = 2 * PAGE, pointer = 2 * page - 1000, mask = UINT64_C(0x7fff8000000000);
+	POKE(f->stacks + pointer - 680, uint64_t, STACKS, 2 * page);
+	add_segment(f, STACKS, sizeof(f->stacks), f->stacks, sizeof(f->stacks));
+	add_aarch64_thread(f, 1, STACKS + PAGE, 0);
+	add_note(f, NT_AUXV, (uint64_t[]){ AT_PAGESZ, page }, 16);
+	add_owned_note(f, "LINUX\0\0", NT_ARM_TLS, (uint64_t[]){ STACKS + pointer }, 8);
+	add_owned_note(f, "LINUX\0\0", NT_ARM_PAC_MASK, (uint64_t[]){ 0, mask }, 16);
+	add_aarch64_thread(f, 2, STACKS + 7 * PAGE, 0);
+	error_free(open_core(f));
+	describe(f);
+	assert_region(f, 0, REGION_STACK, STACKS, STACKS + 2 * page);
+	assert_region(f, 2, REGION_STACK, STACKS + 3 * page, STACKS + 4 * page);
+	assert_int_equal(core_signature_bits(f->core), UINT64_MAX << 39);
+}
+
+/* QEMU records no sender, and lists first whichever thread took the signal. */
+static void without_a_sender_only_a_raised_abort_is_a_crash(void **state)
+{
+	struct fixture *f = *state;
+	const uint64_t futex = 98, tgkill = 131;
+	size_t without_threads = f->notes.count;
+	for (int raised = 0; raised < 2; raised++) {
+		f->notes.count = without_threads;
+		add_aarch64_thread(f, 1, STACKS, raised ? tgkill : futex);
+		error_free(open_core(f));
+		struct core_thread thread;
+		assert_true(core_thread(f->core, 0, &thread));
+		assert_int_equal(thread.crashed, raised);
+	}
+}
+
 /* A DWARF 3 line program for a.c. Its first sequence ends in an empty row, as GCC's often do. */
 static bytes line_program(void)
 {
@@ -595,6 +648,8 @@ int main(void)
 		TEST(lost_pages_do_not_come_from_the_file),
 		TEST(mappings_do_not_hide_modules_or_the_heap),
 		TEST(stacks_are_bounded_by_evidence),
+		TEST(aarch64_notes_give_pages_descriptors_and_signatures),
+		TEST(without_a_sender_only_a_raised_abort_is_a_crash),
 		TEST(symbols_and_lines_come_from_the_library),
 		TEST(a_debug_link_is_checked_by_build_id),
 		TEST(a_debug_link_is_checked_by_checksum),

@@ -1,5 +1,6 @@
 if HAVE_CMOCKA
 unit_tests = \
+	tests/unit/aarch64_frames_test \
 	tests/unit/aarch64_decoder_test \
 	tests/unit/core_test \
 	tests/unit/emit_test \
@@ -27,6 +28,7 @@ tests_unit_libunit_a_SOURCES = \
 	tests/unit/unit.h
 
 unit_libraries = tests/unit/libunit.a libjcoreaddr.a $(libraries) $(CMOCKA_LIBS)
+tests_unit_aarch64_frames_test_LDADD = $(unit_libraries)
 tests_unit_aarch64_decoder_test_LDADD = $(unit_libraries)
 tests_unit_core_test_LDADD = $(unit_libraries)
 tests_unit_emit_test_LDADD = $(unit_libraries)
