@@ -9,10 +9,21 @@
 #define STACK_ALIGNMENT 16
 
 /* The uses that Linux and HotSpot have for some registers. */
-enum { SYSTEM_CALL = 8, BCP = 22, HEAP_BASE = 27 };
+enum {
+	SYSTEM_CALL = 8,
+	BCP = 22,
+	HEAP_BASE = 27
+};
 
 /* The numbers of system calls. */
-enum { KILL = 129, TKILL = 130, TGKILL = 131, SET_SIGNAL_MASK = 135, CLONE = 220, CLONE3 = 435 };
+enum {
+	KILL = 129,
+	TKILL = 130,
+	TGKILL = 131,
+	SET_SIGNAL_MASK = 135,
+	CLONE = 220,
+	CLONE3 = 435
+};
 
 static const char *const register_names[REGISTER_COUNT] = {
 	"R0",  "R1",  "R2",  "R3",  "R4",  "R5",  "R6",  "R7",  "R8",  "R9",  "R10",
@@ -60,9 +71,10 @@ static bool may_have_raised(const struct memory *memory, const struct registers 
 {
 	const uint64_t *r = registers->value;
 	uint64_t call = r[SYSTEM_CALL];
-	bool sends = call == TGKILL ? r[2] == signal : (call == KILL || call == TKILL) && r[1] == signal;
-	return (sends || call == SET_SIGNAL_MASK) && (is_system_call(memory, r[PC] - INSTRUCTION) ||
-						      !memory_readable(memory, r[PC]));
+	bool sends =
+		call == TGKILL ? r[2] == signal : (call == KILL || call == TKILL) && r[1] == signal;
+	return (sends || call == SET_SIGNAL_MASK) &&
+	       (is_system_call(memory, r[PC] - INSTRUCTION) || !memory_readable(memory, r[PC]));
 }
 
 static bool is_new_thread(const struct memory *memory, const struct registers *registers)

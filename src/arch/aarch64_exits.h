@@ -4,8 +4,8 @@
 #include "arch/aarch64_machine.h"
 
 struct code_exit {
-	enum flow flow;      /* FLOW_RETURN, FLOW_JUMP, or FLOW_STOP if no exit was found */
-	uint64_t address;    /* of the instruction that leaves */
+	enum flow flow;   /* FLOW_RETURN, FLOW_JUMP, or FLOW_STOP if no exit was found */
+	uint64_t address; /* of the instruction that leaves */
 
 	/* At the exit, with the return address as the pc. */
 	struct registers registers;

@@ -6,13 +6,16 @@
 
 #include "arch/aarch64_exits.h"
 
-#define MAX_PROLOGUE (48 * INSTRUCTION)
+#define MAX_PROLOGUE (128 * INSTRUCTION)
 #define MAX_FRAME_SETUP (32 * INSTRUCTION)
+#define MAX_EXIT (8 * INSTRUCTION)
 #define MAX_BARRIER (96 * INSTRUCTION)
 #define MAX_INTERPRETER_SIZE MIB
 
-#define OP_ENTER 0x910003fd    /* mov x29, sp */
-#define OP_POP_LINK 0xa8c17bfd /* ldp x29, x30, [sp], #16 */
+#define OP_ENTER 0x910003fd         /* mov x29, sp */
+#define OP_POP_LINK 0xa8c17bfd      /* ldp x29, x30, [sp], #16 */
+#define OP_ALIGN_INTO_SP 0x927cec1f /* and sp, xN, #-16 */
+#define OP_MOVE_INTO_SP 0x9100001f  /* mov sp, xN */
 
 static struct code_exit find_exit(const struct memory *memory, const struct code_site *site,
 				  const struct registers *registers, enum unknown_jumps jumps)
@@ -127,13 +130,20 @@ static enum traced_frame trace_adapter(const struct memory *memory, const struct
 	return leave_by(&exit, registers);
 }
 
+static bool ends_path(uint32_t op)
+{
+	return is_direct_jump(op) || is_register_jump(op) || is_return(op);
+}
+
 /* Only when it leaves a method does the interpreter go on to take the sp from another register. */
 static bool restores_caller_sp(const struct memory *memory, uint64_t after_pop)
 {
-	for (uint64_t at = after_pop; at < after_pop + 4 * INSTRUCTION; at += INSTRUCTION) {
-		uint32_t op = instruction_at(memory, at);
-		if ((op & 0xfffffc1f) == 0x927cec1f || (op & 0xfffffc1f) == 0x9100001f)
-			return true;
+	for (uint64_t at = after_pop; at < after_pop + MAX_EXIT; at += INSTRUCTION) {
+		uint32_t op = instruction_at(memory, at), form = op & 0xfffffc1f;
+		if (form == OP_ALIGN_INTO_SP || form == OP_MOVE_INTO_SP)
+			return bit_field(op, 5, 5) != FP;
+		if (ends_path(op))
+			break;
 	}
 	return false;
 }
@@ -153,8 +163,7 @@ static enum traced_frame trace_interpreter(const struct memory *memory,
 		/* A collector's barrier has linked a small frame of its own to the method's. */
 		if (op == OP_ENTER)
 			r[FP] = memory_u64(memory, r[FP]);
-		if (op == OP_ENTER || op == OP_POP_LINK || is_direct_jump(op) ||
-		    is_register_jump(op) || is_return(op))
+		if (op == OP_ENTER || op == OP_POP_LINK || ends_path(op))
 			break;
 	}
 	return TRACED_OWN_FRAME;

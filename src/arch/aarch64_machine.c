@@ -1,4 +1,5 @@
-/* The encodings are those of the Arm Architecture Reference Manual, "A64 Instruction Set Encoding". */
+/* The encodings are those of the Arm Architecture Reference Manual, "A64 Instruction Set Encoding".
+ */
 #include "arch/aarch64_machine.h"
 
 #define ZERO_REGISTER 31
@@ -177,8 +178,8 @@ static struct access structure_access(const struct aarch64_machine *machine, uin
 
 static bool load_or_store(struct aarch64_machine *machine, uint32_t op)
 {
-	unsigned base = bit_field(op, 5, 5), numbers[] = { bit_field(op, 0, 5),
-							   bit_field(op, 10, 5) };
+	unsigned base = bit_field(op, 5, 5),
+		 numbers[] = { bit_field(op, 0, 5), bit_field(op, 10, 5) };
 	struct access access = { .loads = true, .general_registers = !bit_field(op, 26, 1) };
 	if ((op & 0x38000000) == 0x28000000) {
 		access = pair_access(op);

@@ -11,7 +11,13 @@
 #define MAX_STACK_STORES 64
 
 /* DWARF numbers. An instruction has the same, but there 31 may also name a register of zeros. */
-enum { FP = 29, LR = 30, SP = 31, PC = 32, REGISTER_COUNT };
+enum {
+	FP = 29,
+	LR = 30,
+	SP = 31,
+	PC = 32,
+	REGISTER_COUNT
+};
 
 /* A function must preserve this register and the following ones, up to the frame pointer. */
 #define FIRST_PRESERVED 19

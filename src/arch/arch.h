@@ -75,7 +75,7 @@ struct arch {
 	const char *const *family_pc_names;  /* the same for their program counters */
 	const char *const *marks_of_32_bits; /* parts of a log that only the 32-bit kin writes */
 
-	uint64_t page_size;       /* the smallest; a core tells its own */
+	uint64_t page_size; /* the smallest; a core tells its own */
 	uint64_t largest_page_size;
 	unsigned address_bits;    /* of the addresses of a process */
 	unsigned cache_line_size; /* at most 64: a profile keeps one bit for each byte */
@@ -104,7 +104,8 @@ struct arch {
 	/* The bits of a saved return address that are no part of it, even without that note. */
 	uint64_t signature_bits;
 
-	/* Whether the C library keeps a thread's descriptor below the thread pointer, or from it up. */
+	/* Whether the C library keeps a thread's descriptor below the thread pointer, or from it
+	 * up. */
 	bool descriptor_is_below;
 
 	/* Whether the thread was waiting in a system call when it was dumped. */
@@ -126,8 +127,8 @@ struct arch {
 				  struct registers *interrupted);
 
 	/*
-	 * Whether a frame is that of the code to which a signal handler returns. NULL where the unwind
-	 * tables say so.
+	 * Whether a frame is that of the code to which a signal handler returns. NULL where the
+	 * unwind tables say so.
 	 */
 	bool (*is_signal_return)(const struct memory *memory, const struct registers *registers);
 
@@ -148,7 +149,8 @@ struct arch {
 	unsigned clone_tail_size; /* in glibc's clone, from the system call to the return */
 
 	struct frame_slots slots;
-	unsigned oldest_tested_release; /* the slots of older ones are known only from their source */
+	unsigned oldest_tested_release; /* the slots of older ones are known only from their source
+					 */
 
 	/* The most words that a compiled method pushes below its frame, as arguments for a stub. */
 	unsigned max_pushed_arguments;
@@ -161,8 +163,8 @@ struct arch {
 				       struct range targets);
 
 	/*
-	 * Works out from the instructions at a site where its frame is, or its caller's if it has none.
-	 * A CPU has either this function, or the two after it, which guess.
+	 * Works out from the instructions at a site where its frame is, or its caller's if it has
+	 * none. A CPU has either this function, or the two after it, which guess.
 	 */
 	enum traced_frame (*trace_frame)(const struct memory *memory, const struct code_site *site,
 					 struct registers *registers);

@@ -70,10 +70,9 @@ static void describe_mappings(const struct dump *dump, struct model *model)
 	}
 	/* Without the NT_FILE note, any gap may be a file that gcore left out. */
 	if (dump->notes_cut && dump->mappings_recovered)
-		add_unclaimed(
-			dump, model,
-			(struct range){ dump->page_size, arch_address_limit(dump->arch) },
-			NULL);
+		add_unclaimed(dump, model,
+			      (struct range){ dump->page_size, arch_address_limit(dump->arch) },
+			      NULL);
 	sweep_end(&sweep, model);
 }
 

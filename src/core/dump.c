@@ -63,7 +63,8 @@ static struct error *read_header(struct span file, Elf64_Ehdr *header)
 	if (file.size < SELFMAG || memcmp(file.bytes, ELFMAG, SELFMAG) != 0)
 		return error_new(ERROR_WRONG_INPUT, "not an ELF file, so not a core dump");
 	if (file.size < sizeof(*header))
-		return error_new(ERROR_DAMAGED, "the file is truncated inside its ELF header" CUT_ADVICE);
+		return error_new(ERROR_DAMAGED,
+				 "the file is truncated inside its ELF header" CUT_ADVICE);
 	memcpy(header, file.bytes, sizeof(*header));
 
 	/* These two fields lie at the same place in every kind of ELF file. */
@@ -119,7 +120,8 @@ static void read_cpu_note(struct dump *dump, struct elf_note note)
 
 static void read_page_size(struct dump *dump, uint64_t size)
 {
-	if (powerof2(size) && size >= dump->arch->page_size && size <= dump->arch->largest_page_size)
+	if (powerof2(size) && size >= dump->arch->page_size &&
+	    size <= dump->arch->largest_page_size)
 		dump->page_size = size;
 }
 

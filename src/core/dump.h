@@ -46,8 +46,8 @@ struct dump {
 	struct span file;
 	uint64_t expected_size;
 	uint64_t page_size;
-	uint64_t signature_bits; /* of a saved return address, which are no part of it */
-	VECTOR(struct segment) segments;      /* ascending and disjoint */
+	uint64_t signature_bits;         /* of a saved return address, which are no part of it */
+	VECTOR(struct segment) segments; /* ascending and disjoint */
 	VECTOR(struct file_mapping) mappings; /* likewise */
 	VECTOR(struct dumped_thread) threads;
 	VECTOR(char *) made_names; /* for mappings whose paths are lost */

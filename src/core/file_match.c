@@ -67,8 +67,7 @@ static bool constants_agree(const struct file_evidence *file, struct span conten
 			return false;
 		bool constant = part.p_type == PT_NOTE || part.p_type == PT_GNU_EH_FRAME ||
 				(is_load && !part.p_offset && !(part.p_flags & PF_W));
-		uint64_t size =
-			is_load ? MIN(part.p_filesz, file->dump->page_size) : part.p_filesz;
+		uint64_t size = is_load ? MIN(part.p_filesz, file->dump->page_size) : part.p_filesz;
 		if (constant && !agrees_with_core(file, content, part.p_offset, size))
 			return false;
 	}

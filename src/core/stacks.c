@@ -24,7 +24,8 @@ static struct range recorded_block(const struct dump *dump, const struct dumped_
 		uint64_t start = load_u64(bytes.bytes);
 		uint64_t end = start + load_u64(bytes.bytes + sizeof(uint64_t));
 		if (start && start % dump->page_size == 0 && start <= thread->sp &&
-		    thread->sp < pointer && end > pair && end - pointer <= 2 * MAX_THREAD_DESCRIPTOR)
+		    thread->sp < pointer && end > pair &&
+		    end - pointer <= 2 * MAX_THREAD_DESCRIPTOR)
 			return (struct range){ start, end };
 	}
 	return (struct range){ 0 };

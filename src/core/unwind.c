@@ -214,7 +214,8 @@ static enum unwind_result apply_frame(const struct core *core, Dwarf_Frame *fram
 	if (outcome == RULE_UNDEFINED || !(is_signal || caller.value[arch->pc]))
 		return UNWIND_FIRST_FRAME;
 	caller.value[arch->pc] &= ~core->dump.signature_bits;
-	/* A function whose return address is still in a register may have put nothing on the stack. */
+	/* A function whose return address is still in a register may have put nothing on the stack.
+	 */
 	bool may_lack_frame = interrupted && arch->return_column != arch->pc;
 	/* Only a signal handler can be on another stack. */
 	if (!is_signal && caller.value[arch->sp] + may_lack_frame <= registers->value[arch->sp])

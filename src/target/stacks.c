@@ -321,10 +321,11 @@ void read_stacks(struct core *core, struct vm *vm, struct model *model)
 		reader.walker = frame_walker_for(vm, core_signature_bits(core));
 
 	if (is_untested(vm))
-		model_note(model, NOTE_WARNING, PART_STACKS,
-			   "the layout of Java frames of JDK %u on %s is untested, so stacks, locks "
-			   "and the roots in frames may be wrong",
-			   vm->release.feature, reader.arch->log_name);
+		model_note(
+			model, NOTE_WARNING, PART_STACKS,
+			"the layout of Java frames of JDK %u on %s is untested, so stacks, locks "
+			"and the roots in frames may be wrong",
+			vm->release.feature, reader.arch->log_name);
 
 	struct core_thread native;
 	for (size_t i = 0; core_thread(core, i, &native); i++) {

@@ -7,7 +7,15 @@
 #include "fake_vm.h"
 #include "unit.h"
 
-enum { X19 = 19, X20, X23 = 23, FP = 29, LR, SP, PC };
+enum {
+	X19 = 19,
+	X20,
+	X23 = 23,
+	FP = 29,
+	LR,
+	SP,
+	PC
+};
 
 #define CODE UINT64_C(0xffff70000000)
 #define CALLER_SP UINT64_C(0xffff90000400)
@@ -33,41 +41,41 @@ struct row {
 
 /* A barrier saves registers below the frame, and the poll at the return has a stub of its own. */
 static const struct row c2_method[] = {
-	{ 0xd503201f, 0, FRESH }, /* nop */
-	{ 0xd14053e9, 0, FRESH }, /* sub x9, sp, #0x14000 */
-	{ 0xf900013f, 0, FRESH }, /* str xzr, [x9] */
-	{ 0xd503231f, 0, FRESH }, /* paciaz */
-	{ 0xd100c3ff, 0, FRESH }, /* sub sp, sp, #48 */
-	{ 0xa9027bfd, 48, FRESH }, /* stp x29, x30, [sp, #32] */
-	{ 0xb5000161, 48, BOTH }, /* cbnz x1, .+44 */
-	{ 0x97fffc00, 48, SAVED }, /* bl .-0x1000 */
-	{ 0xb40001e0, 48, SAVED }, /* cbz x0, .+60 */
-	{ 0xa9427bfd, 48, SAVED }, /* ldp x29, x30, [sp, #32] */
-	{ 0x9100c3ff, 48, BOTH }, /* add sp, sp, #48 */
-	{ 0xd503239f, 0, FRESH }, /* autiaz */
-	{ 0xf9401788, 0, FRESH }, /* ldr x8, [x28, #40] */
-	{ 0xeb2863ff, 0, FRESH }, /* cmp sp, x8 */
-	{ 0x54000188, 0, FRESH }, /* b.hi .+48 */
-	{ 0xd65f03c0, 0, FRESH }, /* ret */
+	{ 0xd503201f, 0, FRESH },     /* nop */
+	{ 0xd14053e9, 0, FRESH },     /* sub x9, sp, #0x14000 */
+	{ 0xf900013f, 0, FRESH },     /* str xzr, [x9] */
+	{ 0xd503231f, 0, FRESH },     /* paciaz */
+	{ 0xd100c3ff, 0, FRESH },     /* sub sp, sp, #48 */
+	{ 0xa9027bfd, 48, FRESH },    /* stp x29, x30, [sp, #32] */
+	{ 0xb5000161, 48, BOTH },     /* cbnz x1, .+44 */
+	{ 0x97fffc00, 48, SAVED },    /* bl .-0x1000 */
+	{ 0xb40001e0, 48, SAVED },    /* cbz x0, .+60 */
+	{ 0xa9427bfd, 48, SAVED },    /* ldp x29, x30, [sp, #32] */
+	{ 0x9100c3ff, 48, BOTH },     /* add sp, sp, #48 */
+	{ 0xd503239f, 0, FRESH },     /* autiaz */
+	{ 0xf9401788, 0, FRESH },     /* ldr x8, [x28, #40] */
+	{ 0xeb2863ff, 0, FRESH },     /* cmp sp, x8 */
+	{ 0x54000188, 0, FRESH },     /* b.hi .+48 */
+	{ 0xd65f03c0, 0, FRESH },     /* ret */
 	{ 0xd4200000, 0, UNREACHED }, /* brk #0 */
-	{ 0xa9be07e0, 48, SAVED }, /* stp x0, x1, [sp, #-32]! */
-	{ 0x3c9f0fe0, 80, SAVED }, /* str q0, [sp, #-16]! */
-	{ 0xd63f0100, 96, SAVED }, /* blr x8 */
-	{ 0x3cc107e0, 96, SAVED }, /* ldr q0, [sp], #16 */
-	{ 0xa8c207e0, 80, SAVED }, /* ldp x0, x1, [sp], #32 */
-	{ 0x17fffff1, 48, SAVED }, /* b .-60 */
-	{ 0xa9427bfd, 48, SAVED }, /* ldp x29, x30, [sp, #32] */
-	{ 0x9100c3ff, 48, BOTH }, /* add sp, sp, #48 */
-	{ 0x17fff800, 0, FRESH }, /* b .-0x2000 */
-	{ 0x10fffe48, 0, FRESH }, /* adr x8, .-56 */
-	{ 0xf9023388, 0, FRESH }, /* str x8, [x28, #1120] */
-	{ 0x17fff400, 0, FRESH }, /* b .-0x3000 */
+	{ 0xa9be07e0, 48, SAVED },    /* stp x0, x1, [sp, #-32]! */
+	{ 0x3c9f0fe0, 80, SAVED },    /* str q0, [sp, #-16]! */
+	{ 0xd63f0100, 96, SAVED },    /* blr x8 */
+	{ 0x3cc107e0, 96, SAVED },    /* ldr q0, [sp], #16 */
+	{ 0xa8c207e0, 80, SAVED },    /* ldp x0, x1, [sp], #32 */
+	{ 0x17fffff1, 48, SAVED },    /* b .-60 */
+	{ 0xa9427bfd, 48, SAVED },    /* ldp x29, x30, [sp, #32] */
+	{ 0x9100c3ff, 48, BOTH },     /* add sp, sp, #48 */
+	{ 0x17fff800, 0, FRESH },     /* b .-0x2000 */
+	{ 0x10fffe48, 0, FRESH },     /* adr x8, .-56 */
+	{ 0xf9023388, 0, FRESH },     /* str x8, [x28, #1120] */
+	{ 0x17fff400, 0, FRESH },     /* b .-0x3000 */
 };
 
 static const struct row endless_method[] = {
-	{ 0xa9bf7bfd, 0, FRESH }, /* stp x29, x30, [sp, #-16]! */
-	{ 0xd2804008, 16, BOTH }, /* mov x8, #0x200 */
-	{ 0xcb2863ff, 16, BOTH }, /* sub sp, sp, x8 */
+	{ 0xa9bf7bfd, 0, FRESH },   /* stp x29, x30, [sp, #-16]! */
+	{ 0xd2804008, 16, BOTH },   /* mov x8, #0x200 */
+	{ 0xcb2863ff, 16, BOTH },   /* sub sp, sp, x8 */
 	{ 0x4c00ac00, 528, SAVED }, /* st1 {v0.2d, v1.2d}, [x0] */
 	{ 0xd10083ff, 528, SAVED }, /* sub sp, sp, #32 */
 	{ 0x4c00afe0, 560, SAVED }, /* st1 {v0.2d, v1.2d}, [sp] */
@@ -84,45 +92,45 @@ static const struct row vtable_stub[] = {
 };
 
 static const struct row copy_stub[] = {
-	{ 0xa9bf7bfd, 0, FRESH }, /* stp x29, x30, [sp, #-16]! */
-	{ 0x910003fd, 16, BOTH }, /* mov x29, sp */
+	{ 0xa9bf7bfd, 0, FRESH },  /* stp x29, x30, [sp, #-16]! */
+	{ 0x910003fd, 16, BOTH },  /* mov x29, sp */
 	{ 0xa8c11003, 16, SAVED }, /* ldp x3, x4, [x0], #16 */
 	{ 0xa8811023, 16, SAVED }, /* stp x3, x4, [x1], #16 */
 	{ 0xf1000442, 16, SAVED }, /* subs x2, x2, #1 */
 	{ 0x54ffffa1, 16, SAVED }, /* b.ne .-12 */
 	{ 0x910003bf, 16, SAVED }, /* mov sp, x29 */
 	{ 0xa8c17bfd, 16, SAVED }, /* ldp x29, x30, [sp], #16 */
-	{ 0xd65f03c0, 0, FRESH }, /* ret */
+	{ 0xd65f03c0, 0, FRESH },  /* ret */
 };
 
 /* The caller's stack pointer is in x19, and in x20 at the end. */
 static const struct row method_entry[] = {
-	{ 0x927ced1f, 0, FRESH }, /* and sp, x8, #-16 */
-	{ 0xa9ba5be8, 32, FRESH }, /* stp x8, x22, [sp, #-96]! */
+	{ 0x927ced1f, 0, FRESH },   /* and sp, x8, #-16 */
+	{ 0xa9ba5be8, 32, FRESH },  /* stp x8, x22, [sp, #-96]! */
 	{ 0xa9057bfd, 128, FRESH }, /* stp x29, x30, [sp, #80] */
-	{ 0x910143fd, 128, BOTH }, /* add x29, sp, #80 */
+	{ 0x910143fd, 128, BOTH },  /* add x29, sp, #80 */
 	{ 0xa9016bf8, 128, SAVED }, /* stp x24, x26, [sp, #16] */
 	{ 0xa9044fff, 128, SAVED }, /* stp xzr, x19, [sp, #64] */
 	{ 0x97fffc00, 128, SAVED }, /* bl .-0x1000 */
 	{ 0xf85f83b4, 128, SAVED }, /* ldur x20, [x29, #-8] */
 	{ 0x910003bf, 128, SAVED }, /* mov sp, x29 */
-	{ 0xa8c17bfd, 48, SAVED }, /* ldp x29, x30, [sp], #16 */
-	{ 0x927cee9f, 32, FRESH }, /* and sp, x20, #-16 */
-	{ 0xd65f03c0, 0, FRESH }, /* ret */
+	{ 0xa8c17bfd, 48, SAVED },  /* ldp x29, x30, [sp], #16 */
+	{ 0x927cee9f, 32, FRESH },  /* and sp, x20, #-16 */
+	{ 0xd65f03c0, 0, FRESH },   /* ret */
 };
 
 /* The return address is in x23 during the call. */
 static const struct row intrinsic_entry[] = {
 	{ 0xfd400280, 32, FRESH }, /* ldr d0, [x20] */
 	{ 0x9100027f, 32, FRESH }, /* mov sp, x19 */
-	{ 0xaa1e03f7, 0, FRESH }, /* mov x23, x30 */
-	{ 0xd63f0100, 0, FRESH }, /* blr x8 */
-	{ 0xd61f02e0, 0, SAVED }, /* br x23 */
+	{ 0xaa1e03f7, 0, FRESH },  /* mov x23, x30 */
+	{ 0xd63f0100, 0, FRESH },  /* blr x8 */
+	{ 0xd61f02e0, 0, SAVED },  /* br x23 */
 };
 
 static const struct row c2i_adapter[] = {
-	{ 0x910003f3, 0, FRESH }, /* mov x19, sp */
-	{ 0xd10083ff, 0, FRESH }, /* sub sp, sp, #32 */
+	{ 0x910003f3, 0, FRESH },  /* mov x19, sp */
+	{ 0xd10083ff, 0, FRESH },  /* sub sp, sp, #32 */
 	{ 0xf90007e1, 32, FRESH }, /* str x1, [sp, #8] */
 	{ 0xf9401988, 32, FRESH }, /* ldr x8, [x12, #48] */
 	{ 0xd61f0100, 32, FRESH }, /* br x8 */
@@ -159,7 +167,8 @@ static struct registers stop_at(struct vm *vm, const struct listing *listing, si
 	for (size_t i = 0; i < STACK_WORDS; i++)
 		stack[i] = STALE_PC;
 	if (row->link != FRESH && listing->link_depth)
-		memcpy(link - 1, (uint64_t[]){ CALLER_SP, CALLER_FP, CALLER_PC }, 3 * sizeof(*link));
+		memcpy(link - 1, (uint64_t[]){ CALLER_SP, CALLER_FP, CALLER_PC },
+		       3 * sizeof(*link));
 	fake_map(vm, CALLER_SP - sizeof(stack), stack, sizeof(stack));
 	bool saved = row->link == SAVED;
 	return (struct registers){ {
@@ -216,7 +225,8 @@ TEST(a_stub_has_its_caller_with_a_frame_or_without)
 TEST(the_way_into_the_interpreter_and_out_keeps_the_caller)
 {
 	check_each_instruction((struct listing){ ROWS(c2i_adapter), GENERATED_ADAPTER, 0, 0 });
-	check_each_instruction((struct listing){ ROWS(method_entry), GENERATED_METHOD_ENTRY, 0, 48 });
+	check_each_instruction(
+		(struct listing){ ROWS(method_entry), GENERATED_METHOD_ENTRY, 0, 48 });
 	check_each_instruction(
 		(struct listing){ ROWS(intrinsic_entry), GENERATED_METHOD_ENTRY, 0, 0 });
 }
@@ -238,7 +248,8 @@ TEST(any_bytes_can_be_traced)
 		memcpy(rows, c2_method, sizeof(rows));
 		for (unsigned i = 0; i < 8; i++)
 			rows[random_below(COUNT_OF(rows))].op ^= random_magnitude();
-		const struct listing listing = { ROWS(rows), random_below(GENERATED_STUB + 1), 48, 16 };
+		const struct listing listing = { ROWS(rows), random_below(GENERATED_STUB + 1), 48,
+						 16 };
 		struct range code = map_code(vm, CODE, ROWS(rows));
 		struct code_site site = { listing.kind, code, code, CODE, 48, true };
 		struct registers registers = stop_at(vm, &listing, random_below(COUNT_OF(rows)));
@@ -258,7 +269,8 @@ TEST(zgc_has_inverted_colours_below_a_fixed_shift)
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
 		unsigned flips = 4;
 		uint64_t colour = cases[i].colour | marks;
-		assert_int_equal(arch()->uncolour(address << 16 | colour, good_mask, &flips), address);
+		assert_int_equal(arch()->uncolour(address << 16 | colour, good_mask, &flips),
+				 address);
 		assert_int_equal(flips, cases[i].flips);
 		assert_int_equal(arch()->uncolour(colour, good_mask, &flips), 0);
 	}

@@ -474,7 +474,8 @@ static void add_aarch64_thread(struct fixture *f, uint32_t tid, uint64_t sp, uin
 static void aarch64_notes_give_pages_descriptors_and_signatures(void **state)
 {
 	struct fixture *f = *state;
-	const uint64_t page = 2 * PAGE, pointer = 2 * page - 1000, mask = UINT64_C(0x7fff8000000000);
+	const uint64_t page = 2 * PAGE, pointer = 2 * page - 1000,
+		       mask = UINT64_C(0x7fff8000000000);
 	POKE(f->stacks + pointer - 680, uint64_t, STACKS, 2 * page);
 	add_segment(f, STACKS, sizeof(f->stacks), f->stacks, sizeof(f->stacks));
 	add_aarch64_thread(f, 1, STACKS + PAGE, 0);

@@ -161,7 +161,8 @@ static void scan_stack(struct frame_scan *scan, const struct stack_record *stack
 		if (mapped_callee && frame->kind == FRAME_INTERPRETED)
 			slots.start = end_of_passed_arguments(vm, mapped_callee,
 							      (struct range){ done, end });
-		mapped_callee = has_map && visit_mapped_slots(scan, frame, callee, code) ? code : NULL;
+		mapped_callee =
+			has_map && visit_mapped_slots(scan, frame, callee, code) ? code : NULL;
 		if (!mapped_callee && slots.end - slots.start < MAX_FRAME_SIZE)
 			search(scan, slots, frame->kind != FRAME_INTERPRETED || is_frozen);
 		done = end;

@@ -130,12 +130,23 @@ static bool is_planted(const struct frame_walker *walker, const struct partial_f
 	       !walker->vm->arch->follows_call(walker->vm->memory, here->frame.pc);
 }
 
-/* A method's own stubs, such as the trampoline of a far call, run between it and its callee. */
-static void set_stubs_apart(const struct vm *vm, struct partial_frame *here)
+/*
+ * A method's own stubs, such as the trampoline of a far call, run between it and its callee. True
+ * if a return address leads there, which marks a whole frame that has been deoptimized.
+ */
+static bool set_stubs_apart(const struct vm *vm, struct partial_frame *here)
 {
-	if (here->at.code != NO_ID && here->frame.interrupted &&
-	    here->frame.pc >= vm->model->codes.items[here->at.code].stubs)
-		here->at.site.kind = GENERATED_STUB;
+	struct code_site *site = &here->at.site;
+	if (here->at.code == NO_ID)
+		return false;
+	uint64_t stubs = vm->model->codes.items[here->at.code].stubs;
+	if (here->frame.pc < stubs) {
+		site->extent.end = stubs;
+		return false;
+	}
+	site->kind = GENERATED_STUB;
+	site->extent.start = stubs;
+	return !here->frame.interrupted;
 }
 
 /* False if no frame in its normal state is found. */
@@ -147,10 +158,10 @@ static bool trace_frames(const struct frame_walker *walker, struct registers reg
 	uint64_t *r = registers.value;
 	for (; trace->count < MAX_PARTIAL_FRAMES; interrupted = false) {
 		struct partial_frame here = frame_at(walker, &registers, interrupted);
-		set_stubs_apart(vm, &here);
 		trace->whole = here.frame;
 		trace->whole.called_java = is_planted(walker, &here);
-		if (here.frame.pc == walker->call_stub_return || trace->whole.called_java)
+		if (here.frame.pc == walker->call_stub_return || trace->whole.called_java ||
+		    set_stubs_apart(vm, &here))
 			return true;
 		enum traced_frame traced = arch->trace_frame(vm->memory, &here.at.site, &registers);
 		if (traced == TRACED_OWN_FRAME) {
@@ -165,7 +176,8 @@ static bool trace_frames(const struct frame_walker *walker, struct registers reg
 			trace->whole = in_call_stub(walker, &here.frame);
 			return true;
 		}
-		/* Its slots are not where its debug information says, so it counts as interrupted. */
+		/* Its slots are not where its debug information says, so it counts as interrupted.
+		 */
 		here.frame.interrupted |= here.at.site.kind == GENERATED_METHOD;
 		trace->passed[trace->count++] = here;
 		if (traced == TRACED_NOTHING || leaves_java)
