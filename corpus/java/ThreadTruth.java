@@ -70,9 +70,16 @@ final class ThreadTruth extends Thread {
         structure(TOP).put("field", "_tlab._top").expectAt("TLAB field", javaThread + TOP);
         Json.kind("object").address("object", Vm.addressOf(newest))
                 .expectAt("object in an open TLAB", Vm.addressOf(newest) + Vm.sizeOf(newest) - 1);
-        for (long address : new long[] {top, (top + end) / 2, end}) {
+        for (long address : new long[] {top, (top + end) / 2, hasReserve() ? end : end - 1}) {
             owned("heap").put("what", "tlab").expectAt("open TLAB", address);
         }
+    }
+
+    /** Whether a TLAB goes on past its end. From JDK 27 it keeps no room there for prefetching. */
+    private static boolean hasReserve() {
+        return VmStructs.has("ThreadLocalAllocBuffer::_reserve_for_allocation_prefetch")
+                || VmStructs.has("Abstract_VM_Version::_reserve_for_allocation_prefetch")
+                || Vm.UNSAFE.getLong(VmStructs.offset("CollectedHeap::_lab_alignment_reserve")) > 0;
     }
 
     private Json owned(String kind) {

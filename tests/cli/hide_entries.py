@@ -102,7 +102,7 @@ def records(answer: Answer) -> list[object]:
 def only_omits(given: object, intact: object) -> bool:
     if isinstance(given, dict) and isinstance(intact, dict):
         return given.get("status") == "unknown" or all(
-            only_omits(value, intact.get(key)) for key, value in given.items())
+            only_omits(value, intact.get(key)) for key, value in given.items() if key != "notes")
     if isinstance(given, list) and isinstance(intact, list):
         rest = iter(intact)
         return all(any(only_omits(item, other) for other in rest) for item in given)

@@ -35,3 +35,16 @@ check_tomcat() {
 		-XX:+ExplicitGCInvokesConcurrent -- "$tomcat" "$examples" 30
 	check_lived_core
 }
+
+# check_aot_cache RELEASE COLLECTOR: a life on a cache that another one trained, held to JVMTI's census.
+check_aot_cache() {
+	use_jdk "$1"
+	local built jar=$BATS_TEST_TMPDIR/life.jar cache=$BATS_TEST_TMPDIR/life.aot
+	built=$("$corpus/compile" "$home")
+	"$home/bin/jar" cf "$jar" -C "$built/classes" .
+	local options=("-XX:+Use$2GC" -Xmx128m -XX:CompressedClassSpaceSize=64m -cp "$jar")
+	(cd "$BATS_TEST_TMPDIR" &&
+		"$home/bin/java" "${options[@]}" "-Djava.library.path=$built" "-XX:AOTCacheOutput=$cache" Life 0 exit)
+	make_core Life "${options[@]}" -XX:AOTMode=on "-XX:AOTCache=$cache" -- "$SEED" census
+	check_lived_core
+}

@@ -112,3 +112,8 @@ load ../cli/life
 @test "JDK 27, G1: Tomcat after 30 redeployments" { check_tomcat 27 G1; }
 @test "JDK 27, Shenandoah: Tomcat after 30 redeployments" { check_tomcat 27 Shenandoah; }
 @test "JDK 27, generational ZGC: Tomcat after 30 redeployments" { check_tomcat 27 Z; }
+
+@test "JDK 26, G1: an AOT cache" { check_aot_cache 26 G1; }
+@test "JDK 26, generational ZGC: an AOT cache" { check_aot_cache 26 Z; }
+@test "JDK 27, G1: an AOT cache" { check_aot_cache 27 G1; }
+@test "JDK 27, Serial: an AOT cache" { check_aot_cache 27 Serial; }
