@@ -9,7 +9,10 @@
 static void take_snapshot(struct recorder *recorder)
 {
 	struct vm *vm = recorder->vm;
-	if (!recorder_can_walk(recorder))
+	if (recorder_heap_lacks(recorder))
+		hotspot_skip_heap(
+			vm, "the JVM's tables lack an entry that the agent needs for the heap");
+	else if (!recorder_can_walk(recorder))
 		hotspot_skip_heap(vm, "this collector moves or frees objects between pauses, so "
 				      "the agent recorded no heap");
 	else if (!recorder->options.heap)

@@ -25,11 +25,28 @@ void recorder_fail(struct recorder *recorder, struct error *err)
 		recorder->failure = err;
 }
 
+const char *recorder_heap_lacks(const struct recorder *recorder)
+{
+	const struct vm *vm = recorder->vm;
+	const char *const *missing = vm->entries.missing;
+	/* A sidecar has no notes, so the agent records a heap whole or not at all. */
+	const enum capability needs[] = { vm->collector ? vm->collector->capability : CAP_OBJECTS,
+					  CAP_TLABS,
+					  CAP_PAUSES,
+					  CAP_CLASS_LIST,
+					  CAP_LOADERS,
+					  CAP_CDS };
+	for (size_t i = 0; i < COUNT_OF(needs); i++)
+		if (missing[needs[i]])
+			return missing[needs[i]];
+	return NULL;
+}
+
 bool recorder_can_walk(const struct recorder *recorder)
 {
 	const struct vm *vm = recorder->vm;
 	return vm->collector && vm->collector->frees_only_in_pauses &&
-	       !vm->entries.missing[vm->collector->capability];
+	       !recorder_heap_lacks(recorder);
 }
 
 uint32_t count_collections(const struct recorder *recorder)

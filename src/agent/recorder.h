@@ -104,6 +104,9 @@ void recorder_fail(struct recorder *recorder, struct error *err);
 /* Whether a pause stops all moving and freeing, so that the heap and the VM's lists can be read. */
 bool recorder_can_walk(const struct recorder *recorder);
 
+/* The names of an entry that the VM's tables lack and that the heap needs, or NULL. */
+const char *recorder_heap_lacks(const struct recorder *recorder);
+
 uint32_t count_collections(const struct recorder *recorder);
 
 /* Some collections fire no callback, but the VM counts them. */

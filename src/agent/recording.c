@@ -216,10 +216,10 @@ void recorder_start(struct recorder *recorder, const void *jni_env)
 	log_mappings(recorder);
 	if (recorder->options.heap && !recorder_can_walk(recorder)) {
 		char warning[256];
-		snprintf(warning, sizeof(warning),
-			 "%s moves or frees objects between pauses, so only code is recorded, not "
-			 "the heap",
-			 model_text(model, model->vm.gc));
+		const char *lacking = recorder_heap_lacks(recorder);
+		snprintf(warning, sizeof(warning), "%s %s, so only code is recorded, not the heap",
+			 lacking ? "this JVM's tables lack" : model_text(model, model->vm.gc),
+			 lacking ?: "moves or frees objects between pauses");
 		agent_warn(warning);
 	}
 }

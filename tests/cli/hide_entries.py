@@ -4,7 +4,8 @@ usage: hide_entries.py OUTDIR COUNT|all [KEY...]
 
 OUTDIR has a core of Demo, which is changed and restored. COUNT keys are drawn by $SEED from those
 that jcoreaddr asks for, besides the KEYs. Each answer must equal that of the intact core, or name
-the key: as partial, as refused, or in a warning if it only leaves facts out.
+the key: as partial, as refused, or in a warning if it only leaves facts out. A KEY of the form
+NAME+ is not hidden: that constant is raised by one.
 """
 
 import json
@@ -73,9 +74,9 @@ class Core:
                        else f"sizeof {name}" if table == "Types" else name), entry
                 entry += STRIDES[table]
 
-    def shorten_names(self, pointers: list[int], letters: int) -> None:
-        for pointer in pointers:
-            struct.pack_into("<Q", self.data, self.offset(pointer), self.word(pointer) + letters)
+    def add_to_words(self, addresses: list[int], amount: int) -> None:
+        for address in addresses:
+            struct.pack_into("<Q", self.data, self.offset(address), self.word(address) + amount)
 
 
 def wanted_keys() -> dict[str, set[str]]:
@@ -134,9 +135,12 @@ def main() -> int:
     out = Path(sys.argv[1])
     core, wanted = Core(out / "core"), wanted_keys()
     places: dict[str, list[int]] = {}
+    raised: dict[str, list[int]] = {}
     for key, pointer in core.entries():
         if key in wanted:
-            places.setdefault(key, []).append(pointer)
+            places.setdefault(key, []).append(pointer)  # moving it on drops the name's first letter
+        if f"{key}+" in sys.argv:
+            raised[f"{key}+"] = [pointer + 8]
     keys = sorted(places)
     if sys.argv[2] != "all":
         keys = sys.argv[3:] + random.Random(os.environ.get("SEED", "1")).sample(keys, int(sys.argv[2]))
@@ -146,18 +150,21 @@ def main() -> int:
         sys.exit(f"the intact core is not read whole: {intact[0].stderr}")
 
     faults = costly = 0
-    for key in keys:
-        core.shorten_names(places[key], 1)
+    for change in keys:
+        key, words = change.removesuffix("+"), (places | raised)[change]
+        core.add_to_words(words, 1)
         try:
             answers = [ask(out / "core", command) for command in commands]
         finally:
-            core.shorten_names(places[key], -1)
+            core.add_to_words(words, -1)
         costly += any(key in answer.stderr for answer in answers)
         for command, given, whole in zip(commands, answers, intact, strict=True):
             fault = fault_of(key, command, given, whole)
-            if command == ["histo"] and wanted[key] <= APART_FROM_HEAP and (
+            if command == ["histo"] and key in wanted and wanted[key] <= APART_FROM_HEAP and (
                     given.returncode or given.stdout != whole.stdout):
                 fault = "lost what does not need the key"
+            if command == ["histo"] and change in raised and given.returncode != 3:
+                fault = "took no notice of the constant"
             if fault:
                 faults += 1
                 print(f"without {key}, {' '.join(command[:2])} {fault}: {given.stderr}", flush=True)

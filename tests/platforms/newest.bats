@@ -50,5 +50,6 @@ member_of() {
 
 @test "JDK 27, G1: some entries hidden" {
 	check_hidden_entries 27 G1 6 InstanceKlass::_access_flags Klass::_name Klass::_java_mirror \
-		MetaspaceObj::_aot_metaspace_top ThreadLocalAllocBuffer::_top nmethod::_immutable_data
+		MetaspaceObj::_aot_metaspace_top ThreadLocalAllocBuffer::_top nmethod::_immutable_data \
+		markWord::marked_value+
 }

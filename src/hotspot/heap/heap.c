@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <stdio.h>
 
 #include "base/cleanup.h"
 #include "base/parallel.h"
@@ -234,13 +235,16 @@ void hotspot_read_heap(struct vm *vm, unsigned jobs, progress_report *progress)
 	struct model *model = vm->model;
 	const char *missing = vm->collector ? vm->entries.missing[vm->collector->capability] : NULL;
 	if (!vm->collector || missing) {
+		char reason[256];
 		if (missing)
-			note_lacking(model, NOTE_PARTIAL, PART_HEAP, "the heap is unknown",
-				     missing);
+			snprintf(reason, sizeof(reason),
+				 "%s's heap is unknown: the VM's tables lack %s",
+				 vm->collector->name, missing);
 		else
-			model_note(model, NOTE_PARTIAL, PART_HEAP,
-				   "the heap is unknown: its collector is not supported");
-		hotspot_skip_heap(vm, "the heap of this collector cannot be read");
+			snprintf(reason, sizeof(reason),
+				 "the heap is unknown: its collector is not supported");
+		model_note(model, NOTE_PARTIAL, PART_HEAP, "%s", reason);
+		hotspot_skip_heap(vm, reason);
 		return;
 	}
 

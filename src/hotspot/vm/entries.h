@@ -70,6 +70,6 @@ void lose_capability(struct vm_entries *entries, enum capability capability, con
 /* Adds a note on each capability that is off, other than those of threads and collectors. */
 void note_missing_entries(const struct vm_entries *entries, struct model *model);
 
-/* The one wording of such a note. */
+/* Adds such a note: what is lost, and for want of which keys. */
 void note_lacking(struct model *model, enum note_severity severity, unsigned parts,
 		  const char *loss, const char *keys);
