@@ -99,7 +99,8 @@ uint64_t fake_place(struct vm *vm, const void *bytes, size_t size)
 void fake_flag(struct vm *vm, const char *name, uint32_t value)
 {
 	id_map_put(&vm->flag_ids, hash_bytes(name, strlen(name)), vm->flags.count);
-	VECTOR_PUSH(&vm->flags, { fake_place(vm, &value, sizeof(value)), sizeof(value), true });
+	VECTOR_PUSH(&vm->flags,
+		    { fake_place(vm, &value, sizeof(value)), sizeof(value), true, false });
 }
 
 static uint64_t place_symbol(struct vm *vm, const char *text)

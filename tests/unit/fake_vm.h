@@ -10,8 +10,8 @@
 
 /* The entries that VMStructs would give for a member of a struct, and for a constant or a size. */
 #define MEMBER(type, member)                                                                       \
-	((struct vm_entry){ offsetof(type, member), sizeof(((type *)0)->member), true })
-#define CONSTANT(value) ((struct vm_entry){ value, 0, true })
+	((struct vm_entry){ offsetof(type, member), sizeof(((type *)0)->member), true, false })
+#define CONSTANT(value) ((struct vm_entry){ value, 0, true, false })
 
 #define AUTO_VM AUTO(fake_vm_free) struct vm
 
