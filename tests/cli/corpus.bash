@@ -104,6 +104,8 @@ check_subject() {
 	esac
 	# With an invariant TSC, the VM would set this flag after printing them all. JDK 9 and 10 lack it.
 	[[ $1 == @(9|10) ]] || steady+=(-XX:-UseFastUnorderedTimeStamps)
+	# G1 would choose this one after printing them all too.
+	(($1 < 27)) || steady+=(-XX:MarkStackSizeMax=512m)
 	make_core Subject -XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions \
 		"-XX:+Use$2GC" -Xms96m "${steady[@]}" -Xbatch -XX:+PrintFlagsFinal "${@:3}"
 	check_core subject

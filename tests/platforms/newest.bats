@@ -16,6 +16,15 @@ load ../cli/entries
 	dump=kernel check_busy 27 Z gcloop -XX:ZFragmentationLimit=0 -XX:+ZStressRelocateInPlace
 }
 
+@test "JDK 27, Parallel: a young collection before any full one is no compaction" {
+	# shellcheck disable=SC2034 # read by make_core
+	local breaks=(PSPromotionManager::pre_scavenge)
+	make_busy_core 27 Parallel ygc -XX:-UseCompactObjectHeaders
+	check_known_counts
+	[[ $outcome == exact ]]
+	check_in_collection
+}
+
 @test "JDK 26, G1: both card tables, from a core and from its log" {
 	local table start end base input
 	crash_core 26 jni

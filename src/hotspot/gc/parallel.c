@@ -58,6 +58,19 @@ struct summary {
 	uint64_t count;
 };
 
+/* The count of full collections follows that of all. It rises before a collection makes its plan.
+ */
+static bool never_compacted(const struct vm *vm)
+{
+	struct vm_entry all = vm->entries.heap_collections;
+	uint32_t full;
+	return all.present &&
+	       memory_read(vm->memory, vm_static(vm, vm->entries.heap) + all.value + all.width,
+			   &full, sizeof(full)) &&
+	       !full;
+}
+
+/* The kernel leaves the entries out of a core for as long as none was ever written. */
 static bool find_summary(const struct vm *vm, struct summary *summary)
 {
 	const struct vm_record *facts = &vm->model->vm;
@@ -71,7 +84,7 @@ static bool find_summary(const struct vm *vm, struct summary *summary)
 		    heap_size % summary->count == 0 && powerof2(heap_size / summary->count) &&
 		    summary->reserved_bytes > summary->count &&
 		    memory_readable(vm->memory, summary->space) &&
-		    memory_readable(vm->memory, summary->entries))
+		    (memory_readable(vm->memory, summary->entries) || never_compacted(vm)))
 			return true;
 	return false;
 }
