@@ -7,8 +7,14 @@ load ../cli/entries
 
 @test "JDK 26, G1" { check_subject 26 G1; }
 @test "JDK 27, Parallel" { check_subject_and_code 27 Parallel; }
-@test "JDK 27, G1: stacks and locks" { check_stacks 27 G1; }
 @test "JDK 28, G1" { check_subject 28 G1; }
+
+@test "JDK 27, G1: stacks and locks, and the names of archived lambdas" {
+	check_stacks 27 G1
+	# As in jcmd's GC.class_histogram.
+	"$JCOREADDR" histo "$out/core" --format json |
+		jq -es 'map(.class) | any(test("Lambda/0x8[0-9a-f]{8}$")) and all(contains("+0x") | not)'
+}
 
 @test "JDK 27, generational ZGC: stopped in place" {
 	# shellcheck disable=SC2034 # read by make_core

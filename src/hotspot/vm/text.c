@@ -48,18 +48,25 @@ uint64_t pool_symbol(const struct vm *vm, uint64_t pool, uint32_t slot)
 	return vm_pointer_at(vm, pool + vm->entries.pool_size.value, slot) & ~UINT64_C(1);
 }
 
-/* A hidden class is "Name+0xADDRESS" inside the VM and "Name/0xADDRESS" in Java. */
+/*
+ * A hidden class is "Name+0xADDRESS" inside the VM and "Name/0xADDRESS" in Java. One from a CDS
+ * archive has a shorter number in place of the address.
+ */
 static void append_binary_name(struct vm *vm, const char *internal, size_t length)
 {
 	static const char mark[] = "+0x";
-	static const size_t digits = 16, suffix = sizeof(mark) - 1 + digits;
+	static const size_t least_digits = 9, most_digits = 16;
 	char *name = VECTOR_APPEND(&vm->name_buffer, internal, length);
 	for (size_t i = 0; name && i < length; i++)
 		if (name[i] == '/')
 			name[i] = '.';
-	if (name && length > suffix && !strncmp(internal + length - suffix, mark, strlen(mark)) &&
-	    strspn(internal + length - digits, "0123456789abcdef") == digits)
-		name[length - suffix] = '/';
+	const char *plus = memrchr(internal, *mark, length);
+	if (!name || !plus || plus == internal || strncmp(plus, mark, strlen(mark)) != 0)
+		return;
+	size_t digits = strspn(plus + strlen(mark), "0123456789abcdef");
+	if (plus + strlen(mark) + digits == internal + length && digits >= least_digits &&
+	    digits <= most_digits)
+		name[plus - internal] = '/';
 }
 
 static string_id finish_name(struct vm *vm, const char *suffix, size_t dimensions)
