@@ -188,6 +188,7 @@ const struct arch arch_aarch64 = {
 	.is_new_thread = is_new_thread,
 	.trace_native = aarch64_trace_native,
 	.undo_call = undo_call,
+	.read_step = aarch64_read_step,
 	.is_system_call = is_system_call,
 
 	.slots = { .caller_fp = 0,

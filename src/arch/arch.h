@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "arch/code_step.h"
 #include "arch/instruction.h"
 
 #define MAX_REGISTERS 33
@@ -147,6 +148,9 @@ struct arch {
 
 	bool (*is_system_call)(const struct memory *memory, uint64_t address);
 	unsigned clone_tail_size; /* in glibc's clone, from the system call to the return */
+
+	/* Reads one instruction of native code. False if it is unreadable or none. */
+	bool (*read_step)(const struct memory *memory, uint64_t address, struct code_step *step);
 
 	struct frame_slots slots;
 	unsigned oldest_tested_release; /* the slots of older ones are known only from their source

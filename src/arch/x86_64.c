@@ -286,6 +286,7 @@ const struct arch arch_x86_64 = {
 	.signal_info_offset = 304,
 	.read_signal_frame = read_signal_frame,
 	.undo_call = undo_call,
+	.read_step = x86_read_step,
 	.is_system_call = is_system_call,
 	.clone_tail_size = 10,
 

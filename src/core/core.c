@@ -5,6 +5,7 @@
 #include "core/jdk_build.h"
 #include "core/link_map.h"
 #include "core/state.h"
+#include "core/unwind_by_code.h"
 
 #define LIBJVM_NAME "libjvm.so"
 #define MAX_START_STRINGS (8 * MIB)
@@ -73,6 +74,7 @@ void core_close(struct core *core)
 	vector_free(&core->natives);
 	vector_free(&core->registers);
 	forget_libjvm(&core->libjvm);
+	forget_walked_code(core);
 	modules_free(&core->modules);
 	address_space_free(&core->space);
 	file_set_free(&core->files);

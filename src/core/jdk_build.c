@@ -101,8 +101,8 @@ static void add_build_id(struct text *text, const struct core *core,
 			continue;
 		struct build_id id = module_build_id(module, &core->space.memory);
 		if (id.size)
-			text_format(text, "%s %s has build id ", text->count ? ", whose" : "one whose",
-				    basename(libjvm->path));
+			text_format(text, "%s %s has build id ",
+				    text->count ? ", whose" : "one whose", basename(libjvm->path));
 		for (size_t i = 0; i < id.size; i++)
 			text_format(text, "%02x", id.bytes[i]);
 		return;

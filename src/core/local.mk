@@ -1,5 +1,6 @@
 libjcoreaddr_a_SOURCES += \
 	src/core/address_space.c \
+	src/core/code_walk.c \
 	src/core/core.c \
 	src/core/debug_file.c \
 	src/core/describe.c \
@@ -8,6 +9,7 @@ libjcoreaddr_a_SOURCES += \
 	src/core/file_search.c \
 	src/core/from_map.c \
 	src/core/jdk_build.c \
+	src/core/jump_symbols.c \
 	src/core/link_map.c \
 	src/core/mapped_file.c \
 	src/core/module.c \
@@ -17,4 +19,5 @@ libjcoreaddr_a_SOURCES += \
 	src/core/stacks.c \
 	src/core/symbol_table.c \
 	src/core/thread_ids.c \
-	src/core/unwind.c
+	src/core/unwind.c \
+	src/core/unwind_by_code.c

@@ -20,6 +20,10 @@ struct native_tables {
 void native_read_symbols(struct native_tables *tables, const struct module *module,
 			 const struct symbol_table *symbols);
 
+/* Adds to those symbols, if the module is a stripped musl. */
+void native_name_jump_targets(struct native_tables *tables, const struct module *module,
+			      const struct arch *arch, const struct memory *memory);
+
 /* Call it after native_read_symbols(). The file, which may be NULL, is of no use afterwards. */
 void native_read_lines(struct native_tables *tables, const struct module *module, Elf *elf);
 

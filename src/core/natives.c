@@ -27,6 +27,7 @@ static void load_module(struct native_tables *tables, const struct module *modul
 	if (!symbols.count)
 		symbols = module_dynamic_symbols(module, memory);
 	native_read_symbols(tables, module, &symbols);
+	native_name_jump_targets(tables, module, core->dump.arch, memory);
 
 	native_read_lines(tables, module, debug);
 	if (!tables->lines.count)

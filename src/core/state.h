@@ -19,4 +19,5 @@ struct core {
 	struct libjvm libjvm;
 	VECTOR(uint64_t) registers;           /* of all threads */
 	VECTOR(struct native_tables) natives; /* by module, once symbols are loaded */
+	struct walked_code *walked;           /* NULL until code without unwind tables is met */
 };

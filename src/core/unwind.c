@@ -6,6 +6,7 @@
 #include "base/cleanup.h"
 #include "core/ranges.h"
 #include "core/state.h"
+#include "core/unwind_by_code.h"
 
 #define MAX_EXPRESSION_DEPTH 16
 #define MAX_IMAGE_COPY (256 * MIB)
@@ -318,7 +319,10 @@ enum unwind_result core_unwind(struct core *core, struct registers *registers, b
 		return UNWIND_FIRST_FRAME;
 	if (return_by_tracing(core, module, registers, interrupted))
 		return UNWIND_RETURNED;
-	return interrupted ? return_from_clone(core, module, registers) : UNWIND_FAILED;
+	enum unwind_result result =
+		interrupted ? return_from_clone(core, module, registers) : UNWIND_FAILED;
+	return result != UNWIND_FAILED ? result
+				       : unwind_by_code(core, module, registers, interrupted);
 }
 
 uint64_t core_find_fault(const struct core *core, struct range stack, struct registers *registers)

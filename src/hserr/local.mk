@@ -7,6 +7,7 @@ libjcoreaddr_a_SOURCES += \
 	src/hserr/header.c \
 	src/hserr/log.c \
 	src/hserr/mask.c \
+	src/hserr/musl.c \
 	src/hserr/parse.c \
 	src/hserr/process.c \
 	src/hserr/rules.c \

@@ -126,5 +126,8 @@ void note_library(struct crash_log *log, uint32_t id)
 uint64_t module_base(const struct crash_log *log, const char *name)
 {
 	uint32_t id = id_map_get(&log->libraries, library_key(name));
+	/* Outside Alpine, musl's loader is a link to the file that is mapped. */
+	if (id == NO_ID && !strncmp(name, "ld-musl-", strlen("ld-musl-")))
+		id = id_map_get(&log->libraries, library_key("libc.so"));
 	return id < log->mappings.count ? log->mappings.items[id].range.start : 0;
 }

@@ -1,6 +1,7 @@
 #include "hserr/rules.h"
 
 #include "hserr/blame.h"
+#include "hserr/musl.h"
 #include "hserr/words.h"
 
 #define HUGE_REQUEST (64 * MIB)
@@ -158,7 +159,7 @@ static bool glibc_library_on_musl(struct finding *f)
 	    log->pc > UNRELOCATED_LIMIT)
 		return false;
 	VECTOR_FOR_EACH(mapping, &log->mappings)
-		if (find(mapping->path, "ld-musl"))
+		if (has_any(mapping->path, "ld-musl|-musl/libc.so"))
 			return cite(f, mapping->line) && cite(f, f->top->line) &&
 			       cite(f, log->siginfo_line);
 	return false;
@@ -268,6 +269,9 @@ static bool native_heap_corruption(struct finding *f)
 		if (is_allocator(frame->symbol))
 			return cite(f, frame->line);
 	}
+	line_number in_musl = sign_of_musl_allocator(log);
+	if (in_musl)
+		return cite(f, in_musl);
 	/* malloc() aborts on a corrupt heap, and abort() faults if its signal has no effect. */
 	return is_allocator(f->top->symbol) ||
 	       (skip(f->top->symbol, "abort") && find(log->signal, "SEGV")) ||
