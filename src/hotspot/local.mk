@@ -36,6 +36,7 @@ hotspot_sources = \
 	src/hotspot/stack/frame_locks.c \
 	src/hotspot/stack/frames.c \
 	src/hotspot/stack/oop_map.c \
+	src/hotspot/stack/own_threads.c \
 	src/hotspot/stack/roots_frames.c \
 	src/hotspot/stack/roots_handles.c \
 	src/hotspot/stack/stack_chunks.c \

@@ -4,10 +4,11 @@
 
 #include "base/cleanup.h"
 #include "base/parallel.h"
-#include "core/core.h"
+#include "core/unwind.h"
 #include "hotspot/code/code.h"
 #include "hotspot/heap/heap.h"
 #include "hotspot/hotspot.h"
+#include "hotspot/stack/own_threads.h"
 #include "hotspot/stack/threads.h"
 #include "target/from_log.h"
 #include "target/stacks.h"
@@ -91,6 +92,16 @@ static void match_threads(struct core *core, const struct vm *vm)
 	vm->model->failed |= known.failed || !core_adopt_thread_ids(core, known.items, known.count);
 }
 
+static void name_own_threads(const struct core *core, struct vm *vm)
+{
+	AUTO(vector_free) VECTOR(struct kernel_thread) threads = { 0 };
+	struct core_thread thread;
+	for (size_t i = 0; core_thread(core, i, &thread); i++)
+		VECTOR_PUSH(&threads, { thread.tid, thread.registers.value[vm->arch->sp] });
+	add_own_threads(vm, threads.items, threads.count);
+	vm->model->failed |= threads.failed;
+}
+
 static void note_missed_virtual_threads(struct model *model)
 {
 	bool is_partial = false;
@@ -156,6 +167,8 @@ struct error *read_core(struct target *target, const struct target_options *opti
 		note_missed_virtual_threads(model);
 		read_stacks(core, target->vm, model);
 	}
+	if (target->vm)
+		name_own_threads(core, target->vm);
 	core_describe(core, model);
 	if (reading.parts & PART_NATIVE)
 		core_describe_symbols(core, model);

@@ -50,11 +50,15 @@ struct range thread_stack(const struct vm *vm, uint64_t thread)
 	return (struct range){ end - vm_get(vm, thread, vm->entries.thread_stack_size), end };
 }
 
-/* Its first word points to a vtable in libjvm. */
-static bool may_be_thread(const struct vm *vm, uint64_t thread)
+bool is_near_libjvm(const struct vm *vm, uint64_t address)
 {
-	uint64_t vtable = memory_u64(vm->memory, thread), libjvm = vm->entries.thread_list.value;
-	return vtable && MAX(vtable, libjvm) - MIN(vtable, libjvm) < MAX_LIBJVM_SIZE;
+	uint64_t libjvm = vm->entries.thread_list.value;
+	return address && MAX(address, libjvm) - MIN(address, libjvm) < MAX_LIBJVM_SIZE;
+}
+
+bool may_be_thread(const struct vm *vm, uint64_t thread)
+{
+	return is_near_libjvm(vm, memory_u64(vm->memory, thread));
 }
 
 static bool list_thread(struct vm *vm, struct id_map *seen, uint64_t thread)

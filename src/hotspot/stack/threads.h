@@ -13,3 +13,9 @@ bool list_threads(struct vm *vm);
 uint32_t add_thread(struct vm *vm, uint64_t thread, const char *name);
 
 struct range thread_stack(const struct vm *vm, uint64_t thread);
+
+/* Whether an address may be one in libjvm, whose extent the VM does not export. */
+bool is_near_libjvm(const struct vm *vm, uint64_t address);
+
+/* Whether its first word may point to a vtable in libjvm. */
+bool may_be_thread(const struct vm *vm, uint64_t thread);
