@@ -23,6 +23,8 @@ public final class Crash {
 
     static native void callNull();
 
+    static native void freeTwice();
+
     static native void runIllegalInstruction();
 
     static native void faultInHandlerSoon();
@@ -98,6 +100,9 @@ public final class Crash {
                 break;
             case "free":
                 Vm.UNSAFE.freeMemory(BAD_ADDRESS * 4);
+                break;
+            case "twice":
+                freeTwice();
                 break;
             case "truncated":
                 readField(addressInTruncatedFile());

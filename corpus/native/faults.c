@@ -57,6 +57,14 @@ NATIVE(void, Crash_runIllegalInstruction)
 	__asm__ volatile(".byte 0x0f, 0x0b, 0, 0");
 }
 
+NATIVE(void, Crash_freeTwice)
+{
+	void *volatile block = malloc(sizeof(struct account));
+	free(block);
+	free(block); /* NOLINT(clang-analyzer-unix.Malloc): it is meant to crash */
+	keeps_recursing = 0;
+}
+
 static void on_profiler_tick(__attribute__((unused)) int number)
 {
 	keeps_recursing = balance_of(missing_account);

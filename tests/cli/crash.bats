@@ -186,6 +186,16 @@ source_line() {
 	head -n "$(wc -l <text)" core.report/report.txt | diff - text
 	run -1 grep -ar hush-hush core.report summary
 
+	# The VM's own threads have the names and stacks that the log gives them.
+	local name start tid
+	sed -En '/^Other Threads/,/^$/s/.*"(.*)" \[stack: (\w+),.*id=([0-9]+).*/\3 \2 \1/p' hs_err.log >own
+	grep 'G1 Conc#0' own
+	"$JCOREADDR" threads core.report --format json | jq -r '"\(.tid) \(.name)"' >names
+	while read -r tid start name; do
+		grep -Fx "$tid $name" names
+		[[ $("$JCOREADDR" lookup core.report "$start") == *"stack of thread \"$name\" tid $tid"* ]]
+	done <own
+
 	run -1 "$JCOREADDR" crash core --hs-err "$log"
 	[[ $output == *'another process'* ]]
 	sed 's/linux-amd64/linux-aarch64/' hs_err.log >other-cpu.log
@@ -218,6 +228,20 @@ source_line() {
 	crash_json core | holds_to crash | jq -e 'debug | .signal == "SIGSEGV" and .frame.symbol == "balance_of" and .fault.address == "0x10"'
 	"$JCOREADDR" threads core --format json | jq -es '.[0] | .crashed and ([.frames[] | .method // .symbol // empty]
 		| debug | .[:2] == ["balance_of", "on_profiler_tick"] and .[3:5] == ["spin", "main"])'
+
+	# In a folder, a core counts unless its log does, wherever that lies.
+	mkdir -p all/cores all/logs
+	lz4 -q core all/cores/packed
+	head -c 100 core >all/cores/broken
+	cp "$log" all/logs/other
+	run -3 --separate-stderr crash_json all
+	jq -es 'map([.input, .count]) == [["all/cores/packed", 2], ["all/logs/other", 2]]' <<<"$output"
+	[[ $stderr == *all/cores/broken* ]]
+	mv elsewhere.txt all/logs/own
+	cp "$(type -P true)" all/cores/broken
+	run -0 --separate-stderr "$JCOREADDR" crash all --format json
+	jq -es 'map(.input) == ["all/logs/other", "all/logs/own"]' <<<"$output"
+	[[ $stderr == *warning*all/cores/broken*'left out' ]]
 }
 
 @test "a call through a null pointer has no instruction, and names its caller" {

@@ -75,6 +75,63 @@ overwrite() {
 	[[ ${messages[2]} == *newer* ]]
 }
 
+# unpack FILE: runs the command that the refusal of FILE ends with.
+unpack() {
+	fails 1 "unpack it with: " histo -- "$1"
+	eval "${stderr#*unpack it with: }"
+}
+
+@test "a core in an archive is refused with a command that unpacks it, whatever its name" {
+	local pack name=$'-a:b \'$(exit 1)\' "\e[2J\n\xff\xc3\xa4'
+	head -c 5000 "$core" >start
+	for pack in 'tar -cf - part' 'tar --format=v7 -cf - part' 'tar -czf - part' 'tar -cJf - part' \
+		'tar -cf - part | zstd' 'tar -cf - part | lz4' 'zip -q - part' 'zip -q - part | gzip'; do
+		cp start part
+		eval "$pack" >"$name"
+		rm part
+		unpack "$name"
+		cmp part start
+	done
+	tar -cjf packed.tbz2 --remove-files part
+	unpack packed.tbz2
+	bzip2 part
+	unpack part.bz2
+	cmp part start
+
+	mkdir folder
+	tar -cf folder/all part
+	fails 1 "tar -xf folder/all" threads folder/all
+	fails 1 "tar -xf folder/all" crash folder
+	fails 1 "tar -xf folder/all" annotate "$report" folder/all
+	fails 1 "tar -xf folder/all" "$core" --sidecar folder/all
+	fails 1 "save it as FILE, and unpack it with: tar -xf FILE" - <folder/all
+}
+
+@test "an apport report is refused with a command that gives apport-unpack the report as it was written" {
+	# Only Ubuntu has the program. This one takes the same arguments.
+	apport-unpack() { (($# == 2)) && mkdir "$2" && cmp "$1" written && rmdir "$2"; }
+	local fields=('ProblemType: Crash' "Dependencies:$(seq -f $'\n libc%.0f' -s '' 2000)" $'CoreDump: base64\n H4sI')
+	local form
+	printf '%s\n' "${fields[@]}" >written
+	unpack written
+	[[ $stderr == *"apport-unpack written written.unpacked" ]]
+	printf '%s\n' "${fields[1]}" "${fields[2]}" "${fields[0]}" >written
+	for form in cat gzip "sed 's/\$/\\r/'" "sed 's/\$/\\r/' | xz" 'iconv -t UTF-16'; do
+		eval "<written $form" >'my report'
+		unpack 'my report'
+	done
+}
+
+@test "a core without its JDK names the build" {
+	local version libjvm
+	use_jdk 8
+	filter=0x33 make_core Demo -XX:+UseSerialGC -Xmx16m -Xint -Ddecoy=1.8.0_472-b99 -Djava.runtime.version=1.8.0_11-b12
+	version=$("$home/bin/java" -version 2>&1 | sed -n 's/.*(build \([^,)]*\).*/\1/p')
+	libjvm=$(find "$home/" -path '*/server/libjvm.so')
+	fails 1 "the build to fetch is JDK ${version%$'\n'*} (VM ${version#*$'\n'}) by " core --sysroot "$report"
+	[[ $stderr == *"$(readelf -n "$libjvm" | sed -n 's/.*Build ID: /build id /p')" ]]
+}
+
 @test "a class or method that does not exist gets a suggestion" {
 	fails 1 "did you mean java.lang.String?" layout "$report" java.lang.Strnig
 	fails 1 "did you mean Demo\$Account?" objects "$report" Account
@@ -202,6 +259,9 @@ overwrite() {
 	run --separate-stderr "$JCOREADDR" short --report --quiet
 	# gcore puts the notes last; without them there is no answer at all.
 	[[ $status == 3 && $stderr == *partial:* || $status == 1 && $stderr == *short* ]]
+	[[ $stderr == *'ulimit -c'*ProcessSizeMax*ExternalSizeMax* ]]
+	head -c 100 "$core" >header
+	fails 1 ProcessSizeMax header
 	if ((status == 3)); then
 		run -3 "$JCOREADDR" lookup short.report 0x1
 	fi
