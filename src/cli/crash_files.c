@@ -46,8 +46,8 @@ static void add_folder(struct session *session, struct found_files *files, const
 	files->failed |= !walk;
 	for (FTSENT *entry; walk && (entry = fts_read(walk));) {
 		bool is_folder = entry->fts_info == FTS_D;
-		if (entry->fts_level &&
-		    (*entry->fts_name == '.' || (is_folder && !is_folder_of_crashes(entry->fts_path))))
+		if (entry->fts_level && (*entry->fts_name == '.' ||
+					 (is_folder && !is_folder_of_crashes(entry->fts_path))))
 			fts_set(walk, entry, FTS_SKIP);
 		else if (entry->fts_info == FTS_F)
 			add_file(files, entry->fts_path, true);
@@ -64,15 +64,17 @@ static void add_folder(struct session *session, struct found_files *files, const
 static struct error *open_crash(const struct target *target, const char *path, struct crash *crash)
 {
 	const struct index *index = target_index(target);
-	return error_wrap(has_crash(index) ? crash_open(crash, index)
-					   : error_new(ERROR_WRONG_INPUT, "its process had not crashed"),
+	return error_wrap(has_crash(index)
+				  ? crash_open(crash, index)
+				  : error_new(ERROR_WRONG_INPUT, "its process had not crashed"),
 			  "%s", path);
 }
 
 struct error *open_crash_file(struct session *session, const char *path, struct target **target,
 			      struct crash *crash)
 {
-	return target_open(path, &session->request.target, target) ?: open_crash(*target, path, crash);
+	return target_open(path, &session->request.target, target)
+		       ?: open_crash(*target, path, crash);
 }
 
 /* Leaves a core for later, since it does not count if its log does. */
@@ -175,7 +177,8 @@ struct error *read_crash_files(struct session *session, struct crash_files *file
 		return overwrite;
 	if (found.failed || files->failed)
 		return error_out_of_memory();
-	return files->count ? NULL
-			    : error_new(ERROR_WRONG_INPUT,
-					"found no crash log that could be read, and no core of a crash");
+	return files->count
+		       ? NULL
+		       : error_new(ERROR_WRONG_INPUT,
+				   "found no crash log that could be read, and no core of a crash");
 }

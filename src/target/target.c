@@ -50,7 +50,8 @@ struct error *target_open(const char *path, const struct target_options *options
 			  struct target **out)
 {
 	AUTO(close_input) struct input input;
-	return error_wrap(open_input(path, &input), "%s", path) ?: target_open_input(&input, options, out);
+	return error_wrap(open_input(path, &input), "%s", path)
+		       ?: target_open_input(&input, options, out);
 }
 
 struct error *target_open_input(struct input *opened, const struct target_options *options,
