@@ -4,7 +4,7 @@
 #include "hserr/blame.h"
 #include "hserr/words.h"
 
-/* The logged instruction, as the only memory of a process, at address 0. */
+/* The logged instructions, as the only memory of a process, at address 0. */
 struct logged_code {
 	struct memory memory;
 	struct span bytes;
@@ -17,13 +17,17 @@ static struct span view_code(const struct memory *memory, uint64_t address)
 				   : (struct span){ NULL, 1 };
 }
 
-static bool is_at_trap(const struct crash_log *log)
+/* Whether the instruction is a trap, or is part of a check whose trap follows at once. */
+static bool is_in_check(const struct crash_log *log)
 {
 	const struct arch *arch = arch_of_log(log->arch);
 	struct logged_code code = { { view_code, view_code },
 				    { log->instruction, log->instruction_size } };
 	struct code_step step;
-	return arch && arch->read_step(&code.memory, 0, &step) && step.flow == STEP_TRAPS;
+	for (uint64_t at = 0; arch && arch->read_step(&code.memory, at, &step); at += step.size)
+		if (step.flow != STEP_GOES_ON && step.flow != STEP_BRANCHES)
+			return step.flow == STEP_TRAPS;
+	return false;
 }
 
 static bool calls_allocator(const struct log_frame *frame)
@@ -48,5 +52,5 @@ line_number sign_of_musl_allocator(const struct crash_log *log)
 		return caller->line;
 	/* The allocator traps when one of its checks fails. What else in musl traps has a symbol.
 	 */
-	return is_at_trap(log) ? top->line : 0;
+	return is_in_check(log) ? top->line : 0;
 }

@@ -125,7 +125,7 @@ unpack() {
 @test "a core without its JDK names the build" {
 	local version libjvm
 	use_jdk 8
-	filter=0x33 make_core Demo -XX:+UseSerialGC -Xmx16m -Xint -Ddecoy=1.8.0_472-b99 -Djava.runtime.version=1.8.0_11-b12
+	filter=0x33 make_core Demo -XX:+UseSerialGC -Xmx16m -Ddecoy=1.8.0_472-b99 -Djava.runtime.version=1.8.0_11-b12
 	version=$("$home/bin/java" -version 2>&1 | sed -n 's/.*(build \([^,)]*\).*/\1/p')
 	libjvm=$(find "$home/" -path '*/server/libjvm.so')
 	fails 1 "the build to fetch is JDK ${version%$'\n'*} (VM ${version#*$'\n'}) by " core --sysroot "$report"

@@ -17,7 +17,7 @@ setup_file() { :; }
 
 # The symbols of a thread's frames outside libc, as one line.
 callers_of() {
-	jq -er --arg name "$1" 'select(.name == $name) | [.frames[] | select(.module // "" | endswith("/libc.so") | not)
+	jq -r --arg name "$1" 'select(.name == $name) | [.frames[] | select(.module // "" | endswith("/libc.so") | not)
 		| .method // .symbol // "?" | sub("[( ].*"; "")] | join(" ")' threads.jsonl
 }
 
@@ -45,9 +45,9 @@ replace_word() {
 
 	# This word does follow a call, but one to another function of musl.
 	local query='select(.name == $name) | first(.frames[] | select(.module | endswith("/libjvm.so"))).pc'
-	replace_word "$(jq -er --arg name 'G1 Conc#0' "$query" threads.jsonl)" "$(jq -er --arg name 'VM Thread' "$query" threads.jsonl)"
+	replace_word "$(jq -r --arg name 'G1 Conc#0' "$query" threads.jsonl)" "$(jq -r --arg name 'VM Thread' "$query" threads.jsonl)"
 	allowed_status=3 read_threads
-	jq -e 'select(.name == "G1 Conc#0") | .incomplete and all(.frames[]; .module | endswith("/libc.so"))' threads.jsonl
+	jq -es '.[] | select(.name == "G1 Conc#0") | .incomplete and all(.frames[]; .module | endswith("/libc.so"))' threads.jsonl
 }
 
 @test "a crash in musl's free gets its cause from the core and from the log" {
@@ -78,14 +78,14 @@ replace_word() {
 @test "the agent uses nothing that only glibc has" {
 	use_jdk 25
 	nm -D --defined-only /lib/ld-musl-x86_64.so.1 | awk '{ print $3 }' | sort >offered
-	nm -Du "$agent" | awk '$1 == "U" && $2 !~ /^LZ4_/ { sub(/@.*/, "", $2); print $2 }' | sort >needed
+	nm -Du "$agent" | awk '$1 == "U" && $2 !~ /^LZ4/ { sub(/@.*/, "", $2); print $2 }' | sort >needed
 	grep -x pthread_create needed
 	[[ -z $(comm -13 offered needed | tee /dev/stderr) ]]
 
 	# musl-gcc sees none of the system's headers, so it is shown only lz4's.
 	local sources
 	mkdir include
-	ln -s /usr/include/lz4.h include
+	ln -s /usr/include/lz4*.h include
 	mapfile -t sources < <(make -s -C "${agent%/*}" -f Makefile -f - agent-sources \
 		<<<'agent-sources:; @printf "$(abs_top_srcdir)/%s\n" $(filter %.c,$(libjcoreaddr_agent_so_SOURCES))')
 	musl-gcc -std=gnu11 -D_GNU_SOURCE -DWITHOUT_DECODERS -Werror=implicit-function-declaration -pipe -fPIC -shared \
