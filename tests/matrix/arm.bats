@@ -57,7 +57,7 @@ keeping_core() {
 @test "AArch64: JDK 21, G1: stacks and locks" { check_stacks 21 G1; }
 @test "AArch64: JDK 21, generational ZGC: stacks and locks" { check_stacks 21 Z -XX:+ZGenerational; }
 @test "AArch64: JDK 21, Serial: stacks and locks, signed" { check_signed_stacks 21 Serial; }
-@test "AArch64: JDK 21, G1: stacks and locks, core by QEMU" { arm=user check_stacks 21 G1; }
+@test "AArch64: JDK 17, G1: stacks and locks, core by QEMU" { arm=user check_stacks 17 G1; }
 
 @test "AArch64: JDK 17, G1: running threads" { check_climbers 17 G1; }
 @test "AArch64: JDK 17, Shenandoah: running threads" { check_climbers 17 Shenandoah; }
