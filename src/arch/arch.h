@@ -153,8 +153,7 @@ struct arch {
 	bool (*read_step)(const struct memory *memory, uint64_t address, struct code_step *step);
 
 	struct frame_slots slots;
-	unsigned oldest_tested_release; /* the slots of older ones are known only from their source
-					 */
+	unsigned oldest_tested_release; /* older ones are known only from their source */
 
 	/* The most words that a compiled method pushes below its frame, as arguments for a stub. */
 	unsigned max_pushed_arguments;

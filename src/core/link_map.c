@@ -20,6 +20,7 @@ enum {
 	LINK_NAME = 8,
 	LINK_DYNAMIC = 16,
 	LINK_NEXT = 24,
+	LINK_PREVIOUS = 32,
 	LINK_SELF = 40,
 };
 
@@ -109,6 +110,9 @@ static void add_library(struct recovery *recovery, uint64_t link)
 	const struct dump *dump = recovery->dump;
 	const char *path = string_at(dump, word_at(dump, link + LINK_NAME));
 	struct span held = dump_bytes_at(dump, word_at(dump, link + LINK_BIAS));
+	/* The list starts with the program, and gives it no name. */
+	if (!path && !held.size && !word_at(dump, link + LINK_PREVIOUS))
+		path = string_at(dump, dump->program_path);
 	if (!path || !strchr(path, '/') || add_if_linked(recovery, held, link, path) || held.size)
 		return;
 	for (enum place place = 0; place < PLACE_COUNT; place++) {
