@@ -4,6 +4,7 @@
 #include <fcntl.h>
 
 #include "base/cleanup.h"
+#include "base/file.h"
 
 /* A lower address comes from a null pointer, and is no reason to look for new mappings. */
 #define LOWEST_MAPPING (64 * KIB)

@@ -1,8 +1,22 @@
 /* Whole writes, and temporary files. */
 #pragma once
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <unistd.h>
+
+/* The agent is also built with musl, which lacks this macro of glibc's. */
+#ifndef TEMP_FAILURE_RETRY
+#define TEMP_FAILURE_RETRY(call)                                                                   \
+	({                                                                                         \
+		long outcome;                                                                      \
+		do                                                                                 \
+			outcome = (call);                                                          \
+		while (outcome == -1 && errno == EINTR);                                           \
+		outcome;                                                                           \
+	})
+#endif
 
 /* False, with errno set, on failure. */
 bool write_all(int fd, const void *bytes, size_t size);

@@ -50,20 +50,22 @@ char type_descriptor(const char *type_name)
 
 unsigned bytecode_length(const char *mnemonic)
 {
-	/* The first pattern that matches decides. */
+	/* The first pattern that matches decides. musl's fnmatch() knows no alternatives. */
 	static const struct {
-		const char *pattern;
 		uint8_t length;
+		const char *patterns[12]; /* NULL follows the last */
 	} lengths[] = {
-		{ "@(invokeinterface|invokedynamic|goto_w|jsr_w)", 5 },
-		{ "@(multianewarray|fast_?access_0|fast_iload2)", 4 },
-		{ "@(*field|*static|*invoke*|if*|goto|jsr|sipush|*ldc*_w|iinc|new|anewarray)", 3 },
-		{ "@(checkcast|instanceof|fast_icaload)", 3 },
-		{ "@(?load|?store|*fast_iload|bipush|*ldc|ret|newarray)", 2 },
+		{ 5, { "invokeinterface", "invokedynamic", "goto_w", "jsr_w" } },
+		{ 4, { "multianewarray", "fast_?access_0", "fast_iload2" } },
+		{ 3,
+		  { "*field", "*static", "*invoke*", "if*", "goto", "jsr", "sipush", "*ldc*_w" } },
+		{ 3, { "iinc", "new", "anewarray", "checkcast", "instanceof", "fast_icaload" } },
+		{ 2, { "?load", "?store", "*fast_iload", "bipush", "*ldc", "ret", "newarray" } },
 	};
 	for (size_t i = 0; i < COUNT_OF(lengths); i++)
-		if (!fnmatch(lengths[i].pattern, mnemonic, FNM_EXTMATCH))
-			return lengths[i].length;
+		for (const char *const *pattern = lengths[i].patterns; *pattern; pattern++)
+			if (!fnmatch(*pattern, mnemonic, 0))
+				return lengths[i].length;
 	return 1;
 }
 

@@ -4,13 +4,7 @@
 
 load ../cli/crash
 load ../cli/agent
-
-# Every JVM of this file runs on musl.
-use_jdk() {
-	need musl-gcc
-	home=$("$corpus/jdks" home "$1" 2>/dev/null) || lacking "JDK $1 is not installed"
-	home=$("$corpus/hosts/home" musl "$home")
-}
+load musl
 
 # agent.bash would compile programs that no test here runs.
 setup_file() { :; }
