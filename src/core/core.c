@@ -124,12 +124,27 @@ static struct error *data_lost(void)
 			 "the JVM's own data lay in the part of the truncated core that is lost");
 }
 
+/* glibc's loader writes the dynamic section. musl's does not, but it too relocates the data. */
+static bool lacks_written_pages(const struct core *core, const struct module *module)
+{
+	const Elf64_Phdr *dynamic = module_header(module, PT_DYNAMIC);
+	if (!dynamic || dump_bytes_at(&core->dump, module->bias + dynamic->p_vaddr).size)
+		return false;
+	const struct segment *segment =
+		dump_segment_at(&core->dump, module->bias + dynamic->p_vaddr);
+	if (segment && segment->held < segment->dumped)
+		return true;
+	VECTOR_FOR_EACH(part, &module->headers)
+		if (part->p_type == PT_LOAD && part->p_flags & PF_W &&
+		    dump_bytes_at(&core->dump, module->bias + part->p_vaddr).size)
+			return false;
+	return true;
+}
+
 /* The VM's tables are in its data and their names in its constants; its code is not needed. */
 static struct error *check_pages(const struct core *core, const struct module *module)
 {
-	/* The loader writes the dynamic section, so a core without it omits all written pages. */
-	const Elf64_Phdr *dynamic = module_header(module, PT_DYNAMIC);
-	if (dynamic && !dump_bytes_at(&core->dump, module->bias + dynamic->p_vaddr).size) {
+	if (lacks_written_pages(core, module)) {
 		if (dump_is_truncated(&core->dump))
 			return data_lost();
 		return error_new(ERROR_LACKING,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/core.h"
+#include "core/unwind_result.h"
 
 struct core_thread {
 	uint32_t tid;
@@ -15,13 +16,6 @@ bool core_thread(const struct core *core, size_t i, struct core_thread *thread);
 
 /* The bits of a saved return address in which the CPU may have signed it. */
 uint64_t core_signature_bits(const struct core *core);
-
-enum unwind_result {
-	UNWIND_RETURNED,
-	UNWIND_INTERRUPTED, /* the frame was a signal's, so the new pc is no return address */
-	UNWIND_FIRST_FRAME,
-	UNWIND_FAILED,
-};
 
 /* Turns a frame's registers into its caller's. */
 enum unwind_result core_unwind(struct core *core, struct registers *registers, bool interrupted);

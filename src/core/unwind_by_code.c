@@ -7,7 +7,6 @@
 #include "core/unwind_by_code.h"
 
 #include "core/code_walk.h"
-#include "core/state.h"
 
 #define MAX_CALL_SIZE 8
 #define MAX_SEARCHED_WORDS 256

@@ -1,8 +1,8 @@
 /* Unwinds code that has neither unwind tables nor frame pointers, as musl's. Not thread-safe. */
 #pragma once
 
-#include "core/module.h"
-#include "core/unwind.h"
+#include "core/state.h"
+#include "core/unwind_result.h"
 
 /* As core_unwind(), for a frame in this module. Fails unless the caller is proven. */
 enum unwind_result unwind_by_code(struct core *core, const struct module *module,
