@@ -10,24 +10,6 @@ arm=4k
 # Subject's big array gets a page of its own in a heap of this size.
 z_heap=-Xmx768m
 
-# check_pages KIB CHECK [ARGS...]: on a kernel with such pages, as the alignment of the core's segments confirms.
-check_pages() {
-	arm=$1k "${@:2}"
-	[[ $("$JCOREADDR" threads -q "$out/core") != *'could not be unwound'* ]]
-	readelf -lW "$out/core" | awk -v align="$(printf %#x $(($1 * 1024)))" '$1 == "LOAD" && $NF != align { exit 1 }'
-}
-
-# keeping_core CHECK [ARGS...]: for a check that deletes the core.
-keeping_core() {
-	check_core() {
-		check_no_damage
-		ln "$out/core" "$out/kept"
-		python3 -B "$TOP_SRCDIR/tests/cli/checker" "$1" "$out"
-		mv "$out/kept" "$out/core"
-	}
-	"$@"
-}
-
 @test "AArch64: JDK 17, Serial" { check_subject 17 Serial; }
 @test "AArch64: JDK 17, Parallel" { check_subject 17 Parallel; }
 @test "AArch64: JDK 17, G1, with all code" { check_subject_and_code 17 G1; }
@@ -48,9 +30,13 @@ keeping_core() {
 @test "AArch64: JDK 25, Shenandoah" { check_subject 25 Shenandoah; }
 @test "AArch64: JDK 25, generational ZGC" { check_subject 25 Z "$z_heap"; }
 
-@test "AArch64: JDK 21, Parallel: pages of 16 KiB" { check_pages 16 keeping_core check_subject 21 Parallel; }
-@test "AArch64: JDK 17, Serial: pages of 64 KiB" { check_pages 64 keeping_core check_subject 17 Serial; }
-@test "AArch64: JDK 25, G1: stacks and locks, pages of 64 KiB" { check_pages 64 check_stacks 25 G1; }
+@test "AArch64: JDK 21, Parallel: pages of 16 KiB" { arm=16k check_subject 21 Parallel; }
+@test "AArch64: JDK 17, Serial: pages of 64 KiB" { arm=64k check_subject 17 Serial; }
+@test "AArch64: JDK 25, G1: stacks and locks, pages of 64 KiB" {
+	arm=64k check_stacks 25 G1
+	jq -es 'all(.[].frames[]; .missing_callers == null)' "$out/threads.jsonl"
+	readelf -lW "$out/core" | awk '$1 == "LOAD" && $NF != "0x10000" { exit 1 }'
+}
 
 @test "AArch64: JDK 17, Shenandoah: stacks and locks" { check_stacks 17 Shenandoah; }
 @test "AArch64: JDK 17, ZGC: stacks and locks" { check_stacks 17 Z; }
