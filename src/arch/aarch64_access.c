@@ -8,10 +8,11 @@ typedef bool access_reader(uint32_t word, struct memory_operand *operand);
 
 const char *aarch64_base_name(unsigned number)
 {
-	static const char *const names[] = { "x0",  "x1",  "x2",  "x3",  "x4",  "x5",  "x6",  "x7",
-					     "x8",  "x9",  "x10", "x11", "x12", "x13", "x14", "x15",
-					     "x16", "x17", "x18", "x19", "x20", "x21", "x22", "x23",
-					     "x24", "x25", "x26", "x27", "x28", "x29", "x30", "sp" };
+	static const char *const names[] = {
+		"x0",  "x1",  "x2",  "x3",  "x4",  "x5",  "x6",  "x7",  "x8",  "x9",  "x10",
+		"x11", "x12", "x13", "x14", "x15", "x16", "x17", "x18", "x19", "x20", "x21",
+		"x22", "x23", "x24", "x25", "x26", "x27", "x28", "x29", "x30", "sp"
+	};
 	return names[number];
 }
 
@@ -133,8 +134,8 @@ static const struct {
 	access_reader *read;
 } accesses[] = {
 	{ 0x3b000000, 0x39000000, unsigned_offset },
-	{ 0x3b200000, 0x38000000, unscaled_offset },  /* also pre-indexed and post-indexed */
-	{ 0x3f200c00, 0x19000000, unscaled_offset },  /* ldapur, stlur */
+	{ 0x3b200000, 0x38000000, unscaled_offset }, /* also pre-indexed and post-indexed */
+	{ 0x3f200c00, 0x19000000, unscaled_offset }, /* ldapur, stlur */
 	{ 0x3b204c00, 0x38204800, register_offset },
 	{ 0x3a000000, 0x28000000, pair },
 	{ 0x3ffffc00, 0x38bfc000, load },             /* ldapr */
@@ -148,7 +149,7 @@ static const struct {
 	{ 0xfe1fe000, 0xa400a000, scalable_at_base }, /* SVE's ld1b, ld1h, ... */
 	{ 0xfe1fe000, 0xe400e000, scalable_at_base },
 	{ 0xfe00e000, 0xa4004000, scalable_indexed },
-	{ 0xffc0e000, 0xe5804000, NULL },             /* SVE's str, which looks like the next row */
+	{ 0xffc0e000, 0xe5804000, NULL }, /* SVE's str, which looks like the next row */
 	{ 0xfe00e000, 0xe4004000, scalable_indexed },
 };
 

@@ -148,9 +148,10 @@ struct error *match_log_to_core(const struct crash_log *log, const struct model 
 {
 	const struct arch *arch = model_arch(model);
 	if (log->arch && (arch_of_log(log->arch) != arch || log_is_32_bit(log)))
-		return error_new(ERROR_WRONG_INPUT,
-				 "it is the log of another process: its CPU is %.40s, the core's %s",
-				 log->arch, arch->log_name);
+		return error_new(
+			ERROR_WRONG_INPUT,
+			"it is the log of another process: its CPU is %.40s, the core's %s",
+			log->arch, arch->log_name);
 	if (!log->pid)
 		return error_new(
 			ERROR_LACKING,

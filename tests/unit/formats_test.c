@@ -64,7 +64,8 @@ static void plant_fault(struct model *model, uint32_t signal, int32_t code)
 		fault.registers[i] = 100 + i;
 	fault.registers[AARCH64_PC] = FAULT_PC;
 	VECTOR_PUSH(&model->faults, fault);
-	VECTOR_PUSH(&model->modules, { LIBRARY, model_string(model, "/own.so"), .symbol_count = 1 });
+	VECTOR_PUSH(&model->modules,
+		    { LIBRARY, model_string(model, "/own.so"), .symbol_count = 1 });
 	VECTOR_PUSH(&model->symbols, { FUNCTION, 64, model_string(model, "work") });
 	model_region(model, REGION_MODULE, (struct range){ LIBRARY, LIBRARY + MIB }, 0, 0);
 	VECTOR_PUSH(&model->frames, { FAULT_PC, .method = NO_ID, .traits = FRAME_INTERRUPTED });
@@ -123,7 +124,9 @@ TEST(a_signal_is_called_sent_only_if_its_code_says_so)
 	static const struct {
 		int32_t code;
 		const char *name;
-	} cases[] = { { SI_TKILL, "SI_TKILL" }, { SI_QUEUE, "SI_QUEUE" }, { UNKNOWN_SIGNAL_CODE, "" } };
+	} cases[] = { { SI_TKILL, "SI_TKILL" },
+		      { SI_QUEUE, "SI_QUEUE" },
+		      { UNKNOWN_SIGNAL_CODE, "" } };
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
 		AUTO_MODEL model = { 0 };
 		AUTO_TARGET target = NULL;
@@ -131,7 +134,8 @@ TEST(a_signal_is_called_sent_only_if_its_code_says_so)
 		plant_fault(&model, SIGSEGV, cases[i].code);
 		assert_null(open_crash(&model, &target, &crash));
 		assert_string_equal(crash.log.signal_code ?: "", cases[i].name);
-		assert_string_equal(crash.causes->rule, *cases[i].name ? "signal-sent" : "jni-library");
+		assert_string_equal(crash.causes->rule,
+				    *cases[i].name ? "signal-sent" : "jni-library");
 	}
 }
 
@@ -181,10 +185,9 @@ static struct error *open_sidecar(struct sidecar *sidecar, const char *cpu)
 	} entries = { 0, 56, { 0 }, 27, strlen(cpu), "" };
 	memcpy(entries.cpu, cpu, strlen(cpu));
 	size_t size = *cpu ? sizeof(entries) : 64;
-	const LZ4F_preferences_t preferences = {
-		.frameInfo = { .contentChecksumFlag = LZ4F_contentChecksumEnabled,
-			       .contentSize = size }
-	};
+	const LZ4F_preferences_t preferences = { .frameInfo = { .contentChecksumFlag =
+									LZ4F_contentChecksumEnabled,
+								.contentSize = size } };
 	char file[KIB] = SIDECAR_MAGIC;
 	file[SIDECAR_MAGIC_SIZE] = *cpu ? 2 : 1;
 	size = LZ4F_compressFrame(file + SIDECAR_HEADER_SIZE, sizeof(file) - SIDECAR_HEADER_SIZE,

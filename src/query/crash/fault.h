@@ -28,7 +28,7 @@ struct fault_finding {
 	struct instruction instruction;   /* its size is 0 if it is not decoded */
 	struct faulting_access access;    /* with FAULT_NULL_ACCESS and FAULT_ACCESS */
 	struct log_register null_pointer; /* with FAULT_NULL_ACCESS */
-	bool has_target; /* with FAULT_ACCESS: whether `target` is worth telling */
+	bool has_target;                  /* with FAULT_ACCESS: whether `target` is worth telling */
 	struct label target;
 };
 
