@@ -33,7 +33,6 @@ static void add_thread(struct emitter *out, const struct index *index,
 		emit_bool(out, "daemon", stack->traits & STACK_DAEMON);
 	emit_number_if_set(out, "priority", stack->priority);
 	emit_string_if_set(out, "incomplete", index_string(index, stack->cut_reason));
-	emit_true_if_set(out, "untested", stack->traits & STACK_UNTESTED);
 	emit_number_if_set(out, "count", listed->group_size > 1 ? listed->group_size : 0);
 }
 
@@ -81,6 +80,7 @@ void emit_thread_members(struct emitter *out, const struct index *index,
 {
 	const struct stack_record *stack = index_stack(index, listed->id);
 	add_thread(out, index, listed);
+	emit_true_if_set(out, "untested", stack->traits & STACK_UNTESTED);
 	emit_array(out, "frames");
 	for (uint32_t depth = 0, count = frame_count_of(index, stack); depth < count; depth++)
 		EMIT_OBJECT(out, NULL, add_frame, index, stack, depth);
@@ -113,6 +113,7 @@ static void thread_csv(struct text *text, const struct index *index,
 			emit_number(&out, "depth", depth);
 			add_frame(&out, index, stack, depth);
 		}
+		emit_true_if_set(&out, "untested", stack->traits & STACK_UNTESTED);
 		emit_end(&out);
 	}
 }

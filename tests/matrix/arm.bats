@@ -59,7 +59,6 @@ z_heap=-Xmx768m
 @test "AArch64: JDK 25, Parallel: heap dump and roots" { check_heap 25 Parallel; }
 @test "AArch64: JDK 21, Serial: roots in saved registers" { check_saved_registers 21; }
 
-# With no fragmentation allowed, every object moves, and most references still name its old place.
 @test "AArch64: JDK 21, generational ZGC: heap dump and roots" {
 	check_heap 21 Z -XX:+ZGenerational -XX:ZFragmentationLimit=0
 }

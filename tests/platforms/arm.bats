@@ -7,6 +7,7 @@ load ../cli/stacks
 @test "AArch64: JDK 25, generational ZGC: signed stacks, locks, the heap and the index" {
 	need qemu-system-aarch64
 	arm=4k check_signed_stacks 25 Z
+	# ZGC has moved objects by now, so many references need its forwarding tables.
 	check_no_damage
 
 	# verify would pass if it took every reference for null, so follow some.
