@@ -23,7 +23,7 @@ static string_id jdk8_version(struct vm *vm, string_id release)
 	memory_string(vm->memory, vm_static(vm, vm->entries.vm_build), build, sizeof(build));
 	const char *version = strstr(build, "(1.8.");
 	if (!version)
-		return release;
+		return *build ? release : 0;
 	return string_pool_intern(&vm->model->strings, version + 1, strcspn(version + 1, ")"));
 }
 

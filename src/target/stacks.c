@@ -301,12 +301,8 @@ static void add_unmounted(void *context, uint64_t thread)
 
 void read_stacks(struct core *core, struct vm *vm, struct model *model)
 {
-	if (vm && (vm->entries.missing[CAP_FRAMES] || vm->entries.missing[CAP_CODE] ||
-		   vm->entries.missing[CAP_THREADS])) {
-		model_note(model, NOTE_PARTIAL, PART_STACKS,
-			   "Java frames are unknown: the VM's tables lack what describes them");
+	if (vm && vm->entries.missing[CAP_FRAMES])
 		vm = NULL;
-	}
 	struct stack_reader reader = {
 		.arch = core_arch(core), .core = core, .vm = vm, .model = model
 	};

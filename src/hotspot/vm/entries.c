@@ -32,6 +32,8 @@ static const struct {
 	[CAP_CARDS] = { "the card table is unknown", NOTE_WARNING, PART_HEAP | PART_NATIVE },
 	[CAP_VIRTUAL_THREADS] = { "mounted virtual threads are not told from their carriers",
 				  NOTE_PARTIAL, PART_STACKS },
+	[CAP_OWN_THREADS] = { "the names of the VM's own threads are unknown", NOTE_WARNING,
+			      PART_CODE | PART_STACKS },
 	[CAP_TLABS] = { "TLABs are unknown, so stale objects in them may be counted", NOTE_PARTIAL,
 			PART_HEAP },
 	[CAP_METHODS] = { "methods are unknown", NOTE_PARTIAL, PART_CODE | PART_STACKS,
