@@ -63,6 +63,8 @@ member_of() {
 	check_no_damage
 }
 
+@test "JDK 27, generational ZGC: an entry of the collector hidden" { check_hidden_entries 27 Z 0 ZPage::_top; }
+
 @test "JDK 27, G1: some entries hidden" {
 	check_hidden_entries 27 G1 6 InstanceKlass::_access_flags Klass::_name Klass::_java_mirror \
 		MetaspaceObj::_aot_metaspace_top ThreadLocalAllocBuffer::_top nmethod::_immutable_data \

@@ -93,4 +93,9 @@ void identify_collector(struct vm *vm)
 		add_card_table(vm);
 	if (vm->collector->open && !vm->image.live && !entries->missing[vm->collector->capability])
 		vm->collector->open(vm);
+	/* Under such a collector, no reference can be followed without its tables. */
+	if (vm->collector->current_object && entries->missing[vm->collector->capability])
+		note_lacking(vm->model, NOTE_PARTIAL, PART_STACKS,
+			     "the names, states and locks of threads may be unknown",
+			     entries->missing[vm->collector->capability]);
 }
