@@ -118,8 +118,10 @@ void describe_jdk_build(struct text *text, const struct core *core,
 	if (*build.jdk8_version)
 		text_format(text, "JDK %s (VM %s)", build.jdk8_version, build.version);
 	else if (*build.version)
-		text_format(text, "the JDK with VM %s", build.version);
+		text_format(text, "the JDK of VM %s", build.version);
+	/* Many builders leave this property at "Oracle Corporation", so it is given as what it is.
+	 */
 	if (*build.version && *build.vendor)
-		text_format(text, " by %s", build.vendor);
+		text_format(text, " with java.vm.vendor '%s'", build.vendor);
 	add_build_id(text, core, libjvm);
 }

@@ -82,9 +82,9 @@ static struct error *open_stream(struct stream *stream, int fd, bool can_map, st
 	input->kind = kind_of(buffer, size);
 	if (input->kind == INPUT_OTHER) {
 		size += stream_fill(stream, buffer + size, UNPACK_BUFFER_SIZE - size);
-		struct error *err =
-			refuse_package(stream, (struct span){ buffer, size },
-				       can_map && strcmp(input->path, "-") ? input->path : NULL);
+		struct error *err = refuse_package(
+			stream, (struct span){ buffer, size },
+			can_map && strcmp(input->path, "-") != 0 ? input->path : NULL);
 		if (err)
 			return err;
 	}

@@ -128,7 +128,7 @@ unpack() {
 	filter=0x33 make_core Demo -XX:+UseSerialGC -Xmx16m -Ddecoy=1.8.0_472-b99 -Djava.runtime.version=1.8.0_11-b12
 	version=$("$home/bin/java" -version 2>&1 | sed -n 's/.*(build \([^,)]*\).*/\1/p')
 	libjvm=$(find "$home/" -path '*/server/libjvm.so')
-	fails 1 "the build to fetch is JDK ${version%$'\n'*} (VM ${version#*$'\n'}) by " core --sysroot "$report"
+	fails 1 "the build to fetch is JDK ${version%$'\n'*} (VM ${version#*$'\n'}) with java.vm.vendor " core --sysroot "$report"
 	[[ $stderr == *"$(readelf -n "$libjvm" | sed -n 's/.*Build ID: /build id /p')" ]]
 }
 

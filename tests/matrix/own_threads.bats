@@ -19,7 +19,8 @@ check_own_threads() {
 	jq -r 'select(.name and (.id | not)) | "\(.tid) \(.name)"' threads.jsonl | sort | tee found
 	[[ -z $(comm -23 expected found) ]]
 	# Thread.print leaves out a few, and a worker may start after it.
-	[[ -z $(comm -13 expected found | grep -vE ' (JFR .*Sampler.*|ArchiveWorkerThread|.*#[0-9]+)$') ]]
+	comm -13 expected found >others
+	run -1 grep -vE ' (JFR .*Sampler.*|ArchiveWorkerThread|.*#[0-9]+)$' others
 }
 
 @test "the VM's threads of JDK 8 with Parallel" { check_own_threads 8 Parallel; }
