@@ -58,15 +58,15 @@ overwrite() {
 	fails 1 "missing.out: No such file" annotate "$report" missing.out
 
 	seq 1000 >text
-	head -c 1M "$core" >arm
-	overwrite arm 18 '\xb7\x00'
+	head -c 1M "$core" >riscv
+	overwrite riscv 18 '\xf3\x00'
 	cp "$report/index.jcx" newer
 	overwrite newer 8 '\xff\x7f'
 	head -c 100000 "$report/index.jcx" >short
 	cp "$UNWATCHED" program
 	mkdir folder
 	local input messages=()
-	for input in text arm newer short program folder; do
+	for input in text riscv newer short program folder; do
 		fails 1 "$input" "$input" --report
 		[[ ! -e $input.report ]]
 		messages+=("${stderr/$input/}")
