@@ -13,9 +13,7 @@ jar=$cross/jcoreaddr.jar
 setup_file() {
 	need aarch64-linux-gnu-gcc
 	need qemu-aarch64
-	local options=()
-	[[ -f $cross/Makefile ]] || options=(--enable-werror)
-	libraries=$("$corpus/arm/build" "$cross" "${options[@]}")
+	libraries=$("$corpus/arm/build" "$cross" --enable-werror)
 	export libraries
 }
 
