@@ -16,8 +16,9 @@ make_subject() {
 	copy) mkdir -p "$out" && { cp -al "$home/." "$JDK_COPY" 2>/dev/null || cp -a "$home/." "$JDK_COPY"; } ;;
 	esac
 	[[ $2 == plain ]] || home=$("$corpus/hosts/home" "$2" "$home")
+	# From JDK 27, G1 would choose the size of its mark stack after the flags are printed.
 	make_core Subject -XX:+UnlockDiagnosticVMOptions -XX:+UseG1GC -Xms96m -Xmn24m -Xbatch \
-		-XX:+PrintFlagsFinal "${@:3}"
+		-XX:MarkStackSizeMax=512m -XX:+PrintFlagsFinal "${@:3}"
 }
 
 # check_with [OPTIONS...]: the whole check, with these options on every run. Keeps the core.

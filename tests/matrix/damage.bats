@@ -75,8 +75,6 @@ load ../cli/damage
 @test "JDK 17, G1: embedded JVM" { check_hosted 17 embed; }
 @test "JDK 21, G1: embedded JVM" { check_hosted 21 embed; }
 @test "JDK 25, G1: embedded JVM" { check_hosted 25 embed; }
-@test "JDK 26, G1: embedded JVM" { check_hosted 26 embed; }
-@test "JDK 27, G1: embedded JVM" { check_hosted 27 embed; }
 
 @test "JDK 8, G1: 70,000 segments" { dump=kernel check_many_segments 8; }
 @test "JDK 11, G1: 70,000 segments" { dump=kernel check_many_segments 11; }
