@@ -5,6 +5,7 @@ EXTRA_DIST += \
 	corpus/bench/Population.java \
 	corpus/bench/empty_agent.c \
 	corpus/bench/make_trace.c \
+	tests/bench/areas/aarch64.py \
 	tests/bench/areas/agent.py \
 	tests/bench/areas/compressed.py \
 	tests/bench/areas/crash.py \

@@ -12,20 +12,20 @@ z_heap=-Xmx768m
 
 @test "AArch64: JDK 17, Serial" { check_subject 17 Serial; }
 @test "AArch64: JDK 17, Parallel" { check_subject 17 Parallel; }
-@test "AArch64: JDK 17, G1, with all code" { check_subject_and_code 17 G1; }
+@test "AArch64: JDK 17, G1: all code" { check_subject_and_code 17 G1; }
 @test "AArch64: JDK 17, Epsilon" { check_subject 17 Epsilon; }
 @test "AArch64: JDK 17, Shenandoah" { check_subject 17 Shenandoah; }
 @test "AArch64: JDK 17, ZGC" { check_subject 17 Z "$z_heap"; }
 @test "AArch64: JDK 21, Serial" { check_subject 21 Serial; }
 @test "AArch64: JDK 21, Parallel" { check_subject 21 Parallel; }
-@test "AArch64: JDK 21, G1, with all code" { check_subject_and_code 21 G1; }
+@test "AArch64: JDK 21, G1: all code" { check_subject_and_code 21 G1; }
 @test "AArch64: JDK 21, Epsilon" { check_subject 21 Epsilon; }
 @test "AArch64: JDK 21, Shenandoah" { check_subject 21 Shenandoah; }
 @test "AArch64: JDK 21, ZGC" { check_subject 21 Z "$z_heap"; }
 @test "AArch64: JDK 21, generational ZGC" { check_subject 21 Z "$z_heap" -XX:+ZGenerational; }
 @test "AArch64: JDK 25, Serial" { check_subject 25 Serial; }
 @test "AArch64: JDK 25, Parallel" { check_subject 25 Parallel; }
-@test "AArch64: JDK 25, G1, with all code" { check_subject_and_code 25 G1; }
+@test "AArch64: JDK 25, G1: all code" { check_subject_and_code 25 G1; }
 @test "AArch64: JDK 25, Epsilon" { check_subject 25 Epsilon; }
 @test "AArch64: JDK 25, Shenandoah" { check_subject 25 Shenandoah; }
 @test "AArch64: JDK 25, generational ZGC" { check_subject 25 Z "$z_heap"; }

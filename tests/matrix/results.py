@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-NAME = re.compile(r"JDK (\d+), ([^:]*\b(?:Serial|Parallel|G1|Epsilon|CMS|Shenandoah|ZGC)\b[^:]*)(?:: (.+))?")
+NAME = re.compile(r"(?:(\w+): )?JDK (\d+), "
+                  r"([^:]*\b(?:Serial|Parallel|G1|Epsilon|CMS|Shenandoah|ZGC)\b[^:]*)(?:: (.+))?")
 VERDICT = re.compile(r"(ok|not ok) \d+ (.*?)( # skip.*)?")
 
 
@@ -20,8 +21,11 @@ class Result(NamedTuple):
 
 
 def case_of(name: str) -> Case | None:
+    """A name may start with a platform, as in "AArch64: JDK 21, G1", which is part of the situation."""
     match = NAME.fullmatch(name)
-    return Case(int(match[1]), match[2], match[3] or "") if match else None
+    if not match:
+        return None
+    return Case(int(match[2]), match[3], ": ".join(filter(None, (match[1], match[4]))))
 
 
 def parse_tap(tap: str, names: list[str]) -> list[Result]:
