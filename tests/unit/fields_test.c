@@ -67,7 +67,12 @@ static bool read_table(struct vm *vm, const struct table *table, size_t readable
 	entries->klass_fields = MEMBER(struct klass, fields);
 	if (has_rows)
 		entries->klass_java_field_count = MEMBER(struct klass, java_fields);
-	entries->array_length = (struct vm_entry){ 0, sizeof(uint32_t), true };
+	/* The positions of a field's flags, as JDK 21 to 27 export them. */
+	entries->field_is_initialized = CONSTANT(0);
+	entries->field_is_injected = CONSTANT(1);
+	entries->field_is_generic = CONSTANT(2);
+	entries->field_is_contended = CONSTANT(4);
+	entries->array_length = (struct vm_entry){ 0, sizeof(uint32_t), true, false };
 	entries->byte_array_data = entries->short_array_data = CONSTANT(sizeof(uint32_t));
 	entries->vm_symbols = CONSTANT(fake_symbols(vm, vm_symbols, COUNT_OF(vm_symbols)));
 

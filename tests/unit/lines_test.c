@@ -24,7 +24,7 @@ static const struct method_record *add_method(struct vm *vm, const struct bytes 
 					      size_t split, uint32_t flags)
 {
 	struct vm_entries *entries = &vm->entries;
-	entries->method_const = (struct vm_entry){ 0, sizeof(uint64_t), true };
+	entries->method_const = (struct vm_entry){ 0, sizeof(uint64_t), true, false };
 	entries->const_size = CONSTANT(sizeof(struct const_method));
 	entries->const_pool = MEMBER(struct const_method, pool);
 	entries->const_words = MEMBER(struct const_method, words);

@@ -56,10 +56,10 @@ static struct vm *vm_of(const struct format *format)
 {
 	struct vm *vm = fake_vm(format->release);
 	struct vm_entries *entries = &vm->entries;
-	entries->blob_oop_maps = (struct vm_entry){ 0, sizeof(uint64_t), true };
+	entries->blob_oop_maps = (struct vm_entry){ 0, sizeof(uint64_t), true, false };
 	entries->first_stack_slot =
 		(struct vm_entry){ fake_place(vm, &format->first_stack_place, sizeof(uint64_t)),
-				   sizeof(uint64_t), true };
+				   sizeof(uint64_t), true, false };
 	entries->oop_map_slot_shift = CONSTANT(format->type_bits);
 	entries->oop_map_oop = CONSTANT(format->types[OOP]);
 	entries->oop_map_narrow = CONSTANT(format->types[NARROW]);
@@ -71,7 +71,7 @@ static struct vm *vm_of(const struct format *format)
 		entries->oop_map_pair_size = CONSTANT(sizeof(struct pair));
 		entries->oop_map_pc = MEMBER(struct pair, pc);
 		entries->oop_map_offset = MEMBER(struct pair, offset);
-		entries->oop_map_count = (struct vm_entry){ 0, sizeof(uint32_t), true };
+		entries->oop_map_count = (struct vm_entry){ 0, sizeof(uint32_t), true, false };
 		entries->oop_map_size = CONSTANT(format->map_header_size);
 	} else {
 		entries->oop_maps_data = MEMBER(struct linked_set, maps);

@@ -47,6 +47,6 @@ static inline struct release release_of(unsigned feature)
 		.anonymous_name_has_address = feature >= 11,
 		.shenandoah_has_generations = feature >= 24,
 		.locks_in_place = feature >= 26,
-		.has_monitor_table = feature >= 24,
+		.has_monitor_table = feature >= 27,
 	};
 }
