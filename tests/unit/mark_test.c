@@ -187,6 +187,7 @@ TEST(a_displaced_header_that_is_cut_or_is_no_header_is_not_used)
 TEST(a_vm_that_does_not_export_the_shifts_gives_only_the_lock)
 {
 	AUTO_VM *vm = fake_vm(17);
+	lose_capability(&vm->entries, CAP_HASHES, "markWord::hash_shift");
 	assert_false(check_lock(vm, 0x2b71fc7e09, "unlocked").has_header);
 }
 

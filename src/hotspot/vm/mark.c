@@ -29,8 +29,7 @@ struct mark read_mark(const struct vm *vm, uint64_t object)
 {
 	const struct vm_entries *entries = &vm->entries;
 	uint64_t word = memory_u64(vm->memory, object), header = word;
-	bool has_shifts = entries->mark_hash_shift.present && entries->mark_age_shift.present;
-	struct mark mark = { word, "unlocked", .has_header = has_shifts };
+	struct mark mark = { word, "unlocked", .has_header = !entries->missing[CAP_HASHES] };
 	bool is_biased =
 		vm_flag(vm, "UseBiasedLocking") && (word & MARK_BIASED_MASK) == MARK_BIASED;
 	bool is_displaced = false;
