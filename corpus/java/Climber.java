@@ -5,7 +5,8 @@ import java.util.concurrent.locks.LockSupport;
  * N sets that field to N after its entry and to N - 1 before its return. So at any instruction the
  * stack has all rungs up to that number, and at most one more.
  *
- * <p>With the compiler directives in Climber.json, each rung runs in the tier that its name ends in.
+ * <p>With the compiler directives in threads/Climber.json, each rung runs in the tier that its name
+ * ends in.
  */
 final class Climber extends Thread {
     private static final int WARM_UP_CLIMBS = 3000;
@@ -68,6 +69,8 @@ final class Climber extends Thread {
     /** Leaves the frame pointer of the first rung in its register, where it can mislead. */
     private long rung2C2(long n) {
         rung = 2;
+        // The directives keep this native method in the interpreter, which has an entry for those.
+        n += Vm.parkedThreads();
         n = rung3Interpreted(n, 1, 2, 3, 4, 5, 6, 7, 8, 9);
         rung = 1;
         return n;

@@ -16,12 +16,6 @@ const char *aarch64_base_name(unsigned number)
 	return names[number];
 }
 
-static int64_t signed_field(uint32_t word, unsigned lowest, unsigned count)
-{
-	int64_t sign = INT64_C(1) << (count - 1);
-	return (bit_field(word, lowest, count) ^ sign) - sign;
-}
-
 static bool is_vector(uint32_t word)
 {
 	return bit_field(word, 26, 1);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "arch/aarch64_word.h"
 #include "arch/instruction.h"
 
 /* The name of register 0 to 31 as the base of an address. */
@@ -11,9 +12,3 @@ const char *aarch64_base_name(unsigned number);
 
 /* Sets the target and the memory operands of a zeroed instruction. */
 void aarch64_find_addresses(uint32_t word, uint64_t address, struct instruction *instruction);
-
-/* `count` bits of an instruction, from bit `lowest` up. */
-static inline uint32_t bit_field(uint32_t word, unsigned lowest, unsigned count)
-{
-	return word >> lowest & ((UINT32_C(1) << count) - 1);
-}

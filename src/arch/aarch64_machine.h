@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "arch/aarch64_word.h"
 #include "arch/arch.h"
 
 #define WORD UINT64_C(8)
@@ -47,22 +48,6 @@ enum flow {
 	FLOW_RETURN, /* likewise */
 	FLOW_STOP,   /* a trap, no instruction, or more stores than the machine can hold */
 };
-
-static inline uint32_t instruction_at(const struct memory *memory, uint64_t address)
-{
-	return memory_unsigned(memory, address, INSTRUCTION);
-}
-
-static inline unsigned bit_field(uint32_t op, unsigned lowest, unsigned count)
-{
-	return op >> lowest & ((1U << count) - 1);
-}
-
-static inline int64_t signed_field(uint32_t op, unsigned lowest, unsigned count)
-{
-	int64_t sign = INT64_C(1) << (count - 1);
-	return (bit_field(op, lowest, count) ^ sign) - sign;
-}
 
 static inline bool is_direct_call(uint32_t op)
 {

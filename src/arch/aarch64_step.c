@@ -1,4 +1,5 @@
 /* Reads AArch64 instructions as steps. A register's DWARF number is that of its encoding. */
+#include "arch/aarch64_word.h"
 #include "arch/code_step.h"
 
 #define SIZE UINT64_C(4)
@@ -14,25 +15,10 @@ enum {
 /* How many instructions a compiler may put between the two that make up an address. */
 #define MAX_PAIR_DISTANCE 8
 
-static uint32_t bits(uint32_t code, unsigned first, unsigned count)
-{
-	return code >> first & ((1U << count) - 1);
-}
-
-static int64_t signed_bits(uint32_t code, unsigned first, unsigned count)
-{
-	return (int32_t)(code << (32 - first - count)) >> (32 - count);
-}
-
-static uint32_t code_at(const struct memory *memory, uint64_t address)
-{
-	return memory_unsigned(memory, address, SIZE);
-}
-
 /* The operand of adr, or of adrp in pages. */
 static uint64_t relative_part(uint32_t code)
 {
-	return signed_bits(code, 5, 19) * 4 + bits(code, 29, 2);
+	return signed_field(code, 5, 19) * 4 + bit_field(code, 29, 2);
 }
 
 static bool is_adrp(uint32_t code)
@@ -51,9 +37,10 @@ static uint64_t pointer_of(const struct memory *memory, uint64_t address, uint32
 	if ((code & 0x9f000000) == 0x10000000)
 		return address + relative_part(code);
 	for (unsigned i = 1; is_adrp(code) && i <= MAX_PAIR_DISTANCE; i++) {
-		uint32_t add = code_at(memory, address + i * SIZE);
-		if ((add & 0xffc00000) == 0x91000000 && bits(add, 5, 5) == bits(code, 0, 5))
-			return page_of(code, address) + bits(add, 10, 12);
+		uint32_t add = instruction_at(memory, address + i * SIZE);
+		if ((add & 0xffc00000) == 0x91000000 &&
+		    bit_field(add, 5, 5) == bit_field(code, 0, 5))
+			return page_of(code, address) + bit_field(add, 10, 12);
 	}
 	return 0;
 }
@@ -61,11 +48,12 @@ static uint64_t pointer_of(const struct memory *memory, uint64_t address, uint32
 /* A PLT entry is "adrp x16, PAGE; ldr x17, [x16, OFFSET]; add x16, x16, OFFSET; br x17". */
 static uint64_t plt_target(const struct memory *memory, uint64_t jump, uint32_t code)
 {
-	uint32_t adrp = code_at(memory, jump - 3 * SIZE), load = code_at(memory, jump - 2 * SIZE);
+	uint32_t adrp = instruction_at(memory, jump - 3 * SIZE),
+		 load = instruction_at(memory, jump - 2 * SIZE);
 	if (code != 0xd61f0220 || !is_adrp(adrp) || (load & 0xffc003ff) != 0xf9400211)
 		return 0;
-	return memory_u64(memory,
-			  page_of(adrp, jump - 3 * SIZE) + (uint64_t)bits(load, 10, 12) * WORD);
+	return memory_u64(memory, page_of(adrp, jump - 3 * SIZE) +
+					  (uint64_t)bit_field(load, 10, 12) * WORD);
 }
 
 static void set_flow(struct code_step *step, enum step_flow flow, uint64_t target)
@@ -79,11 +67,11 @@ static void note_flow(const struct memory *memory, uint64_t address, uint32_t co
 {
 	if ((code & 0x7c000000) == 0x14000000) /* b, bl */
 		set_flow(step, code >> 31 ? STEP_CALLS : STEP_JUMPS,
-			 address + signed_bits(code, 0, 26) * SIZE);
+			 address + signed_field(code, 0, 26) * SIZE);
 	else if (code >> 24 == 0x54 || (code & 0x7e000000) == 0x34000000) /* b.cond, cbz, cbnz */
-		set_flow(step, STEP_BRANCHES, address + signed_bits(code, 5, 19) * SIZE);
+		set_flow(step, STEP_BRANCHES, address + signed_field(code, 5, 19) * SIZE);
 	else if ((code & 0x7e000000) == 0x36000000) /* tbz, tbnz */
-		set_flow(step, STEP_BRANCHES, address + signed_bits(code, 5, 14) * SIZE);
+		set_flow(step, STEP_BRANCHES, address + signed_field(code, 5, 14) * SIZE);
 	else if ((code & 0xfefff000) == 0xd61f0000) /* br */
 		set_flow(step, STEP_JUMPS, plt_target(memory, address, code));
 	else if ((code & 0xfefff000) == 0xd63f0000) /* blr */
@@ -109,54 +97,54 @@ static void note_access(uint32_t code, struct code_step *step)
 		AFTER = 1,
 		BEFORE = 3
 	};
-	bool is_pair = (code & 0x3a000000) == 0x28000000, is_vector = bits(code, 26, 1);
+	bool is_pair = (code & 0x3a000000) == 0x28000000, is_vector = bit_field(code, 26, 1);
 	unsigned width = code >> 30, indexing = 0;
 	int64_t offset;
 	if (is_pair) {
-		indexing = bits(code, 23, 2);
-		offset = signed_bits(code, 15, 7) * (4 << (is_vector ? width : width / 2));
+		indexing = bit_field(code, 23, 2);
+		offset = signed_field(code, 15, 7) * (4 << (is_vector ? width : width / 2));
 	} else if ((code & 0x3b200000) == 0x38000000) {
-		indexing = bits(code, 10, 2);
-		offset = signed_bits(code, 12, 9);
+		indexing = bit_field(code, 10, 2);
+		offset = signed_field(code, 12, 9);
 	} else if ((code & 0x3b000000) == 0x39000000) {
-		offset = (int64_t)bits(code, 10, 12) << width;
+		offset = (int64_t)bit_field(code, 10, 12) << width;
 	} else {
 		return;
 	}
 	step->amount = indexing == AFTER || indexing == BEFORE ? offset : 0;
-	if (is_vector || bits(code, 22, is_pair ? 1 : 2) || width != (is_pair ? 2 : 3))
+	if (is_vector || bit_field(code, 22, is_pair ? 1 : 2) || width != (is_pair ? 2 : 3))
 		return;
 	offset = indexing == AFTER ? 0 : offset;
-	note_save(step, bits(code, 0, 5), offset);
+	note_save(step, bit_field(code, 0, 5), offset);
 	if (is_pair)
-		note_save(step, bits(code, 10, 5), offset + WORD);
+		note_save(step, bit_field(code, 10, 5), offset + WORD);
 }
 
 /* A frame of over 4 KiB is made by "mov xN, SIZE" and, next, "sub sp, sp, xN". */
 static void note_register_amount(uint32_t previous, uint32_t code, struct code_step *step)
 {
 	bool is_known = (previous & 0xffe00000) == 0xd2800000 &&
-			bits(previous, 0, 5) == bits(code, 16, 5) && bits(code, 5, 5) == SP &&
-			!bits(code, 10, 3);
+			bit_field(previous, 0, 5) == bit_field(code, 16, 5) &&
+			bit_field(code, 5, 5) == SP && !bit_field(code, 10, 3);
 	step->frame = is_known ? STEP_MOVES_SP : STEP_LOSES_SP;
-	step->amount = (int64_t)bits(previous, 5, 16) * (bits(code, 30, 1) ? -1 : 1);
+	step->amount = (int64_t)bit_field(previous, 5, 16) * (bit_field(code, 30, 1) ? -1 : 1);
 }
 
 static void note_frame(const struct memory *memory, uint64_t address, uint32_t code,
 		       struct code_step *step)
 {
-	unsigned to = bits(code, 0, 5), from = bits(code, 5, 5);
+	unsigned to = bit_field(code, 0, 5), from = bit_field(code, 5, 5);
 	if ((code & 0xbf800000) == 0x91000000) { /* add or sub of a number, and mov with sp */
-		int64_t amount = (int64_t)bits(code, 10, 12) << 12 * bits(code, 22, 1);
+		int64_t amount = (int64_t)bit_field(code, 10, 12) << 12 * bit_field(code, 22, 1);
 		if (to != SP && !(to == FP && from == SP))
 			return;
-		step->amount = bits(code, 30, 1) ? -amount : amount;
+		step->amount = bit_field(code, 30, 1) ? -amount : amount;
 		step->frame = to == FP     ? STEP_SETS_FP
 			      : from == SP ? STEP_MOVES_SP
 			      : from == FP ? STEP_RESTORES_SP
 					   : STEP_LOSES_SP;
 	} else if ((code & 0xbfe00000) == 0x8b200000 && to == SP) { /* add or sub of a register */
-		note_register_amount(code_at(memory, address - SIZE), code, step);
+		note_register_amount(instruction_at(memory, address - SIZE), code, step);
 	} else if ((code & 0xff800000) == 0x92000000 && to == SP) { /* and */
 		step->frame = STEP_LOSES_SP;
 	} else if (from == SP) {

@@ -99,3 +99,10 @@ const struct segment *dump_segment_at(const struct dump *dump, uint64_t address)
 
 /* The bytes from this address on that its segment holds; empty if there are none. */
 struct span dump_bytes_at(const struct dump *dump, uint64_t address);
+
+/* 0 unless the core itself holds the word. */
+static inline uint64_t dump_word_at(const struct dump *dump, uint64_t address)
+{
+	struct span held = dump_bytes_at(dump, address);
+	return held.size >= sizeof(uint64_t) ? load_u64(held.bytes) : 0;
+}

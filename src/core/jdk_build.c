@@ -22,12 +22,6 @@ struct build {
 	char jdk8_version[MAX_VALUE];
 };
 
-static uint64_t word_at(const struct dump *dump, uint64_t address)
-{
-	struct span bytes = dump_bytes_at(dump, address);
-	return bytes.size >= WORD ? load_u64(bytes.bytes) : 0;
-}
-
 /* "" unless the core itself holds a short string there. */
 static const char *string_at(const struct dump *dump, uint64_t address)
 {
@@ -46,17 +40,18 @@ static void keep_first(char kept[MAX_VALUE], const char *value)
 static void try_as_properties(struct build *build, uint64_t property)
 {
 	const struct dump *dump = build->dump;
-	uint64_t key_at = strcmp(string_at(dump, word_at(dump, property)), FIRST_KEY) ? WORD : 0;
-	if (strcmp(string_at(dump, word_at(dump, property + key_at)), FIRST_KEY) != 0)
+	uint64_t key_at =
+		strcmp(string_at(dump, dump_word_at(dump, property)), FIRST_KEY) ? WORD : 0;
+	if (strcmp(string_at(dump, dump_word_at(dump, property + key_at)), FIRST_KEY) != 0)
 		return;
 	for (size_t i = 0; property && i < MAX_PROPERTIES; i++) {
-		const char *key = string_at(dump, word_at(dump, property + key_at));
-		const char *value = string_at(dump, word_at(dump, property + WORD - key_at));
+		const char *key = string_at(dump, dump_word_at(dump, property + key_at));
+		const char *value = string_at(dump, dump_word_at(dump, property + WORD - key_at));
 		if (!strcmp(key, "java.vm.version"))
 			keep_first(build->version, value);
 		else if (!strcmp(key, "java.vm.vendor"))
 			keep_first(build->vendor, value);
-		property = word_at(dump, property + NEXT_PROPERTY);
+		property = dump_word_at(dump, property + NEXT_PROPERTY);
 	}
 }
 
@@ -86,7 +81,7 @@ static void try_variables(struct build *build, const struct mapped_file *libjvm,
 		uint64_t size = range.end - range.start +
 				MIN(dump_bytes_at(build->dump, range.end).size, MAX_BSS);
 		for (uint64_t at = 0; at < MIN(size, 2 * MAX_BSS); at += WORD) {
-			uint64_t value = word_at(build->dump, range.start + at);
+			uint64_t value = dump_word_at(build->dump, range.start + at);
 			if (value)
 				try(build, value);
 		}

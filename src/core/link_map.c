@@ -32,12 +32,6 @@ struct recovery {
 	size_t link_count;
 };
 
-static uint64_t word_at(const struct dump *dump, uint64_t address)
-{
-	struct span held = dump_bytes_at(dump, address);
-	return held.size >= sizeof(uint64_t) ? load_u64(held.bytes) : 0;
-}
-
 /* NULL unless a string that is not empty lies there. */
 static const char *string_at(const struct dump *dump, uint64_t address)
 {
@@ -48,10 +42,11 @@ static const char *string_at(const struct dump *dump, uint64_t address)
 
 static uint64_t dynamic_value(const struct dump *dump, uint64_t dynamic, uint64_t tag)
 {
-	for (uint64_t at = 0, found; at < MAX_DYNAMIC_SIZE && (found = word_at(dump, dynamic + at));
+	for (uint64_t at = 0, found;
+	     at < MAX_DYNAMIC_SIZE && (found = dump_word_at(dump, dynamic + at));
 	     at += sizeof(Elf64_Dyn))
 		if (found == tag)
-			return word_at(dump, dynamic + at + offsetof(Elf64_Dyn, d_un));
+			return dump_word_at(dump, dynamic + at + offsetof(Elf64_Dyn, d_un));
 	return 0;
 }
 
@@ -96,9 +91,9 @@ static bool add_if_linked(struct recovery *recovery, struct span image, uint64_t
 			  const char *path)
 {
 	struct program_headers headers = program_headers_of(image);
-	uint64_t bias = word_at(recovery->dump, link + LINK_BIAS);
+	uint64_t bias = dump_word_at(recovery->dump, link + LINK_BIAS);
 	uint64_t dynamic = dynamic_of(headers, bias);
-	if (!dynamic || dynamic != word_at(recovery->dump, link + LINK_DYNAMIC))
+	if (!dynamic || dynamic != dump_word_at(recovery->dump, link + LINK_DYNAMIC))
 		return false;
 	add_image(recovery, headers, bias, path);
 	return true;
@@ -108,10 +103,10 @@ static bool add_if_linked(struct recovery *recovery, struct span image, uint64_t
 static void add_library(struct recovery *recovery, uint64_t link)
 {
 	const struct dump *dump = recovery->dump;
-	const char *path = string_at(dump, word_at(dump, link + LINK_NAME));
-	struct span held = dump_bytes_at(dump, word_at(dump, link + LINK_BIAS));
+	const char *path = string_at(dump, dump_word_at(dump, link + LINK_NAME));
+	struct span held = dump_bytes_at(dump, dump_word_at(dump, link + LINK_BIAS));
 	/* The list starts with the program, and gives it no name. */
-	if (!path && !held.size && !word_at(dump, link + LINK_PREVIOUS))
+	if (!path && !held.size && !dump_word_at(dump, link + LINK_PREVIOUS))
 		path = string_at(dump, dump->program_path);
 	if (!path || !strchr(path, '/') || add_if_linked(recovery, held, link, path) || held.size)
 		return;
@@ -124,7 +119,7 @@ static void add_library(struct recovery *recovery, uint64_t link)
 			return;
 	}
 	/* Record at least the name, so that an error can say which file is missing. */
-	uint64_t base = word_at(dump, link + LINK_BIAS);
+	uint64_t base = dump_word_at(dump, link + LINK_BIAS);
 	const struct segment *first = dump_segment_at(dump, base);
 	if (first && first->range.start == base)
 		VECTOR_PUSH(&recovery->dump->mappings, { first->range, 0, path });
@@ -133,7 +128,7 @@ static void add_library(struct recovery *recovery, uint64_t link)
 static void follow_links(struct recovery *recovery, uint64_t link)
 {
 	for (; link && recovery->link_count < MAX_LIBRARIES && id_map_visit(&recovery->links, link);
-	     link = word_at(recovery->dump, link + LINK_NEXT)) {
+	     link = dump_word_at(recovery->dump, link + LINK_NEXT)) {
 		recovery->link_count++;
 		add_library(recovery, link);
 	}
@@ -206,7 +201,7 @@ static void visit_headers(struct recovery *recovery, bool adding)
 		if (adding && has_code)
 			add_image(recovery, headers, bias, own_name(dump, headers, bias));
 		else if (debug)
-			follow_links(recovery, word_at(dump, debug + DEBUG_FIRST_LINK));
+			follow_links(recovery, dump_word_at(dump, debug + DEBUG_FIRST_LINK));
 	}
 }
 

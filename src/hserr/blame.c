@@ -109,7 +109,10 @@ static void put_frame(struct text *out, const char *before, const struct log_fra
 		text_format(out, ".%s", frame->method);
 		return;
 	}
-	put_stable_name(out, frame->module ?: frame->symbol ?: "an unknown address", 4);
+	/* musl is one file with two names: a core may give its own, and a log gives the loader's.
+	 */
+	const char *module = skip(frame->module, "ld-musl-") ? "libc.so" : frame->module;
+	put_stable_name(out, module ?: frame->symbol ?: "an unknown address", 4);
 	if (frame->module && frame->symbol)
 		text_format(out, " %s", frame->symbol);
 	else if (frame->module)
@@ -122,6 +125,10 @@ static void put_signal(struct text *out, const struct crash_log *log)
 	text_add(out, log->signal ?: log->location ?: "unknown error");
 	if (!top->type)
 		return;
+	/* A log has no frame for a call through a null pointer, so a core's is passed over. */
+	if (top == log->native_frames.items && log->native_frames.count > 1 && !top->pc &&
+	    !top->module && !top->method && !top->symbol)
+		top++;
 	put_frame(out, " in ", top);
 	if (telling && telling != top)
 		put_frame(out, " from ", telling);

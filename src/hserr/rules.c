@@ -379,7 +379,8 @@ static const struct {
 	  "meanwhile." },
 	{ native_heap_corruption, false, "native-heap-corruption",
 	  "The C heap is corrupt; the code that damaged it ran earlier",
-	  "Run the native libraries under AddressSanitizer or valgrind, or with MALLOC_CHECK_=3." },
+	  "Run the native libraries under AddressSanitizer or valgrind, or on glibc with "
+	  "MALLOC_CHECK_=3." },
 	{ jni_library, true, "jni-library", "A bug in a native library, or in how it was called",
 	  "Upgrade the library. Check the lifetime of its objects and their use from several "
 	  "threads; run with -Xcheck:jni." },

@@ -189,10 +189,10 @@ struct thread_record {
 	uint32_t tid;
 };
 
-/* What `name` and `owner` mean follows each type. */
 /* The name of a REGION_CARD_TABLE that `card_table_bias` is not about: G1's second one. */
 #define REFINEMENT_TABLE "refinement_table"
 
+/* What `name` and `owner` mean follows each type. */
 enum region_type {
 	REGION_ANONYMOUS,
 	REGION_FILE,      /* path */

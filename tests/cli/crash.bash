@@ -55,3 +55,8 @@ check_log_and_core() {
 		| map(if .[0].tier == null and (.[1].tier | IN(1, 2, 3)) then del(.[1].tier) else . end)
 		| length > 20 and (map(map(facts) | select(.[0] != .[1])) | debug) == []'
 }
+
+# same_signature INPUT INPUT: a folder's summary would put the two into one group.
+same_signature() {
+	diff <(crash_json "$1" | jq -r .signature) <(crash_json "$2" | jq -r .signature)
+}

@@ -251,6 +251,7 @@ source_line() {
 		crash_json "$input" | holds_to crash | jq -e 'debug | .pc == "0x0" and .instruction == {explanation: "a call through a null pointer"}'
 	done
 	"$JCOREADDR" crash core | grep -F Java_Crash_callNull
+	same_signature core "$input"
 }
 
 @test "an earlier run's log is not joined to a core with the same pid" {

@@ -81,7 +81,7 @@ check_climbers() {
 	use_jdk "$1"
 	local counts
 	QEMU_OPTIONS="-icount shift=3,sleep=off ${QEMU_OPTIONS-}" make_core Climber "-XX:+Use$2GC" -Xss256k -Xmx400m \
-		-Xms400m -Xbatch -XX:+UnlockDiagnosticVMOptions "-XX:CompilerDirectivesFile=$(realpath "$corpus")/java/Climber.json" \
+		-Xms400m -Xbatch -XX:+UnlockDiagnosticVMOptions "-XX:CompilerDirectivesFile=$(realpath "$corpus")/threads/Climber.json" \
 		-XX:CompileCommand=quiet -XX:CompileCommand=exclude,Running::interpreted "${@:3}" -- 400 10
 	allowed_status=3 read_threads
 	"$JCOREADDR" objects "$out/core" Climber --format json >"$out/climbers.jsonl" || (($? == 3))

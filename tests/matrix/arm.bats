@@ -66,3 +66,22 @@ z_heap=-Xmx768m
 
 @test "AArch64: JDK 21, G1: young collections" { check_busy 21 G1 ygc; }
 @test "AArch64: JDK 25, generational ZGC: full collections" { check_busy 25 Z gcloop -XX:ZFragmentationLimit=0; }
+
+@test "AArch64: JDK 17, G1: stacks of an older release are marked as untested" {
+	use_jdk 17
+	arm=user make_core "$corpus/threads/OlderRelease.java" -XX:+UseG1GC
+	read_threads
+	jq -es 'map(select(.id)) | length > 3 and all(.untested)' "$out/threads.jsonl"
+	run -0 "$JCOREADDR" threads "$out/core"
+	[[ $output == *'Java frames of JDK 16 on aarch64 is untested'* && $output == *'untested on this CPU'* ]]
+}
+
+@test "AArch64: JDK 21, G1: random damage" {
+	use_jdk 21
+	make_core Stacks -XX:+UseG1GC -Djdk.virtualThreadScheduler.parallelism=2
+	cd "$out"
+	mv core input
+	make -s -C "$TOP_BUILDDIR" tests/fuzz/core
+	"$TOP_BUILDDIR/tests/fuzz/core" "$SEED" 200 >/dev/null 2>stderr
+	[[ $(grep -c '^seed ' stderr) == 200 ]]
+}

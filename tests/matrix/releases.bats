@@ -42,3 +42,9 @@ load ../cli/corpus
 @test "JDK 27, G1" { check_subject_and_code 27 G1; }
 @test "JDK 27, Epsilon" { check_subject_and_code 27 Epsilon; }
 @test "JDK 27, G1: full headers" { check_subject 27 G1 -XX:-UseCompactObjectHeaders; }
+
+@test "JDK 28, Serial: a release never seen" { check_subject 28 Serial; }
+@test "JDK 28, Parallel: a release never seen" { check_subject 28 Parallel; }
+@test "JDK 28, Epsilon: a release never seen" { check_subject 28 Epsilon; }
+@test "JDK 28, Shenandoah: a release never seen" { check_subject 28 Shenandoah; }
+@test "JDK 28, generational ZGC: a release never seen" { check_subject 28 Z; }

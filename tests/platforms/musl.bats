@@ -53,6 +53,7 @@ replace_word() {
 		.causes[0].rule == "native-heap-corruption" and .signal == "SIGSEGV" and .pc == $log.pc
 		and .pc == $log.native_frames[0].pc and .frame.module_offset == $log.frame.module_offset
 		and ([.stack.frames[] | .method // .symbol // empty][:2] == ["free", "freeMemory0"])'
+	same_signature core the.log
 	crash_json . 2>/dev/null >all || (($? == 3))
 	jq -es 'map(select(.input | test("core|the.log"))) | length == 1' all
 }

@@ -12,7 +12,8 @@ static void locate_codelet(const struct vm *vm, uint64_t pc, struct code_site *s
 	char description[32];
 	memory_string(vm->memory, vm_get(vm, codelet, entries->codelet_description), description,
 		      sizeof(description));
-	bool is_entry = !strncmp(description, "method entry", strlen("method entry"));
+	/* Some releases put "native" before these words. */
+	bool is_entry = strstr(description, "method entry");
 	site->kind = is_entry ? GENERATED_METHOD_ENTRY : GENERATED_INTERPRETER;
 	site->extent = (struct range){ codelet, codelet + size };
 }

@@ -43,10 +43,14 @@ ROW_IF(cds_end, CDS, SINCE(17),
        "MetaspaceObj::_aot_metaspace_top|MetaspaceObj::_shared_metaspace_top")
 ROW_IF(cds_info, CDS, FROM_TO(11, 11), "FileMapInfo::_current_info")
 ROW_IF(cds_header, CDS, FROM_TO(11, 11), "FileMapInfo::_header")
-ROW_IF(cds_regions, CDS, FROM_TO(11, 11), "FileMapHeader::_space[0]")
-ROW_IF(cds_region_size, CDS, FROM_TO(11, 11), "sizeof CDSFileMapRegion")
-ROW_IF(cds_region_start, CDS, FROM_TO(11, 11), "CDSFileMapRegion::_addr._base")
-ROW_IF(cds_region_used, CDS, FROM_TO(11, 11), "CDSFileMapRegion::_used")
+ROW_IF(cds_regions, CDS, FROM_TO(11, 11),
+       "FileMapHeader::_space[0]|FileMapInfo::FileMapHeader::_space[0]")
+ROW_IF(cds_region_size, CDS, FROM_TO(11, 11),
+       "sizeof CDSFileMapRegion|sizeof FileMapInfo::FileMapHeader::space_info")
+ROW_IF(cds_region_start, CDS, FROM_TO(11, 11),
+       "CDSFileMapRegion::_addr._base|FileMapInfo::FileMapHeader::space_info::_addr._base")
+ROW_IF(cds_region_used, CDS, FROM_TO(11, 11),
+       "CDSFileMapRegion::_used|FileMapInfo::FileMapHeader::space_info::_used")
 
 /* Containers */
 ROW(array_length, ARRAYS, "Array<int>::_length")
