@@ -8,7 +8,11 @@
 #include "base/cleanup.h"
 #include "core/file_search.h"
 
-#define DEBUG_ROOT "/usr/lib/debug"
+static const char *debug_root(void)
+{
+	const char *chosen = getenv("JCOREADDR_DEBUG_DIR");
+	return chosen && *chosen ? chosen : "/usr/lib/debug";
+}
 
 /* What the right file must show: the build id if the module has one, else the checksum. */
 struct identity {
@@ -53,7 +57,7 @@ static Elf *open_by_build_id(const struct identity *identity)
 	char hex[2 * MAX_BUILD_ID + 1] = "";
 	for (size_t i = 0; i < identity->id.size; i++)
 		snprintf(hex + 2 * i, 3, "%02x", identity->id.bytes[i]);
-	return *hex ? try_path(identity, DEBUG_ROOT "/.build-id/%.2s/%s.debug", hex, hex + 2)
+	return *hex ? try_path(identity, "%s/.build-id/%.2s/%s.debug", debug_root(), hex, hex + 2)
 		    : NULL;
 }
 
@@ -81,5 +85,5 @@ Elf *debug_file_open(const struct core_options *where, const struct module *modu
 		elf = try_path(&identity, "%.*s%s", folder, path, link);
 	if (!elf)
 		elf = try_path(&identity, "%.*s.debug/%s", folder, path, link);
-	return elf ? elf : try_path(&identity, DEBUG_ROOT "%.*s%s", folder, path, link);
+	return elf ? elf : try_path(&identity, "%s%.*s%s", debug_root(), folder, path, link);
 }
