@@ -14,7 +14,7 @@ out=$BATS_TEST_TMPDIR/out
 
 # libc's debug file is the same for every core, and reading it is most of the cost of a small one. The files
 # about native frames and real programs, and the matrix, do read it.
-[[ $BATS_TEST_FILENAME == */@(matrix/*|dumps.bats|threads.bats|export.bats|programs.bats) ]] ||
+[[ $BATS_TEST_FILENAME == */@(matrix/*|dumps.bats|threads.bats|crash.bats|programs.bats) ]] ||
 	export JCOREADDR_DEBUG_DIR=/nonexistent
 
 # bats keeps the folders of all tests until the last has run, and cores are big.
