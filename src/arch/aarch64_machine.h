@@ -49,32 +49,6 @@ enum flow {
 	FLOW_STOP,   /* a trap, no instruction, or more stores than the machine can hold */
 };
 
-static inline bool is_direct_call(uint32_t op)
-{
-	return (op & 0xfc000000) == 0x94000000;
-}
-
-/* These three include the forms that check a signature first. */
-static inline bool is_register_jump(uint32_t op)
-{
-	return (op & 0xfefff000) == 0xd61f0000;
-}
-
-static inline bool is_register_call(uint32_t op)
-{
-	return (op & 0xfefff000) == 0xd63f0000;
-}
-
-static inline bool is_return(uint32_t op)
-{
-	return (op & 0xfffff000) == 0xd65f0000;
-}
-
-static inline bool is_direct_jump(uint32_t op)
-{
-	return (op & 0xfc000000) == 0x14000000;
-}
-
 /* At a return address, the link register is taken for unknown: the call has overwritten it. */
 void aarch64_start(struct aarch64_machine *machine, const struct memory *memory,
 		   const struct registers *registers, bool interrupted);

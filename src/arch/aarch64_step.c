@@ -65,16 +65,16 @@ static void set_flow(struct code_step *step, enum step_flow flow, uint64_t targe
 static void note_flow(const struct memory *memory, uint64_t address, uint32_t code,
 		      struct code_step *step)
 {
-	if ((code & 0x7c000000) == 0x14000000) /* b, bl */
-		set_flow(step, code >> 31 ? STEP_CALLS : STEP_JUMPS,
+	if (is_direct_call(code) || is_direct_jump(code))
+		set_flow(step, is_direct_call(code) ? STEP_CALLS : STEP_JUMPS,
 			 address + signed_field(code, 0, 26) * SIZE);
 	else if (code >> 24 == 0x54 || (code & 0x7e000000) == 0x34000000) /* b.cond, cbz, cbnz */
 		set_flow(step, STEP_BRANCHES, address + signed_field(code, 5, 19) * SIZE);
 	else if ((code & 0x7e000000) == 0x36000000) /* tbz, tbnz */
 		set_flow(step, STEP_BRANCHES, address + signed_field(code, 5, 14) * SIZE);
-	else if ((code & 0xfefff000) == 0xd61f0000) /* br */
+	else if (is_register_jump(code))
 		set_flow(step, STEP_JUMPS, plt_target(memory, address, code));
-	else if ((code & 0xfefff000) == 0xd63f0000) /* blr */
+	else if (is_register_call(code))
 		set_flow(step, STEP_CALLS, 0);
 	else if (code >> 16 == 0xd65f) /* ret */
 		set_flow(step, STEP_RETURNS, 0);

@@ -18,3 +18,29 @@ static inline int64_t signed_field(uint32_t word, unsigned lowest, unsigned coun
 	int64_t sign = INT64_C(1) << (count - 1);
 	return (bit_field(word, lowest, count) ^ sign) - sign;
 }
+
+static inline bool is_direct_call(uint32_t op)
+{
+	return (op & 0xfc000000) == 0x94000000;
+}
+
+/* These three include the forms that check a signature first. */
+static inline bool is_register_jump(uint32_t op)
+{
+	return (op & 0xfefff000) == 0xd61f0000;
+}
+
+static inline bool is_register_call(uint32_t op)
+{
+	return (op & 0xfefff000) == 0xd63f0000;
+}
+
+static inline bool is_return(uint32_t op)
+{
+	return (op & 0xfffff000) == 0xd65f0000;
+}
+
+static inline bool is_direct_jump(uint32_t op)
+{
+	return (op & 0xfc000000) == 0x14000000;
+}
