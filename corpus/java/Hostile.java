@@ -4,7 +4,7 @@ import java.io.IOException;
 
 /**
  * A class, its field, its source file and a thread whose names would act as markup, as a formula
- * and as a terminal's escape.
+ * and as a terminal's escape. With an argument, they are also the names of a leak suspect.
  */
 public final class Hostile extends ClassLoader {
     /** Without . ; [ and /, which the JVM forbids in the names of classes and fields. */
@@ -17,7 +17,7 @@ public final class Hostile extends ClassLoader {
         DataOutputStream file = new DataOutputStream(bytes);
         file.writeInt(0xcafebabe);
         file.writeInt(52);
-        String[] texts = {NAME, "java/lang/Object", "Ljava/lang/String;", "SourceFile", TEXT};
+        String[] texts = {NAME, "java/lang/Object", "Ljava/lang/Object;", "SourceFile", TEXT};
         file.writeShort(texts.length + 3);
         for (String text : texts) {
             file.writeByte(1);
@@ -36,15 +36,29 @@ public final class Hostile extends ClassLoader {
         return bytes.toByteArray();
     }
 
+    /** An instance whose field holds many others. */
+    static Object leak(Class<?> type) throws Exception {
+        Object[] many = new Object[3000];
+        for (int i = 0; i < many.length; i++) {
+            many[i] = Vm.UNSAFE.allocateInstance(type);
+            type.getFields()[0].set(many[i], new byte[1000]);
+        }
+        Object holder = Vm.UNSAFE.allocateInstance(type);
+        type.getFields()[0].set(holder, many);
+        return holder;
+    }
+
     public static void main(String[] args) throws Exception {
         byte[] file = classFile();
         Class<?> type = new Hostile().defineClass(null, file, 0, file.length);
         kept = Vm.UNSAFE.allocateInstance(type);
         type.getFields()[0].set(kept, TEXT);
         Thread.currentThread().setName(TEXT);
+        Object holder = args.length > 0 ? leak(type) : null;
         System.gc();
         Json.point("field", Vm.addressOf(kept) + Vm.UNSAFE.objectFieldOffset(type.getFields()[0])).write();
         Json.point("tid", Vm.tid()).write();
         Vm.dump(0);
+        System.out.println(holder != null);
     }
 }
