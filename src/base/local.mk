@@ -3,6 +3,7 @@ base_sources = \
 	src/base/file.c \
 	src/base/hex.c \
 	src/base/id_map.c \
+	src/base/large_array.c \
 	src/base/memory.c \
 	src/base/parallel.c \
 	src/base/shell.c \

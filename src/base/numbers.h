@@ -30,6 +30,11 @@ static inline bool range_contains(struct range range, uint64_t address)
 	return address >= range.start && address < range.end;
 }
 
+static inline uint64_t range_size(struct range range)
+{
+	return range.end - range.start;
+}
+
 /* The alignment is a power of two. */
 static inline uint64_t align_up(uint64_t value, uint64_t alignment)
 {

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -43,6 +44,20 @@ void text_format(struct text *text, const char *format, ...)
 	}
 	text_bytes(text, formatted, length);
 	free(formatted);
+}
+
+void text_size(struct text *text, const char *before, uint64_t bytes)
+{
+	static const char *const units[] = { "KiB", "MiB", "GiB", "TiB" };
+	if (bytes < KIB) {
+		text_format(text, "%s%" PRIu64 " B", before, bytes);
+		return;
+	}
+	double amount = (double)bytes / KIB;
+	size_t unit = 0;
+	for (; amount >= KIB && unit + 1 < COUNT_OF(units); unit++)
+		amount /= KIB;
+	text_format(text, "%s%.1f %s", before, amount, units[unit]);
 }
 
 void text_end_column(struct text *text, size_t start, size_t width)

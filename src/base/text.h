@@ -83,6 +83,9 @@ static inline void text_char(struct text *text, char c)
 void text_number(struct text *text, const char *before, uint64_t value);
 void text_signed(struct text *text, const char *before, int64_t value);
 
+/* Appends `before`, then a size for people to read, such as "412.3 MiB". */
+void text_size(struct text *text, const char *before, uint64_t bytes);
+
 /* Writes an address in hex, for which the padding is room enough, and gives the new end. */
 ALWAYS_INLINE char *put_address(char *end, uint64_t address)
 {

@@ -34,6 +34,10 @@ enum command_switch {
 	SWITCH_LIVE = 1 << 18,
 	SWITCH_REDACT = 1 << 19,
 	SWITCH_TRACE = 1 << 20,
+	SWITCH_RETAINED = 1 << 21,
+	SWITCH_LEAKS = 1 << 22,
+	SWITCH_RAW = 1 << 23,
+	SWITCH_NMT = 1 << 24,
 };
 
 #define MAX_SWITCHES 30
@@ -67,7 +71,7 @@ struct error *parse_address(const struct request *request, const char *word, siz
 			    size_t most_quoted, uint64_t *value);
 
 /* The switches that make a command read values, which no index holds. */
-#define SWITCHES_FOR_CORE (SWITCH_DISASSEMBLE | SWITCH_LIVE)
+#define SWITCHES_FOR_CORE (SWITCH_DISASSEMBLE | SWITCH_LIVE | SWITCH_RETAINED)
 
 struct session;
 
@@ -93,6 +97,8 @@ struct command {
 extern const struct command annotate_command;
 extern const struct command code_command;
 extern const struct command crash_command;
+extern const struct command diff_command;
+extern const struct command dominators_command;
 extern const struct command export_gdb_command;
 extern const struct command export_hprof_command;
 extern const struct command export_perf_map_command;
@@ -100,13 +106,17 @@ extern const struct command histo_command;
 extern const struct command info_command;
 extern const struct command inspect_command;
 extern const struct command layout_command;
+extern const struct command leaks_command;
+extern const struct command loaders_command;
 extern const struct command lookup_command;
+extern const struct command memory_command;
 extern const struct command objects_command;
 extern const struct command profile_command;
 extern const struct command refs_command;
 extern const struct command report_command;
 extern const struct command threads_command;
 extern const struct command verify_command;
+extern const struct command waste_command;
 
 static inline bool is_standard_stream(const char *path)
 {

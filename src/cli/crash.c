@@ -1,11 +1,12 @@
 #include "cli/crash_files.h"
+#include "cli/suspects.h"
 #include "view/crash/record.h"
 #include "view/crash/screen.h"
 
-static void write_record(struct output *output, const struct crash *crash, const char *input,
-			 size_t count)
+static void write_record(struct output *output, const struct crash *crash,
+			 const struct leaks *leaks, const char *input, size_t count)
 {
-	crash_row(&output->text, output->format, crash, input, count);
+	crash_row(&output->text, output->format, crash, leaks, input, count);
 	output_end_line(output);
 	if (output->format == FORMAT_JSON)
 		output_flush(output);
@@ -21,7 +22,8 @@ static struct error *write_file(struct session *session, const struct crash_file
 	if (!err && session->output.format == FORMAT_TEXT)
 		crash_group_text(&session->output.text, &crash, file);
 	else if (!err)
-		write_record(&session->output, &crash, file->path, file->group_size);
+		write_record(&session->output, &crash, &(struct leaks){ 0 }, file->path,
+			     file->group_size);
 	return err;
 }
 
@@ -48,14 +50,33 @@ static bool has_many_inputs(const struct request *request)
 	return request->argument_count || is_folder_of_crashes(request->input);
 }
 
+static void write_exhaustion(struct session *session, const struct leaks *leaks)
+{
+	struct output *output = &session->output;
+	if (output->format == FORMAT_TEXT) {
+		exhaustion_text(&output->text, session->index, leaks);
+		return;
+	}
+	output_heading(output, crash_columns(), NULL);
+	exhaustion_row(&output->text, output->format, session->index, leaks,
+		       session->request.input);
+	output_end_line(output);
+}
+
 static struct error *run(struct session *session)
 {
 	if (has_many_inputs(&session->request))
 		return run_on_many(session);
 	AUTO_CRASH crash = { 0 };
-	struct error *err = session_open(session);
+	AUTO_LEAKS leaks = { 0 };
+	prepare_for_suspects(session);
+	struct error *err = session_open(session) ?: offer_suspects(session, &leaks);
 	if (err)
 		return err;
+	if (!has_crash(session->index) && leaks.search.traits & SEARCH_AFTER_ERROR) {
+		write_exhaustion(session, &leaks);
+		return NULL;
+	}
 	err = has_crash(session->index)
 		      ? crash_open(&crash, session->index)
 		      : error_new(ERROR_LACKING,
@@ -65,11 +86,11 @@ static struct error *run(struct session *session)
 	if (crash.has_log && !crash.log.is_complete)
 		session_warn(session, "the log stops before its end");
 	if (session->output.format == FORMAT_TEXT) {
-		crash_text(&session->output.text, &crash);
+		crash_text(&session->output.text, &crash, &leaks);
 		return NULL;
 	}
 	output_heading(&session->output, crash_columns(), NULL);
-	write_record(&session->output, &crash, session->request.input, 1);
+	write_record(&session->output, &crash, &leaks, session->request.input, 1);
 	return NULL;
 }
 
@@ -88,10 +109,11 @@ const struct command crash_command = {
 	.usage = "INPUT...",
 	.summary = "Say what crashed, where, and the likely cause",
 	.details = "INPUT is an hs_err log or a core; a core's log is found if it lies beside it. "
-		   "Several logs and cores, or a folder of them, are grouped by what crashed.",
+		   "Several logs and cores, or a folder of them, are grouped by what crashed. "
+		   "After an OutOfMemoryError, a single core also gives its leak suspects.",
 	.example = "crash core.1234 --hs-err hs_err_pid1234.log",
 	.max_arguments = SIZE_MAX,
-	.parts = PART_CODE | PART_NATIVE | PART_STACKS | PART_CRASH | PART_HEAP,
+	.parts = PART_CODE | PART_NATIVE | PART_STACKS | PART_CRASH | PART_HEAP | PART_MEMORY,
 	.check = check,
 	.run = run,
 };

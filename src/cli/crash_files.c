@@ -125,7 +125,7 @@ static struct error *read_core_file(struct session *session, const struct found_
 				    const struct found_files *found, struct crash_files *files)
 {
 	struct target_options options = session->request.target;
-	options.parts &= ~PART_HEAP; /* no signature needs it */
+	options.parts &= ~(PART_HEAP | PART_MEMORY); /* no signature needs them */
 	AUTO_TARGET target = NULL;
 	AUTO_CRASH crash = { 0 };
 	struct error *err = target_open(file->path, &options, &target);

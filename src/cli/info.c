@@ -9,9 +9,9 @@ static struct error *run(struct session *session)
 const struct command info_command = {
 	.name = "info",
 	.usage = "INPUT",
-	.summary = "Summarize the JDK, collector, pointer modes, heap and flags",
+	.summary = "Summarize the JDK, collector, pointer modes, memory and flags",
 	.details = "`jcoreaddr INPUT` does the same.",
 	.example = "info core.1234 --format json",
-	.parts = PART_HEAP,
+	.parts = PART_HEAP | PART_POOLS,
 	.run = run,
 };

@@ -13,10 +13,12 @@
 #include "query/search.h"
 
 static const struct command *const commands[] = {
-	&info_command,    &lookup_command,       &annotate_command,   &profile_command,
-	&histo_command,   &objects_command,      &layout_command,     &code_command,
-	&threads_command, &crash_command,        &inspect_command,    &refs_command,
-	&verify_command,  &export_hprof_command, &export_gdb_command, &export_perf_map_command,
+	&info_command,       &lookup_command,          &annotate_command, &profile_command,
+	&histo_command,      &objects_command,         &layout_command,   &code_command,
+	&threads_command,    &crash_command,           &inspect_command,  &refs_command,
+	&leaks_command,      &dominators_command,      &waste_command,    &loaders_command,
+	&diff_command,       &memory_command,          &verify_command,   &export_hprof_command,
+	&export_gdb_command, &export_perf_map_command,
 };
 
 enum option_key {
@@ -41,7 +43,8 @@ enum option_key {
 static const struct argp_option options[] = {
 	{ "report", SWITCH_KEY(REPORT), NULL, 0, "Write a report folder with an index", 1 },
 	{ "trace", SWITCH_KEY(TRACE), "FILE", 0, "--report: show this trace in the page", 1 },
-	{ "narrow", SWITCH_KEY(NARROW), NULL, 0, "lookup, inspect, refs: take compressed oops", 1 },
+	{ "leaks", SWITCH_KEY(LEAKS), NULL, 0, "--report: add the leak suspects", 1 },
+	{ "narrow", SWITCH_KEY(NARROW), NULL, 0, "Take addresses as compressed oops", 1 },
 	{ "pcs", SWITCH_KEY(PCS), NULL, 0, "code: add each pc-to-bci table", 1 },
 	{ "disassemble", SWITCH_KEY(DISASSEMBLE), NULL, 0, "code, lookup: show the instructions",
 	  1 },
@@ -59,10 +62,13 @@ static const struct argp_option options[] = {
 	  1 },
 	{ "group", SWITCH_KEY(GROUP), NULL, 0, "threads: print identical stacks once", 1 },
 	{ "virtual", SWITCH_KEY(VIRTUAL), NULL, 0, "threads: add unmounted virtual threads", 1 },
-	{ "live", SWITCH_KEY(LIVE), NULL, 0, "histo: count only what is reachable", 1 },
+	{ "live", SWITCH_KEY(LIVE), NULL, 0, "histo, diff: count only what is reachable", 1 },
+	{ "retained", SWITCH_KEY(RETAINED), NULL, 0, "histo: add what each class keeps alive", 1 },
 	{ "depth", SWITCH_KEY(DEPTH), "N", 0, "inspect: open N levels of objects (default: 0)", 1 },
-	{ "limit", SWITCH_KEY(LIMIT), "N", 0, "inspect: show N elements (default: 20)", 1 },
-	{ "path", SWITCH_KEY(PATH), NULL, 0, "refs: give a shortest chain from a root", 1 },
+	{ "limit", SWITCH_KEY(LIMIT), "N", 0, "Show N elements or rows (default: 20)", 1 },
+	{ "raw", SWITCH_KEY(RAW), NULL, 0, "inspect: show fields, not entries or text", 1 },
+	{ "path", SWITCH_KEY(PATH), NULL, 0, "refs: give the chains from the roots", 1 },
+	{ "nmt", SWITCH_KEY(NMT), NULL, 0, "memory: list the VM's native memory tracking", 1 },
 	{ "redact", SWITCH_KEY(REDACT), NULL, 0, "export hprof: zero all but references", 1 },
 	{ "unfold", SWITCH_KEY(UNFOLD), NULL, 0, "export perf-map: name inlined ranges", 1 },
 	{ "format", KEY_FORMAT, "FORMAT", 0, "text (the default), json or csv", 2 },

@@ -1,7 +1,9 @@
 #include <errno.h>
 
 #include "cli/overwrite.h"
+#include "cli/suspects.h"
 #include "cli/trace_command.h"
+#include "view/heap/leaks.h"
 #include "view/info.h"
 #include "view/page/page.h"
 #include "view/report.h"
@@ -23,6 +25,7 @@ struct folder {
 	struct staged_file files[FILE_COUNT];
 	struct text filter;
 	struct overview trace;
+	struct leaks leaks;
 };
 
 static void folder_free(struct folder *folder)
@@ -32,6 +35,7 @@ static void folder_free(struct folder *folder)
 	vector_free(&folder->path);
 	vector_free(&folder->filter);
 	overview_free(&folder->trace);
+	leaks_free(&folder->leaks);
 }
 
 static void choose_path(const struct request *request, struct text *path)
@@ -105,10 +109,11 @@ static struct error *write_files(const struct session *session, struct folder *f
 	struct staged_file *files = folder->files;
 	struct error *err = session_input_error(session, index_check_all(session->index));
 	if (!err)
-		err = error_wrap(index_write(session->index, files[FILE_INDEX].fd), "%s",
-				 files[FILE_INDEX].path);
+		err = error_wrap(index_write(session->index, files[FILE_INDEX].fd,
+					     session->request.target.jobs),
+				 "%s", files[FILE_INDEX].path);
 	AUTO_CRASH crash = { 0 };
-	struct report report = { histogram, NULL, &folder->trace };
+	struct report report = { histogram, NULL, &folder->trace, &folder->leaks };
 	if (!err && has_crash(session->index)) {
 		err = crash_open(&crash, session->index);
 		report.crash = &crash;
@@ -133,12 +138,28 @@ static struct error *read_trace(struct session *session, struct folder *folder)
 	return close_trace(session, &trace, err, &folder->trace.remarks);
 }
 
+/* The index keeps the suspects, so that `crash` and `leaks` can show them without the core. */
+static struct error *add_suspects(struct session *session, struct leaks *leaks)
+{
+	struct target *target = session->target;
+	struct error *err = session->request.switches & SWITCH_LEAKS
+				    ? require_suspects(session, leaks)
+				    : offer_suspects(session, leaks);
+	if (err || !leaks->were_sought || !target_has_values(target))
+		return err;
+	target_set_table(target, SECTION_LEAK_SEARCHES, &leaks->search, 1);
+	target_set_table(target, SECTION_SUSPECTS, leaks->suspects.items, leaks->suspects.count);
+	target_set_table(target, SECTION_STEPS, leaks->steps.items, leaks->steps.count);
+	return NULL;
+}
+
 static struct error *run(struct session *session)
 {
 	AUTO(folder_free) struct folder folder = { 0 };
 	AUTO_HISTOGRAM histogram = { 0 };
 	choose_path(&session->request, &folder.path);
 	session->request.output = NULL; /* the summary goes to stdout */
+	prepare_for_suspects(session);
 
 	struct error *err = folder_open(&folder, &session->input);
 	if (!err)
@@ -147,10 +168,16 @@ static struct error *run(struct session *session)
 	if (!err)
 		err = histogram_take(session->index, session->output.epoch, &histogram);
 	if (!err)
-		err = write_files(session, &folder, &histogram);
-	if (!err)
-		info_write(&session->output, &histogram);
-	return err;
+		err = add_suspects(session, &folder.leaks)
+			      ?: write_files(session, &folder, &histogram);
+	if (err)
+		return err;
+	if (folder.leaks.were_sought && session->output.format == FORMAT_TEXT) {
+		leaks_text(&session->output.text, session->index, &folder.leaks);
+		text_char(&session->output.text, '\n');
+	}
+	info_write(&session->output, &histogram);
+	return NULL;
 }
 
 static struct error *check(const struct request *request)
@@ -167,14 +194,15 @@ static struct error *check(const struct request *request)
 
 const struct command report_command = {
 	.name = "--report",
-	.usage = "INPUT --report [-o DIR] [--trace FILE]",
+	.usage = "INPUT --report [-o DIR] [--leaks] [--trace FILE]",
 	.summary = "Write a report folder and print its summary",
-	.details = "DIR (default: INPUT.report) gets index.jcx, report.html, report.txt and "
-		   "report.json. Commands take it in place of the core, except for inspect, refs, "
-		   "verify, export hprof, histo --live and --disassemble, which read the core's "
-		   "memory.",
+	.details =
+		"DIR (default: INPUT.report) gets index.jcx, report.html, report.txt and "
+		"report.json. Commands take it in place of the core, except for inspect, refs, "
+		"verify, export hprof, histo --live and --disassemble, which read the core's "
+		"memory. After an OutOfMemoryError, or with --leaks, it has the leak suspects too.",
 	.example = "core.1234 --report",
-	.switches = SWITCH_REPORT | SWITCH_TRACE | TRACE_OPTIONS,
+	.switches = SWITCH_REPORT | SWITCH_LEAKS | SWITCH_TRACE | TRACE_OPTIONS,
 	.parts = PART_ALL,
 	.check = check,
 	.run = run,

@@ -91,14 +91,18 @@ struct error *session_input_error(const struct session *session, struct error *e
 	return error_wrap(err, "%s", input_name(session->request.input));
 }
 
-__attribute__((format(printf, 2, 0))) static void print_formatted(const char *tag,
-								  const char *format, va_list args)
+__attribute__((format(printf, 3, 0))) static void
+print_formatted(const struct session *session, const char *tag, const char *format, va_list args)
 {
 	char *message;
 	if (vasprintf(&message, format, args) < 0)
 		return;
+	AUTO_TEXT line = { 0 };
+	if (session->is_one_of_several)
+		text_format(&line, "%s: ", input_name(session->request.input));
+	text_add(&line, message);
 	if (*message)
-		print_message(tag, message);
+		print_message(tag, text_string(&line));
 	free(message);
 }
 
@@ -107,7 +111,7 @@ void session_warn(const struct session *session, const char *format, ...)
 	va_list args;
 	va_start(args, format);
 	if (!session->request.quiet)
-		print_formatted("warning", format, args);
+		print_formatted(session, "warning", format, args);
 	va_end(args);
 }
 
@@ -115,7 +119,7 @@ void session_partial(struct session *session, const char *format, ...)
 {
 	va_list args;
 	va_start(args, format);
-	print_formatted("partial", format, args);
+	print_formatted(session, "partial", format, args);
 	va_end(args);
 	session->partial = true;
 }
@@ -159,6 +163,15 @@ struct error *session_open_output(struct session *session)
 				    ?: protect_joined_input(request->target.sidecar) ?: open_output(session);
 }
 
+struct error *session_for_input(const struct session *session, const char *path,
+				struct session *part)
+{
+	*part = (struct session){ .request = session->request, .is_one_of_several = true };
+	part->request.input = path;
+	part->request.output = NULL;
+	return examine_input(path, &part->input) ?: protect_input(&part->input);
+}
+
 struct error *session_open(struct session *session)
 {
 	struct request *request = &session->request;
@@ -173,6 +186,8 @@ struct error *session_open(struct session *session)
 	clear_progress();
 	if (err)
 		return err;
+	if (target_has_values(session->target))
+		request->target.parts |= request->target.parts_with_values;
 	const struct index *index = target_index(session->target);
 	session->index = index;
 	session->output.index = index;

@@ -17,6 +17,7 @@ struct session {
 	struct output output;
 	struct staged_file output_file;
 	bool partial;
+	bool is_one_of_several; /* its messages then name its input */
 };
 
 /* Runs the request's command and prints its error, if any. */
@@ -36,6 +37,13 @@ struct error *session_open(struct session *session);
 
 /* Opens only the output, for a command that opens its inputs itself. */
 struct error *session_open_output(struct session *session);
+
+/*
+ * Before session_open_output(): makes a session without an output for one of several inputs, and
+ * protects that input. The caller opens it, and closes its target.
+ */
+struct error *session_for_input(const struct session *session, const char *path,
+				struct session *part);
 
 /* As session_open(), then finds the classes that the first argument names. */
 struct error *session_open_classes(struct session *session, struct class_matches *classes);

@@ -1,7 +1,7 @@
 #include "core/address_space.h"
 
 /* This search has no branches to mispredict, as reads hop between heap, metadata and code. */
-static const struct extent *extent_at(const struct address_space *space, uint64_t address)
+static const struct extent *search_extents(const struct address_space *space, uint64_t address)
 {
 	const struct extent *first = space->extents.items;
 	for (size_t count = space->extents.count - 1; count > 1;) {
@@ -10,6 +10,18 @@ static const struct extent *extent_at(const struct address_space *space, uint64_
 		count -= half;
 	}
 	return first;
+}
+
+/* Most reads are near the one before, as of two members of one structure. */
+static inline const struct extent *extent_at(const struct address_space *space, uint64_t address)
+{
+	static _Thread_local size_t last;
+	const struct extent *extents = space->extents.items;
+	if (last + 1 >= space->extents.count ||
+	    !range_contains((struct range){ extents[last].start, extents[last + 1].start },
+			    address))
+		last = search_extents(space, address) - extents;
+	return &extents[last];
 }
 
 static struct span view_file(struct mapped_file *file, uint64_t offset, uint64_t size)

@@ -11,7 +11,12 @@ libjcoreaddr_a_SOURCES += \
 	src/core/jdk_build.c \
 	src/core/jump_symbols.c \
 	src/core/link_map.c \
+	src/core/malloc_arenas.c \
+	src/core/malloc_chunks.c \
+	src/core/malloc_lists.c \
+	src/core/malloc_search.c \
 	src/core/mapped_file.c \
+	src/core/mappings.c \
 	src/core/module.c \
 	src/core/native_lines.c \
 	src/core/native_symbols.c \

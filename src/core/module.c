@@ -249,3 +249,15 @@ struct symbol_table module_dynamic_symbols(const struct module *module, const st
 	table.storage = copy;
 	return table;
 }
+
+struct range module_data(const struct module *module)
+{
+	struct range data = { 0 };
+	VECTOR_FOR_EACH(part, &module->headers) {
+		uint64_t start = align_up(module->bias + part->p_vaddr, sizeof(uint64_t));
+		if (part->p_type == PT_LOAD && part->p_flags & PF_W)
+			data = (struct range){ data.start ?: start,
+					       module->bias + part->p_vaddr + part->p_memsz };
+	}
+	return data.start < data.end ? data : (struct range){ 0 };
+}

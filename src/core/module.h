@@ -46,6 +46,9 @@ static inline uint64_t module_offset(const struct module *module, uint64_t file_
 /* The first program header of this type, or NULL. */
 const Elf64_Phdr *module_header(const struct module *module, uint32_t type);
 
+/* From the first to the last of the module's variables; empty if it has none. */
+struct range module_data(const struct module *module);
+
 struct build_id module_build_id(const struct module *module, const struct memory *memory);
 
 /* Copies the dynamic symbols out of the target. The table is empty if they cannot be read. */

@@ -98,6 +98,8 @@ void native_read_symbols(struct native_tables *tables, const struct module *modu
 
 	uint32_t covered = 0;
 	for (size_t i = 0; i < count && !tables->names.failed;) {
+		/* The names lie in another order than the addresses. */
+		__builtin_prefetch(symbols->names + sorted[MIN(i + 8, count - 1)].name);
 		const struct candidate *best = &sorted[i];
 		while (++i < count && sorted[i].offset == best->offset)
 			if (is_better(&sorted[i], best, symbols->names))

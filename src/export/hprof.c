@@ -4,6 +4,7 @@
 #include "export/hprof_classes.h"
 #include "export/hprof_objects.h"
 #include "heap/reach.h"
+#include "heap/references.h"
 #include "index/resolve.h"
 #include "query/names.h"
 
@@ -158,14 +159,21 @@ static struct error *root_the_rest(struct hprof_writer *writer, struct reach *re
 	return err;
 }
 
-/*
- * No field leads from a loader to its hidden classes. A root for one pins the loader in a viewer,
- * so only a class that has static references gets one, and not every lambda's.
- */
-static bool may_need_root(const struct graph *graph, uint32_t id)
+static void note_reference(void *found, const struct reference *reference)
 {
-	return graph->classes.items[id].statics.count &&
-	       strchr(class_name(graph->index, id), '/') && graph->classes.items[id].loader;
+	*(bool *)found |= reference->value.target != 0;
+}
+
+/* A loader without classes has no place for its dependencies. On JDK 8 all have an empty list. */
+static bool is_undumped(struct hprof_writer *writer, const struct dependency *dependency)
+{
+	struct heap_item target;
+	bool leads_on = false;
+	if (id_map_get(&writer->dumped_keepers, dependency->keeper) == NO_ID &&
+	    graph_object(&writer->reader, dependency->target, &target))
+		visit_references(&writer->reader, &target, STORED_REFERENCES, note_reference,
+				 &leads_on);
+	return leads_on;
 }
 
 /* Roots what a viewer would drop although it is, or may be, alive. */
@@ -173,19 +181,24 @@ static struct error *dump_extra_roots(struct hprof_writer *writer)
 {
 	const struct graph *graph = writer->graph;
 	AUTO_REACH reach = { 0 };
+	struct error *err = reach_begin(&reach, graph, WEAKEST_ALIVE);
+	if (err)
+		return err;
+	/* The usual loader without classes is the platform's. It is a root, so it needs no search.
+	 */
+	VECTOR_FOR_EACH(root, &graph->roots)
+		reach_add(&reach, root->object);
 	bool needs_search = writer->unfollowed || graph->roots.missing;
-	for (uint32_t id = 0; id < graph->classes.count; id++)
-		needs_search |= may_need_root(graph, id);
-	if (!needs_search)
-		return NULL;
-	struct error *err =
-		reach_begin(&reach, graph, FINAL) ?: reach_from_roots(&reach, ALL_ROOTS);
-	VECTOR_FOR_EACH(id, &reach.by_loader) {
-		const struct root root = { graph->classes.items[*id].mirror, ROOT_CLASS,
-					   .stack = NO_ID };
-		if (may_need_root(graph, *id))
-			dump_root(writer, &root, NULL);
-	}
+	VECTOR_FOR_EACH(dependency, &graph->dependencies)
+		needs_search |=
+			is_undumped(writer, dependency) && !reach_holds(&reach, dependency->keeper);
+	if (needs_search)
+		err = reach_from_roots(&reach, ALL_ROOTS);
+	VECTOR_FOR_EACH(dependency, &graph->dependencies)
+		if (is_undumped(writer, dependency) && reach_holds(&reach, dependency->keeper))
+			dump_root(writer,
+				  &(struct root){ dependency->target, ROOT_VM, .stack = NO_ID },
+				  NULL);
 	/* Even in a healthy heap, dead objects may refer to anything, so only live ones count. */
 	writer->losses.references = graph->format.in_flux ? writer->unfollowed : reach.lost;
 	bool lacks_roots = graph->roots.missing || writer->losses.references;
@@ -200,6 +213,7 @@ static void writer_free(struct hprof_writer *writer)
 	vector_free(&writer->java_frames_before);
 	vector_free(&writer->segment);
 	id_map_free(&writer->strings);
+	id_map_free(&writer->dumped_keepers);
 }
 
 struct error *write_hprof(struct output *output, const struct graph *graph,
@@ -235,6 +249,6 @@ struct error *write_hprof(struct output *output, const struct graph *graph,
 	for (size_t id = 0; id < index_count(graph->index, SECTION_STACKS); id++)
 		losses->cut_stacks += index_stack(graph->index, id)->object &&
 				      index_stack(graph->index, id)->cut_reason;
-	out->failed |= writer.strings.failed;
+	out->failed |= writer.strings.failed || writer.dumped_keepers.failed;
 	return err;
 }

@@ -2,6 +2,7 @@
 
 #include "heap/references.h"
 #include "model/java_types.h"
+#include "query/names.h"
 
 #define MAX_FIELDS UINT16_MAX
 
@@ -113,21 +114,42 @@ struct mirror_scan {
 	struct field_list *list;
 };
 
+static bool is_hidden(const struct index *index, uint32_t id)
+{
+	return strchr(class_name(index, id), '/');
+}
+
 /* The loader is left out, since the record of a class has a place for it. */
 static void add_mirror_reference(void *context, const struct reference *reference)
 {
 	const struct mirror_scan *scan = context;
 	struct hprof_writer *writer = scan->writer;
 	const struct index *index = writer->graph->index;
-	struct heap_item constants;
+	struct heap_item target;
 	if (reference->kind == REFERENCE_FIELD) {
 		const char *name = index_string(index, index_field(index, reference->field)->name);
 		if (strcmp(name, "classLoader") != 0)
 			add_hidden_static(writer, scan->list, name,
 					  object_id(writer, reference->value.target));
-	} else if (graph_object(&writer->reader, reference->value.target, &constants)) {
-		add_hidden_static(writer, scan->list, "resolved_references", constants.range.start);
+	} else if (graph_object(&writer->reader, reference->value.target, &target)) {
+		add_hidden_static(writer, scan->list,
+				  reference->kind == REFERENCE_CONSTANTS ? "resolved_references"
+									 : "dependency",
+				  target.range.start);
 	}
+}
+
+/* No field leads from a loader to a hidden class. Only one with static references matters. */
+static void add_loader_reference(void *context, const struct reference *reference)
+{
+	const struct mirror_scan *scan = context;
+	const struct graph *graph = scan->writer->graph;
+	if (reference->kind == REFERENCE_DEPENDENCY)
+		add_mirror_reference(context, reference);
+	else if (graph->classes.items[reference->class_id].statics.count &&
+		 is_hidden(graph->index, reference->class_id))
+		add_hidden_static(scan->writer, scan->list, "hidden_class",
+				  reference->value.target);
 }
 
 static void list_fields(struct hprof_writer *writer, uint32_t id, struct field_list *statics,
@@ -154,9 +176,24 @@ static void list_fields(struct hprof_writer *writer, uint32_t id, struct field_l
 		       size ?: ID_SIZE);
 	}
 	struct heap_item object;
-	if (graph_object(&writer->reader, mirror, &object))
-		visit_references(&writer->reader, &object, REFERENCE_FIELD | REFERENCE_CONSTANTS,
-				 add_mirror_reference, &(struct mirror_scan){ writer, statics });
+	struct mirror_scan scan = { writer, statics };
+	if (!graph_object(&writer->reader, mirror, &object))
+		return;
+	visit_references(&writer->reader, &object,
+			 REFERENCE_FIELD | REFERENCE_CONSTANTS | REFERENCE_DEPENDENCY,
+			 add_mirror_reference, &scan);
+
+	/* A loader has no statics. Its ordinary classes live as long as it does, so one stands in.
+	 */
+	uint64_t keeper = writer->graph->classes.items[id].keeper;
+	bool is_ordinary = !class->element_size && !is_hidden(index, id);
+	if (keeper == mirror)
+		id_map_visit(&writer->dumped_keepers, keeper);
+	else if (is_ordinary && id_map_visit(&writer->dumped_keepers, keeper) &&
+		 graph_object(&writer->reader, keeper, &object))
+		visit_references(&writer->reader, &object,
+				 REFERENCE_DEFINED_CLASS | REFERENCE_DEPENDENCY,
+				 add_loader_reference, &scan);
 }
 
 static void add_list(struct text *out, struct field_list *list)

@@ -47,8 +47,7 @@ static void dump_instance(struct hprof_writer *writer, const struct heap_item *o
 								   kept_bits
 							: 0,
 						   field->size)
-					  : put_be(out, id_in_slot(writer, address + field->offset),
-						   ID_SIZE);
+					  : put_id_in_slot(writer, out, address + field->offset);
 		}
 		writer->segment.count = out - writer->segment.items;
 	}
@@ -70,7 +69,7 @@ static void add_elements(struct hprof_writer *writer, const struct dumped_class 
 		return;
 	if (has_references) {
 		for (uint64_t i = 0; i < count; i++)
-			out = put_be(out, id_in_slot(writer, address + i * size), ID_SIZE);
+			out = put_id_in_slot(writer, out, address + i * size);
 	} else if (!bytes || size == 1) {
 		out = (char *)(bytes ? memcpy(out, bytes, count) : memset(out, 0, count * size)) +
 		      count * size;
@@ -125,6 +124,7 @@ static void dump_array(struct hprof_writer *writer, const struct heap_item *arra
 	     done += step) {
 		add_elements(writer, class, first + done * class->element_size,
 			     MIN(step, length - done));
+		check_ids(writer);
 		output_write(writer->output, &writer->segment);
 	}
 }

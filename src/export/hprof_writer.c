@@ -16,15 +16,22 @@ uint64_t string_id_for(struct hprof_writer *writer, const char *text)
 
 uint64_t object_id(struct hprof_writer *writer, uint64_t target)
 {
-	struct heap_item object;
-	if (LIKELY(graph_object(&writer->reader, target, &object)))
-		return object.range.start;
-	writer->unfollowed++;
-	return 0;
+	uint64_t start = graph_object_start(&writer->reader, target);
+	writer->unfollowed += !start;
+	return start;
+}
+
+void check_ids(struct hprof_writer *writer)
+{
+	for (size_t i = 0; i < writer->unchecked_count; i++)
+		put_be(writer->segment.items + writer->unchecked[i].offset,
+		       object_id(writer, writer->unchecked[i].target), ID_SIZE);
+	writer->unchecked_count = 0;
 }
 
 void write_segment(struct hprof_writer *writer, uint64_t length)
 {
+	check_ids(writer);
 	if (writer->turns)
 		await_turn(writer->turns, writer->chunk);
 	begin_record(&writer->output->text, HPROF_SEGMENT, length);

@@ -55,6 +55,14 @@ struct dumped_class {
 	bool is_flat_array; /* HPROF has no form for it */
 };
 
+#define MAX_UNCHECKED_IDS 64
+
+/* A place in the waiting items that is to get the id for a reference. */
+struct unchecked_id {
+	size_t offset;
+	uint64_t target;
+};
+
 struct hprof_writer {
 	struct output *output;
 	const struct graph *graph;
@@ -62,10 +70,13 @@ struct hprof_writer {
 	const struct hprof_options *options;
 	struct hprof_losses losses;
 	VECTOR(struct dumped_class) classes;
-	struct id_map strings;               /* as keys: ids that have been written */
+	struct id_map strings;        /* as keys: ids that have been written */
+	struct id_map dumped_keepers; /* as keys: those whose dependencies a class has listed */
 	VECTOR(uint32_t) java_frames_before; /* by frame of the index, and one more */
 	struct text segment;                 /* the items that wait for their record */
 	uint64_t unfollowed; /* references that lead to no object, dead objects' too */
+	struct unchecked_id unchecked[MAX_UNCHECKED_IDS];
+	size_t unchecked_count;
 
 	/* A worker has a copy of the writer, and writes only when it is its chunk's turn. */
 	struct turnstile *turns;
@@ -104,6 +115,26 @@ static inline uint64_t id_in_slot(struct hprof_writer *writer, uint64_t slot)
 {
 	struct slot_value value;
 	return graph_read_slot(&writer->reader, slot, &value) ? object_id(writer, value.target) : 0;
+}
+
+/* Fills the places of the unchecked ids. */
+void check_ids(struct hprof_writer *writer);
+
+/*
+ * Puts id_in_slot() into the room of the waiting items. The check of its target is put off, so that
+ * many can be fetched from memory side by side.
+ */
+static inline char *put_id_in_slot(struct hprof_writer *writer, char *out, uint64_t slot)
+{
+	struct slot_value value;
+	if (!graph_read_slot(&writer->reader, slot, &value))
+		return put_be(out, 0, ID_SIZE);
+	if (writer->unchecked_count == MAX_UNCHECKED_IDS)
+		check_ids(writer);
+	graph_prefetch_number(writer->graph, value.target);
+	writer->unchecked[writer->unchecked_count++] =
+		(struct unchecked_id){ out - writer->segment.items, value.target };
+	return out + ID_SIZE;
 }
 
 /* Begins a segment of this length with the waiting items. */

@@ -14,12 +14,20 @@ static enum strength strength_of(const char *class_name, const char *field)
 }
 
 /* A subclass of Reference decides the strength of the referent, which is its first field. */
-static void soften_referent(struct class_references *class, const char *name)
+static void soften_referent(const struct graph *graph, struct class_references *class,
+			    const char *name)
 {
-	if (class->instance.count && !strcmp(name, "java.lang.ref.SoftReference"))
-		class->instance.items->strength = SOFT;
-	if (class->instance.count && !strcmp(name, "java.lang.ref.FinalReference"))
-		class->instance.items->strength = FINAL;
+	if (!class->instance.count)
+		return;
+	enum strength *strength = &class->instance.items->strength;
+	if (!strcmp(name, "java.lang.ref.SoftReference"))
+		*strength = SOFT;
+	if (!strcmp(name, "java.lang.ref.FinalReference"))
+		*strength = FINAL;
+	if (!strcmp(name, "java.lang.ref.PhantomReference") && graph->format.keeps_phantoms)
+		*strength = FINAL;
+	if (!strcmp(name, "sun.misc.Cleaner") && *strength == FINAL)
+		*strength = WEAK;
 }
 
 static bool describe_class(struct graph *graph, uint32_t id)
@@ -50,7 +58,7 @@ static bool describe_class(struct graph *graph, uint32_t id)
 		else
 			VECTOR_PUSH(&own->instance, entry);
 	}
-	soften_referent(own, index_string(index, class->name));
+	soften_referent(graph, own, index_string(index, class->name));
 	struct graph_reader reader = { .graph = graph };
 	struct heap_item mirror;
 	struct class_objects objects = target_class_objects(graph->target, class);
@@ -58,6 +66,7 @@ static bool describe_class(struct graph *graph, uint32_t id)
 	    shape_kind(mirror.shape) == ITEM_MIRROR && shape_detail(mirror.shape) == id + 1)
 		own->mirror = mirror.range.start;
 	own->constants = objects.constants;
+	own->group = objects.group;
 	return !own->instance.failed && !own->statics.failed;
 }
 
@@ -72,8 +81,6 @@ static void link_loaders(struct graph *graph)
 		    !graph_follow_field(&reader, &mirror, "classLoader", &loader))
 			continue;
 		class->loader = loader.range.start;
-		class->next_of_loader = id_map_get(&graph->first_of_loader, class->loader);
-		id_map_put(&graph->first_of_loader, class->loader, id);
 		graph->classes.items[shape_class(loader.shape)].is_loader = true;
 	}
 }
@@ -83,12 +90,31 @@ static void index_spans(struct graph *graph)
 {
 	size_t count = graph->chunks.count;
 	const struct chunk *chunks = graph->chunks.items;
-	uint64_t spans = (chunks[count - 1].range.end - chunks->range.start) / CHUNK_SPAN + 1;
+	uint64_t first = chunks->range.start / CHUNK_SPAN;
+	uint64_t spans = chunks[count - 1].range.end / CHUNK_SPAN - first + 1;
 	for (uint32_t span = 0, chunk = 0; spans <= MAX_SPANS && span < spans; span++) {
 		while (chunk + 1 < count &&
-		       chunks[chunk].range.end <= chunks->range.start + span * CHUNK_SPAN)
+		       chunks[chunk + 1].range.start / CHUNK_SPAN <= first + span)
 			chunk++;
 		VECTOR_PUSH(&graph->chunk_by_span, chunk);
+	}
+}
+
+static bool has_only_objects(const struct chunk *chunk)
+{
+	for (unsigned i = 0; i < chunk->header.palette_count; i++)
+		if (!shape_is_object(chunk->palette[i].shape))
+			return false;
+	return true;
+}
+
+static void number_items(struct graph *graph)
+{
+	VECTOR_FOR_EACH(chunk, &graph->chunks) {
+		VECTOR_PUSH(&graph->first_items, graph->item_count);
+		VECTOR_PUSH(&graph->has_only_objects,
+			    !graph->format.in_flux && has_only_objects(chunk));
+		graph->item_count += chunk->header.item_count;
 	}
 }
 
@@ -111,6 +137,7 @@ struct error *graph_open(struct graph *graph, const struct target *target)
 	if (!graph->chunks.count)
 		return error_new(ERROR_LACKING, "its heap cannot be read");
 	index_spans(graph);
+	number_items(graph);
 	VECTOR_FOR_EACH(chunk, &graph->chunks) {
 		struct span span = memory_view(graph->memory, chunk->range.start);
 		if (!VECTOR_PUSH(&graph->chunk_bytes,
@@ -122,7 +149,8 @@ struct error *graph_open(struct graph *graph, const struct target *target)
 		if (!VECTOR_APPEND(&graph->classes, NULL, 1) || !describe_class(graph, id))
 			return error_out_of_memory();
 	link_loaders(graph);
-	bool failed = graph->chunk_by_span.failed || graph->first_of_loader.failed;
+	bool failed = graph->chunk_by_span.failed || graph->first_items.failed ||
+		      graph->has_only_objects.failed;
 	return failed ? error_out_of_memory() : index_check(index);
 }
 
@@ -136,8 +164,12 @@ void graph_free(struct graph *graph)
 	vector_free(&graph->roots);
 	vector_free(&graph->chunks);
 	vector_free(&graph->chunk_bytes);
+	vector_free(&graph->first_items);
+	vector_free(&graph->has_only_objects);
 	vector_free(&graph->chunk_by_span);
+	vector_free(&graph->dependencies);
 	id_map_free(&graph->first_of_loader);
+	id_map_free(&graph->first_dependency);
 }
 
 size_t search_chunks(const struct graph *graph, uint64_t address)
@@ -158,6 +190,25 @@ bool graph_object(struct graph_reader *reader, uint64_t target, struct heap_item
 			return false;
 	}
 	return shape_is_object(object->shape) && !reader->graph->format.in_flux;
+}
+
+struct heap_item graph_item(const struct graph *graph, uint64_t number)
+{
+	const uint64_t *first = graph->first_items.items;
+	size_t i = FIRST_INDEX_WHERE(next, graph->chunks.count, first[next] > number) - 1;
+	const struct chunk *chunk = &graph->chunks.items[i];
+	struct heap_item item = { 0 };
+	chunk_find(chunk, chunk_item_start(chunk, number - first[i]), &item);
+	return item;
+}
+
+uint64_t search_object_number(const struct graph *graph, uint64_t target)
+{
+	struct graph_reader reader = { .graph = graph };
+	struct heap_item object;
+	return graph_object(&reader, target, &object)
+		       ? graph_item_number(graph, reader.chunk, &object)
+		       : NO_ITEM;
 }
 
 bool graph_object_around(const struct graph *graph, uint64_t address, struct heap_item *object)

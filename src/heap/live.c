@@ -20,11 +20,11 @@ struct error *live_histogram_take(const struct graph *graph, struct histogram *h
 	AUTO_REACH reach = { 0 };
 	struct error *err = histogram_take(graph->index, LAST_EPOCH, histogram);
 	if (!err)
-		err = reach_begin(&reach, graph, FINAL) ?: reach_from_roots(&reach, EXACT_ROOTS);
+		err = reach_begin(&reach, graph, WEAKEST_ALIVE)
+			      ?: reach_from_roots(&reach, EXACT_ROOTS);
 	if (err)
 		return err;
-	count_reached(&reach, histogram);
-	uint64_t sure_objects = histogram->objects, sure_bytes = histogram->used;
+	uint64_t sure_objects = reach.objects, sure_bytes = reach.bytes;
 	err = reach_from_roots(&reach, ALL_ROOTS);
 	count_reached(&reach, histogram);
 	*doubts = (struct live_doubts){ histogram->objects - sure_objects,

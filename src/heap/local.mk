@@ -1,11 +1,37 @@
 libjcoreaddr_a_SOURCES += \
+	src/heap/collection.c \
+	src/heap/collection_entries.c \
+	src/heap/collection_types.c \
+	src/heap/dominator_search.c \
+	src/heap/dominators.c \
+	src/heap/edges.c \
+	src/heap/exhaustion.c \
+	src/heap/field_path.c \
+	src/heap/fields.c \
 	src/heap/findings.c \
 	src/heap/graph.c \
+	src/heap/groups.c \
+	src/heap/hoard.c \
+	src/heap/hoards.c \
+	src/heap/hoards_outside.c \
+	src/heap/hoards_scattered.c \
+	src/heap/holders.c \
 	src/heap/inspection.c \
+	src/heap/keepers.c \
+	src/heap/leaks.c \
 	src/heap/live.c \
+	src/heap/loader_paths.c \
+	src/heap/path_tree.c \
+	src/heap/paths.c \
 	src/heap/reach.c \
 	src/heap/refs.c \
+	src/heap/roles.c \
 	src/heap/roots.c \
+	src/heap/stack_trace.c \
+	src/heap/strongest.c \
+	src/heap/throwable.c \
+	src/heap/twins.c \
 	src/heap/values.c \
 	src/heap/verify.c \
-	src/heap/verify_heap.c
+	src/heap/verify_heap.c \
+	src/heap/waste.c

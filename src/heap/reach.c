@@ -2,32 +2,28 @@
 
 #include "heap/references.h"
 
+#define WORDS_PER_CHUNK (CHUNK_SLOTS / 64)
+
+/* A sweep reads all of `deferred`, so it must find an object for every few words. */
+#define WORDS_PER_DEFERRED 16
+#define LEAST_TO_DEFER 8192
+
 struct error *reach_begin(struct reach *reach, const struct graph *graph, enum strength weakest)
 {
 	reach->reader.graph = graph;
 	reach->weakest = weakest;
-	uint64_t items = 0;
-	VECTOR_FOR_EACH(chunk, &graph->chunks) {
-		VECTOR_PUSH(&reach->first_items, items);
-		items += chunk->header.item_count;
-	}
-	if (reach->goal && items >= NO_ID)
-		return error_new(ERROR_LIMIT, "the heap has more objects than a search can number");
-	reach->marks = calloc(items / 8 + 1, 1);
+	reach->marks = bits_new(graph->item_count);
+	reach->deferred = bits_new(graph->chunks.count * CHUNK_SLOTS);
 	reach->kept_classes = calloc(graph->classes.count + 1, 1);
-	return reach->marks && reach->kept_classes && !reach->first_items.failed
-		       ? NULL
-		       : error_out_of_memory();
+	return reach->marks && reach->deferred && reach->kept_classes ? NULL
+								      : error_out_of_memory();
 }
 
 void reach_free(struct reach *reach)
 {
-	vector_free(&reach->first_items);
 	vector_free(&reach->pending);
-	vector_free(&reach->by_loader);
-	vector_free(&reach->trail);
-	vector_free(&reach->parents);
 	free(reach->marks);
+	free(reach->deferred);
 	free(reach->kept_classes);
 }
 
@@ -37,57 +33,86 @@ static void mark_gap(struct reach *reach, uint64_t address)
 	struct heap_item item;
 	reach->lost++;
 	if (graph_find(&reach->reader, address, &item) && item.range.start == address &&
-	    !shape_is_object(item.shape)) {
-		uint64_t number = reach->first_items.items[reach->reader.chunk] + item.number;
-		reach->marks[number / 8] |= 1U << number % 8;
+	    !shape_is_object(item.shape))
+		bits_add(reach->marks,
+			 graph_item_number(reach->reader.graph, reach->reader.chunk, &item));
+}
+
+/* Items start within a chunk's first CHUNK_SLOTS slots. */
+static inline uint64_t deferred_bit(const struct graph *graph, uint64_t address)
+{
+	size_t chunk = graph_chunk_of(graph, address);
+	return chunk * CHUNK_SLOTS +
+	       (address - graph->chunks.items[chunk].range.start) / HEAP_WORD % CHUNK_SLOTS;
+}
+
+static inline bool defer(struct reach *reach, uint64_t address)
+{
+	const struct graph *graph = reach->reader.graph;
+	if (reach->pending.count + reach->deferred_count <
+	    LEAST_TO_DEFER + graph->chunks.count * WORDS_PER_CHUNK / WORDS_PER_DEFERRED)
+		return false;
+	bits_add(reach->deferred, deferred_bit(graph, address));
+	reach->deferred_count++;
+	return true;
+}
+
+/* Makes a batch of the next deferred objects pending. */
+static void sweep(struct reach *reach)
+{
+	const struct graph *graph = reach->reader.graph;
+	for (size_t taken = 0; reach->deferred_count && taken < REACH_BATCH / 2;) {
+		size_t word = reach->swept;
+		uint64_t start = graph->chunks.items[word / WORDS_PER_CHUNK].range.start +
+				 word % WORDS_PER_CHUNK * 64 * HEAP_WORD;
+		for (uint64_t bits = reach->deferred[word]; bits; bits &= bits - 1, taken++) {
+			VECTOR_PUSH(&reach->pending, start + __builtin_ctzll(bits) * HEAP_WORD);
+			reach->deferred_count--;
+			reach->deferred[word] = 0;
+		}
+		reach->swept = word + 1 < graph->chunks.count * WORDS_PER_CHUNK ? word + 1 : 0;
 	}
 }
 
-static void mark(struct reach *reach, uint64_t address, uint32_t parent)
+ALWAYS_INLINE void mark(struct reach *reach, uint64_t address, uint64_t number)
 {
-	struct heap_item object;
-	if (UNLIKELY(!graph_object(&reach->reader, address, &object))) {
+	if (UNLIKELY(number == NO_ITEM)) {
 		mark_gap(reach, address);
 		return;
 	}
-	uint64_t number = reach->first_items.items[reach->reader.chunk] + object.number;
-	if (reach->marks[number / 8] >> number % 8 & 1 || reach->found_goal)
+	if (bits_has(reach->marks, number))
 		return;
-	reach->marks[number / 8] |= 1U << number % 8;
-	reach->found_goal = object.range.start == reach->goal;
-	VECTOR_PUSH(&reach->pending,
-		    { object.range.start, object.shape, object.range.end - object.range.start });
-	if (reach->goal) {
-		VECTOR_PUSH(&reach->trail, object.range.start);
-		VECTOR_PUSH(&reach->parents, parent);
-	}
+	bits_add(reach->marks, number);
+	if (!defer(reach, address))
+		VECTOR_PUSH(&reach->pending, address);
 }
 
 void reach_add(struct reach *reach, uint64_t address)
 {
-	mark(reach, address, NO_ID);
+	mark(reach, address, graph_object_number(reach->reader.graph, address));
 }
 
 static void mark_batch(struct reach *reach)
 {
 	const struct graph *graph = reach->reader.graph;
+	uint64_t numbers[REACH_BATCH];
 	size_t count = reach->batch_size;
-	/* Prefetching only costs time in a linked list, where a batch holds one reference. */
-	for (size_t i = 0; count > 2 && i < count; i++) {
-		uint64_t target = reach->batch[i].target;
-		chunk_prefetch_shape(&graph->chunks.items[graph_chunk_of(graph, target)], target);
+	for (size_t i = 0; i < count; i++) {
+		numbers[i] = graph_object_number(graph, reach->batch[i]);
+		__builtin_prefetch(&reach->marks[MIN(numbers[i], graph->item_count) / 64]);
+		if (reach->deferred_count)
+			__builtin_prefetch(
+				&reach->deferred[deferred_bit(graph, reach->batch[i]) / 64]);
 	}
 	for (size_t i = 0; i < count; i++)
-		mark(reach, reach->batch[i].target, reach->batch[i].parent);
+		mark(reach, reach->batch[i], numbers[i]);
 	reach->batch_size = 0;
 }
 
 static void add_to_batch(struct reach *reach, uint64_t target)
 {
-	const struct graph *graph = reach->reader.graph;
-	chunk_prefetch_bitmap(&graph->chunks.items[graph_chunk_of(graph, target)], target);
-	reach->batch[reach->batch_size].target = target;
-	reach->batch[reach->batch_size++].parent = reach->visiting;
+	graph_prefetch_number(reach->reader.graph, target);
+	reach->batch[reach->batch_size++] = target;
 	if (reach->batch_size == REACH_BATCH)
 		mark_batch(reach);
 }
@@ -106,77 +131,49 @@ static inline void follow(void *context, const struct reference *reference)
 }
 
 /* The references from loaders to classes wait for add_classes_of_live_loaders(). */
-static void visit(struct reach *reach, const struct reached *reached)
+static void visit(struct reach *reach, uint64_t address)
 {
-	const struct heap_item object = { { reached->object, reached->object + reached->size },
-					  reached->shape,
-					  0 };
+	struct heap_item object;
+	if (!graph_object(&reach->reader, address, &object))
+		return;
+	reach->objects++;
+	reach->bytes += object.range.end - object.range.start;
 	visit_references(&reach->reader, &object, ~REFERENCE_DEFINED_CLASS, follow, reach);
 }
 
 static void visit_some(struct reach *reach)
 {
-	const struct graph *graph = reach->reader.graph;
-	size_t count = MIN(reach->pending.count - reach->first_pending, REACH_BATCH / 2);
-	const struct reached *first =
-		reach->pending.items +
-		(reach->goal ? reach->first_pending : reach->pending.count - count);
-	for (size_t i = 0; count > 2 && i < count; i++) {
-		size_t chunk = graph_chunk_of(graph, first[i].object);
-		if (graph->chunk_bytes.items[chunk])
-			__builtin_prefetch(
-				graph->chunk_bytes.items[chunk] + HEAP_WORD +
-				(first[i].object - graph->chunks.items[chunk].range.start));
-	}
-	while (count--) {
-		if (reach->goal)
-			reach->visiting =
-				reach->trail.count - (reach->pending.count - reach->first_pending);
-		struct reached next = reach->pending.items[reach->goal ? reach->first_pending++
-								       : --reach->pending.count];
-		visit(reach, &next);
-	}
-	if (reach->first_pending > reach->pending.count / 2 &&
-	    reach->first_pending >= REACH_BATCH) {
-		reach->pending.count -= reach->first_pending;
-		memmove(reach->pending.items, reach->pending.items + reach->first_pending,
-			reach->pending.count * sizeof(struct reached));
-		reach->first_pending = 0;
-	}
-}
-
-static bool has_failed(const struct reach *reach)
-{
-	return reach->pending.failed || reach->by_loader.failed || reach->trail.failed ||
-	       reach->parents.failed;
+	size_t count = MIN(reach->pending.count, REACH_BATCH / 2);
+	graph_prefetch_objects(reach->reader.graph,
+			       reach->pending.items + reach->pending.count - count, count);
+	while (count--)
+		visit(reach, reach->pending.items[--reach->pending.count]);
 }
 
 static bool has_work(const struct reach *reach)
 {
-	return reach->first_pending < reach->pending.count && !reach->found_goal &&
-	       !has_failed(reach);
+	return (reach->pending.count || reach->deferred_count) && !reach->pending.failed;
 }
 
 struct error *reach_spread(struct reach *reach)
 {
 	while (has_work(reach)) {
+		if (!reach->pending.count)
+			sweep(reach);
 		visit_some(reach);
 		mark_batch(reach);
 	}
-	return has_failed(reach) ? error_out_of_memory() : NULL;
+	return reach->pending.failed ? error_out_of_memory() : NULL;
 }
 
-/*
- * A loader's fields lead to its ordinary classes, but not to those of arrays and lambdas. These are
- * added last, so that `by_loader` lists only the classes to which nothing else leads.
- */
+/* A loader's fields lead to its ordinary classes, but not to those of arrays and lambdas. */
 static void add_classes_of_live_loaders(struct reach *reach)
 {
 	const struct graph *graph = reach->reader.graph;
 	for (uint32_t id = 0; id < graph->classes.count; id++)
-		if (!reach_holds(reach, graph->classes.items[id].mirror) &&
-		    reach_holds(reach, graph->classes.items[id].loader) &&
-		    VECTOR_PUSH(&reach->by_loader, id))
+		if (graph->classes.items[id].mirror &&
+		    !reach_holds(reach, graph->classes.items[id].mirror) &&
+		    reach_holds(reach, graph->classes.items[id].keeper))
 			reach_add(reach, graph->classes.items[id].mirror);
 }
 
@@ -188,10 +185,10 @@ struct error *reach_from_roots(struct reach *reach, enum root_choice choice)
 	struct error *err = NULL;
 	while (!err && has_work(reach)) {
 		err = reach_spread(reach);
-		if (!err && !reach->found_goal)
+		if (!err)
 			add_classes_of_live_loaders(reach);
 	}
-	return !err && has_failed(reach) ? error_out_of_memory() : err;
+	return !err && reach->pending.failed ? error_out_of_memory() : err;
 }
 
 static void add_start(void *reach, uint64_t address)

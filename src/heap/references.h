@@ -15,10 +15,13 @@ enum reference_kind {
 	REFERENCE_SUPERCLASS = 1 << 4,    /* from a mirror to a mirror */
 	REFERENCE_CONSTANTS = 1 << 5,     /* from a mirror to what its class has resolved */
 	REFERENCE_DEFINED_CLASS = 1 << 6, /* from a loader to a mirror; the way back is a field */
+	REFERENCE_DEPENDENCY = 1 << 7,    /* from a loader, or from the mirror of a hidden class */
 };
 
 #define STORED_REFERENCES (REFERENCE_FIELD | REFERENCE_STATIC | REFERENCE_ELEMENT)
 #define ALL_REFERENCES (~0U)
+
+#define IMPLIED_BY_MIRROR 2 /* its superclass and its constants */
 
 struct reference {
 	enum reference_kind kind;
@@ -76,6 +79,22 @@ ALWAYS_INLINE void scan_implied(struct reference_scan scan, enum reference_kind 
 				   kind, STRONG, 0, { target, target }, NO_ID, class_id, 0 });
 }
 
+ALWAYS_INLINE void scan_dependencies(struct reference_scan scan)
+{
+	const struct graph *graph = scan.reader->graph;
+	for (uint32_t id = id_map_get(&graph->first_dependency, scan.object.start); id != NO_ID;
+	     id = graph->dependencies.items[id].next) {
+		uint64_t target = graph->dependencies.items[id].target;
+		scan.visit(scan.context, &(struct reference){ REFERENCE_DEPENDENCY,
+							      STRONG,
+							      0,
+							      { target, target },
+							      NO_ID,
+							      NO_ID,
+							      0 });
+	}
+}
+
 /* Visits the references of the given kinds, except those that are null or that the core lacks. */
 ALWAYS_INLINE void visit_references(struct graph_reader *reader, const struct heap_item *object,
 				    unsigned kinds, reference_visitor *visit, void *context)
@@ -99,8 +118,12 @@ ALWAYS_INLINE void visit_references(struct graph_reader *reader, const struct he
 		scan_implied(scan, REFERENCE_SUPERCLASS, classes[mirrored].super);
 		scan_implied(scan, REFERENCE_CONSTANTS, mirrored);
 	}
-	if (kinds & REFERENCE_DEFINED_CLASS && UNLIKELY(class->is_loader))
+	if (LIKELY(!class->may_keep_classes))
+		return;
+	if (kinds & REFERENCE_DEFINED_CLASS)
 		for (uint32_t id = id_map_get(&graph->first_of_loader, object->range.start);
 		     id != NO_ID; id = classes[id].next_of_loader)
 			scan_implied(scan, REFERENCE_DEFINED_CLASS, id);
+	if (kinds & REFERENCE_DEPENDENCY)
+		scan_dependencies(scan);
 }

@@ -1,6 +1,6 @@
 #include "heap/refs.h"
 
-#include "heap/reach.h"
+#include "heap/roots.h"
 
 struct link_search {
 	struct graph_reader reader;
@@ -57,82 +57,56 @@ uint64_t visit_referrers(const struct graph *graph, const struct heap_item *obje
 	return search.count;
 }
 
-/* An implied reference is given only where no stored one leads to the goal. */
+/* Stored references are visited first, so one of those wins among equals. */
 static void keep_strongest(void *context, const struct reference *reference)
 {
 	struct link_search *search = context;
 	struct reference *best = &search->link.reference;
-	if ((!best->kind || (reference->slot && reference->strength < best->strength)) &&
+	if ((!best->kind || reference->strength < best->strength) &&
 	    leads_to_goal(search, reference))
 		*best = *reference;
 }
 
-struct link root_path_link(struct graph_reader *reader, const struct root_path *path, size_t step)
+struct link link_between(struct graph_reader *reader, const struct heap_item *from,
+			 const struct heap_item *to)
 {
-	const uint64_t *to = &path->items[path->count - 1 - step];
-	struct link_search search = { *reader, .link.root = step ? NULL : path->root };
-	graph_object(reader, *to, &search.link.to);
-	if (step && graph_object(reader, to[1], &search.link.from))
-		visit_references(reader, &search.link.from, ALL_REFERENCES, keep_strongest,
-				 &search);
+	struct link_search search = { *reader, .link = { .from = *from, .to = *to } };
+	/* A loader may have very many classes, and only a mirror can be one of them. */
+	unsigned kinds = shape_kind(to->shape) == ITEM_MIRROR
+				 ? ALL_REFERENCES
+				 : ALL_REFERENCES ^ REFERENCE_DEFINED_CLASS;
+	visit_references(reader, from, kinds, keep_strongest, &search);
 	return search.link;
 }
 
-/* Adds the objects from the goal back to where the search started, if it finds the goal. */
-static struct error *search_back(struct root_path *path, const struct graph *graph, uint64_t goal,
-				 enum strength weakest)
+struct step_record step_of_link(const struct graph *graph, const struct link *link)
 {
-	AUTO_REACH reach = { .goal = goal };
-	struct error *err =
-		reach_begin(&reach, graph, weakest) ?: reach_from_roots(&reach, ALL_ROOTS);
-	if (err)
-		return err;
-	if (!reach.found_goal && weakest <= FINAL)
-		path->lost = reach.lost;
-	for (uint32_t place = reach.trail.count - 1; reach.found_goal && place != NO_ID;
-	     place = reach.parents.items[place])
-		VECTOR_PUSH(path, reach.trail.items[place]);
-	return path->failed ? error_out_of_memory() : NULL;
-}
-
-static const struct root *root_of(const struct roots *roots, uint64_t object)
-{
-	const struct root *unsure = NULL;
-	VECTOR_FOR_EACH(root, roots) {
-		if (root->object == object && !root->approximate)
-			return root;
-		unsure = unsure ?: root->object == object ? root : NULL;
+	const struct reference *reference = &link->reference;
+	const struct root *root = link->root;
+	struct step_record step = {
+		.target = link->to.range.start,
+		.target_class = shape_class(link->to.shape),
+		.class_id = NO_ID,
+		.mirror_of = NO_ID,
+		.field = NO_ID,
+		.declared_in = NO_ID,
+		.stack = root ? root->stack : NO_ID,
+		.method = root && root->stack != NO_ID ? method_of_root(graph->index, root) : NO_ID,
+	};
+	if (root) {
+		step.kind = root->kind;
+		step.traits = STEP_FROM_ROOT | (root->approximate ? STEP_APPROXIMATE : 0);
+		return step;
 	}
-	return unsure;
-}
-
-/*
- * A search also starts at the classes of each loader that it reaches. A path that begins at such a
- * class goes on with the path to its loader.
- */
-static struct error *search_to_root(struct root_path *path, const struct graph *graph,
-				    uint64_t goal, enum strength weakest)
-{
-	struct graph_reader reader = { .graph = graph };
-	while (goal) {
-		size_t known = path->count;
-		struct error *err = search_back(path, graph, goal, weakest);
-		struct heap_item first;
-		if (err || path->count == known ||
-		    !graph_object(&reader, path->items[path->count - 1], &first))
-			return err;
-		path->root = root_of(&graph->roots, first.range.start);
-		uint32_t id = path->root ? NO_ID : mirrored_class(graph, &first);
-		goal = id == NO_ID ? 0 : graph->classes.items[id].loader;
+	step.object = link->from.range.start;
+	step.element = reference->element;
+	step.class_id = shape_class(link->from.shape);
+	step.mirror_of = mirrored_class(graph, &link->from);
+	step.kind = __builtin_ctz(reference->kind ?: REFERENCE_DEFINED_CLASS);
+	step.strength = reference->strength;
+	if (reference->kind & (REFERENCE_FIELD | REFERENCE_STATIC)) {
+		step.field = reference->field;
+		step.declared_in = reference->class_id;
 	}
-	return NULL;
-}
-
-struct error *root_path_find(struct root_path *path, const struct graph *graph,
-			     const struct heap_item *object)
-{
-	struct error *err = NULL;
-	for (enum strength weakest = STRONG; !err && !path->count && weakest <= WEAK; weakest++)
-		err = search_to_root(path, graph, object->range.start, weakest);
-	return err;
+	return step;
 }

@@ -11,6 +11,18 @@ struct link {
 	struct heap_item to;
 };
 
+/* The strongest reference from one object to another, and a stored one before an implied one. */
+struct link link_between(struct graph_reader *reader, const struct heap_item *from,
+			 const struct heap_item *to);
+
+/* The same facts as a record, which needs no graph to be shown or saved. */
+struct step_record step_of_link(const struct graph *graph, const struct link *link);
+
+static inline bool step_is(const struct step_record *step, enum reference_kind kind)
+{
+	return !(step->traits & STEP_FROM_ROOT) && step->kind == __builtin_ctz(kind);
+}
+
 /* Gives false to end the search. */
 typedef bool link_visitor(void *context, const struct link *link);
 
@@ -20,19 +32,3 @@ typedef bool link_visitor(void *context, const struct link *link);
  */
 uint64_t visit_referrers(const struct graph *graph, const struct heap_item *object,
 			 link_visitor *visit, void *context);
-
-struct root_path {
-	VECTOR(uint64_t);        /* from the object back to the one that the root names */
-	const struct root *root; /* NULL if no root leads to the object */
-	uint64_t lost; /* references that lead nowhere, and may hide a path or a stronger one */
-};
-
-/*
- * Finds a shortest path among those of the strongest references. Fills a zeroed path, which is
- * to be freed with vector_free() even after an error.
- */
-struct error *root_path_find(struct root_path *path, const struct graph *graph,
-			     const struct heap_item *object);
-
-/* The link into one of a path's objects. Step 0 is the one from the root. */
-struct link root_path_link(struct graph_reader *reader, const struct root_path *path, size_t step);

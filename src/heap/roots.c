@@ -1,9 +1,10 @@
 #include "heap/roots.h"
 
+#include "heap/keepers.h"
+
 static uint64_t object_at(void *reader, uint64_t address)
 {
-	struct heap_item object;
-	return address && graph_object(reader, address, &object) ? object.range.start : 0;
+	return address ? graph_object_start(reader, address) : 0;
 }
 
 static void add_root(struct roots *roots, struct graph_reader *reader, struct root root)
@@ -18,12 +19,13 @@ static void add_thread_roots(struct roots *roots, struct graph_reader *reader, u
 	const struct graph *graph = reader->graph;
 	const struct stack_record *stack = index_stack(graph->index, id);
 	add_root(roots, reader, (struct root){ stack->object, ROOT_THREAD, id, NO_ID, false });
-	/* A running method keeps its class alive. The boot loader's classes are roots already. */
+	/* A running method keeps its class alive. Some classes are roots already. */
 	for (uint32_t depth = 0; depth < stack->frame_count; depth++) {
 		uint32_t method = index_frame(graph->index, stack->first_frame + depth)->method;
 		uint32_t class_id =
 			method == NO_ID ? NO_ID : index_method(graph->index, method)->class_id;
-		if (class_id < graph->classes.count && graph->classes.items[class_id].loader)
+		if (class_id < graph->classes.count &&
+		    !class_is_root(&graph->classes.items[class_id]))
 			add_root(roots, reader,
 				 (struct root){ graph->classes.items[class_id].mirror, ROOT_FRAME,
 						id, depth, false });
@@ -53,13 +55,16 @@ struct error *roots_find(struct graph *graph)
 {
 	struct roots *roots = &graph->roots;
 	struct graph_reader reader = { .graph = graph };
+	bool has_holdings = find_keepers(graph);
 	VECTOR_FOR_EACH(class, &graph->classes)
-		if (!class->loader)
+		if (class_is_root(class))
 			add_root(roots, &reader,
 				 (struct root){ class->mirror, ROOT_CLASS, NO_ID, NO_ID, false });
 	for (uint32_t id = 0; id < index_count(graph->index, SECTION_STACKS); id++)
 		add_thread_roots(roots, &reader, id);
 	target_add_roots(graph->target, roots, object_at, &reader);
+	if (!has_holdings && !roots->missing)
+		roots->missing = "what the VM holds for class loaders";
 	VECTOR_SORT(roots, compare_roots);
 	size_t kept = 0;
 	VECTOR_FOR_EACH(root, roots)

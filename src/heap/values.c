@@ -5,7 +5,7 @@
 #include "model/java_types.h"
 #include "query/names.h"
 
-static struct value read_reference_value(struct graph_reader *reader, uint64_t slot)
+struct value read_reference_value(struct graph_reader *reader, uint64_t slot)
 {
 	struct value value = { .kind = VALUE_OBJECT };
 	struct slot_value stored;
@@ -71,13 +71,21 @@ static bool read_characters(struct graph_reader *reader, const struct heap_item 
 	struct string_characters characters =
 		string_characters(graph->memory, (struct range){ first, first + size },
 				  coder ? string->range.start + coder->offset : 0);
+	/* A builder uses only the start of its array. */
+	const struct field_record *used = graph_field(graph, string, "count");
+	uint32_t count = 0;
+	if (used && (!memory_read(graph->memory, string->range.start + used->offset, &count,
+				  sizeof(count)) ||
+		     count > characters.count))
+		return false;
+	characters.count = used ? count : characters.count;
 	if (!append_characters(&meaning->characters, graph->memory, characters, most))
 		return false;
 	meaning->is_cut = characters.count > most;
 	return true;
 }
 
-static bool is_box(const char *name)
+bool is_box_class(const char *name)
 {
 	static const char package[] = "java.lang.";
 	static const char *const boxes[] = { "Boolean", "Byte", "Character", "Short",
@@ -111,7 +119,7 @@ struct meaning read_meaning(struct graph_reader *reader, const struct heap_item 
 	const struct index *index = reader->graph->index;
 	const char *name = class_name(index, shape_class(object->shape));
 	const struct field_record *field =
-		is_box(name) ? graph_field(reader->graph, object, "value") : NULL;
+		is_box_class(name) ? graph_field(reader->graph, object, "value") : NULL;
 	struct meaning meaning = { 0 };
 	if (!strcmp(name, "java.lang.String")) {
 		meaning.kind = read_characters(reader, object, most, &meaning)
@@ -124,5 +132,16 @@ struct meaning read_meaning(struct graph_reader *reader, const struct heap_item 
 	} else if (read_name(reader, object, most, &meaning)) {
 		meaning.kind = MEANING_NAME;
 	}
+	return meaning;
+}
+
+struct meaning read_builder_text(struct graph_reader *reader, const struct heap_item *object,
+				 uint64_t most)
+{
+	struct meaning meaning = { 0 };
+	if (is_instance_of(reader->graph, object, "java.lang.AbstractStringBuilder"))
+		meaning.kind = read_characters(reader, object, most, &meaning)
+				       ? MEANING_BUILDER
+				       : MEANING_LOST_STRING;
 	return meaning;
 }

@@ -29,6 +29,8 @@ struct value {
 /* The type is a Java type name, as in the index. */
 struct value read_value(struct graph_reader *reader, uint64_t address, const char *type);
 
+struct value read_reference_value(struct graph_reader *reader, uint64_t slot);
+
 /* Why a value is not known, or NULL. */
 static inline const char *value_fault(const struct value *value)
 {
@@ -39,12 +41,15 @@ static inline const char *value_fault(const struct value *value)
 	return value->kind == VALUE_MISSING ? "the core lacks it" : NULL;
 }
 
+bool is_box_class(const char *name);
+
 #define LOST_STRING_FAULT "its characters cannot be read"
 
 enum meaning_kind {
 	MEANING_NONE,
 	MEANING_BOX,
 	MEANING_STRING,
+	MEANING_BUILDER,     /* the text of a StringBuilder or a StringBuffer */
 	MEANING_NAME,        /* of an enum constant, or of the type that a mirror stands for */
 	MEANING_LOST_STRING, /* a String whose characters cannot be read */
 };
@@ -62,6 +67,10 @@ struct meaning {
 /* Reads up to `most` characters. The caller checks `characters.failed` and frees the meaning. */
 struct meaning read_meaning(struct graph_reader *reader, const struct heap_item *object,
 			    uint64_t most);
+
+/* The same for a StringBuilder or a StringBuffer. Any other object has no meaning. */
+struct meaning read_builder_text(struct graph_reader *reader, const struct heap_item *object,
+				 uint64_t most);
 
 static inline void meaning_free(struct meaning *meaning)
 {

@@ -7,6 +7,8 @@
 #include "heap/reach.h"
 #include "heap/references.h"
 
+#define BATCH_SIZE 32
+
 struct heap_check {
 	struct health health;
 	struct graph graph;
@@ -20,6 +22,15 @@ struct worker {
 	struct graph_reader reader;
 	struct verification part;
 	struct finding worst; /* in the current object; its reason is NULL if there is none */
+
+	/*
+	 * Targets that lie all over the heap are found much faster side by side than one by one.
+	 * But a batch does not know their referrers, so one that fails has the chunk checked again.
+	 */
+	bool is_batching;
+	bool has_failed_batch;
+	uint64_t batch[BATCH_SIZE];
+	size_t batch_size;
 };
 
 static const char *target_fault(struct worker *worker, uint64_t target)
@@ -97,6 +108,24 @@ static void check_reference(void *context, const struct reference *reference)
 		note_bad_reference(worker, reference, reason);
 }
 
+static void check_batch(struct worker *worker)
+{
+	for (size_t i = 0; i < worker->batch_size; i++)
+		worker->has_failed_batch |=
+			graph_object_number(worker->reader.graph, worker->batch[i]) == NO_ITEM;
+	worker->part.references += worker->batch_size;
+	worker->batch_size = 0;
+}
+
+static inline void add_to_batch(void *context, const struct reference *reference)
+{
+	struct worker *worker = context;
+	graph_prefetch_number(worker->reader.graph, reference->value.target);
+	worker->batch[worker->batch_size++] = reference->value.target;
+	if (worker->batch_size == BATCH_SIZE)
+		check_batch(worker);
+}
+
 static void check_object(struct worker *worker, const struct heap_item *item)
 {
 	uint64_t address = item->range.start, mark;
@@ -109,7 +138,9 @@ static void check_object(struct worker *worker, const struct heap_item *item)
 		*worst = (struct finding){ .place = address,
 					   .reason = worst->reason,
 					   .problem = PROBLEM_MARK };
-	if (trusted)
+	if (trusted && worker->is_batching)
+		visit_references(&worker->reader, item, STORED_REFERENCES, add_to_batch, worker);
+	else if (trusted)
 		visit_references(&worker->reader, item, STORED_REFERENCES, check_reference, worker);
 	else if (!worst->reason)
 		worker->part.busy_bytes += item->range.end - address;
@@ -180,6 +211,34 @@ static void add_part(struct verification *result, const struct verification *par
 	result->busy_bytes += part->busy_bytes;
 }
 
+static void check_items(struct worker *worker, const struct chunk *chunk)
+{
+	struct heap_item item = { 0 };
+	while (!worker->has_failed_batch && chunk_next(chunk, &item)) {
+		if (shape_kind(item.shape) <= ITEM_DOUBTFUL)
+			check_object(worker, &item);
+		else if (shape_kind(item.shape) == ITEM_UNPARSED)
+			check_gap(worker, &item);
+	}
+}
+
+/* Gives false, and leaves the results as they were, if a reference leads to no object. */
+static bool try_in_batches(struct worker *worker, const struct chunk *chunk)
+{
+	struct verification before = worker->part;
+	worker->is_batching = true;
+	check_items(worker, chunk);
+	check_batch(worker);
+	bool has_passed = !worker->has_failed_batch;
+	worker->is_batching = worker->has_failed_batch = false;
+	if (!has_passed) {
+		worker->part.findings.count = before.findings.count;
+		before.findings = worker->part.findings;
+		worker->part = before;
+	}
+	return has_passed;
+}
+
 static void check_chunks(void *context)
 {
 	struct heap_check *check = context;
@@ -189,13 +248,8 @@ static void check_chunks(void *context)
 		if (check->health.condition == HEAP_EMPTYING_EDEN &&
 		    !health_is_in_eden(&check->health, chunk->range.start))
 			continue;
-		struct heap_item item = { 0 };
-		while (chunk_next(chunk, &item)) {
-			if (shape_kind(item.shape) <= ITEM_DOUBTFUL)
-				check_object(&worker, &item);
-			else if (shape_kind(item.shape) == ITEM_UNPARSED)
-				check_gap(&worker, &item);
-		}
+		if (check->health.condition != HEAP_AT_REST || !try_in_batches(&worker, chunk))
+			check_items(&worker, chunk);
 	}
 	pthread_mutex_lock(&check->lock);
 	add_part(check->result, &worker.part);

@@ -54,6 +54,9 @@ static void read_release(struct vm *vm)
 	if (facts->feature == 8)
 		facts->version = jdk8_version(vm, facts->version);
 	vm->release = release_of(facts->feature);
+	const char *update = strchr(model_text(vm->model, facts->version), '_');
+	vm->release.keeps_phantoms = facts->feature == 8 && update &&
+				     strtoul(update + 1, NULL, 10) < UPDATE_THAT_CLEARS_PHANTOMS;
 	if (facts->feature > NEWEST_KNOWN_RELEASE)
 		model_note(
 			vm->model, NOTE_WARNING, PART_ALL,

@@ -28,10 +28,18 @@ hotspot_sources = \
 	src/hotspot/heap/heap.c \
 	src/hotspot/heap/heap_check.c \
 	src/hotspot/heap/moves.c \
+	src/hotspot/heap/pieces.c \
 	src/hotspot/heap/reachable.c \
 	src/hotspot/heap/slots.c \
 	src/hotspot/heap/walk.c \
 	src/hotspot/hotspot.c \
+	src/hotspot/loaders/arena.c \
+	src/hotspot/loaders/code_pools.c \
+	src/hotspot/loaders/loaders.c \
+	src/hotspot/loaders/metaspace.c \
+	src/hotspot/memory/buffers.c \
+	src/hotspot/memory/gc_tables.c \
+	src/hotspot/memory/tracking.c \
 	src/hotspot/stack/code_site.c \
 	src/hotspot/stack/frame_locks.c \
 	src/hotspot/stack/frames.c \
@@ -39,6 +47,7 @@ hotspot_sources = \
 	src/hotspot/stack/own_threads.c \
 	src/hotspot/stack/roots_frames.c \
 	src/hotspot/stack/roots_handles.c \
+	src/hotspot/stack/roots_loaders.c \
 	src/hotspot/stack/stack_chunks.c \
 	src/hotspot/stack/thread_facts.c \
 	src/hotspot/stack/threads.c \

@@ -343,7 +343,7 @@ static const struct {
 } rules[] = {
 	{ deliberate_out_of_memory, true, "crash-on-out-of-memory",
 	  "The Java heap or metaspace was full, and -XX:+CrashOnOutOfMemoryError ended the JVM",
-	  "See what fills it with `jcoreaddr histo CORE`; raise the limit or fix the leak." },
+	  "See what fills it with `jcoreaddr leaks CORE`; raise the limit or fix the leak." },
 	{ signal_sent, true, "signal-sent", "The signal was sent on purpose; nothing faulted",
 	  "Find who sent it: siginfo has the sender's pid. Watchdogs do this to a JVM that "
 	  "hangs." },

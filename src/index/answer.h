@@ -84,6 +84,10 @@ struct answer {
 	const char *module; /* or the path of a mapped file */
 	const char *file;
 	uint32_t line;
+	struct range allocation; /* of a buffer, or what a chunk of malloc gives its user */
+	uint64_t owner;          /* the buffer's object, whose class is `class_id`; or 0 */
+	bool is_buffer;
+	bool is_of_moment; /* it rests on malloc or a buffer, which only the core's moment shows */
 };
 
 static inline struct answer unmapped_answer(uint64_t address)
@@ -108,6 +112,15 @@ static inline void answer_unsure(struct answer *answer, enum answer_status statu
 {
 	answer->status = status;
 	answer->reason = reason;
+}
+
+/* For an access of a trace, or an earlier epoch: memory may be freed and reused unseen. */
+static inline void answer_at_other_time(struct answer *answer)
+{
+	if (answer->is_of_moment && answer->status == STATUS_EXACT)
+		answer_unsure(answer, STATUS_APPROXIMATE,
+			      "this is what the core shows, and the memory may have had another "
+			      "use at the time");
 }
 
 /* Adds to an answer in the interpreter what a trace shows it to have been running. */

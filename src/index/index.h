@@ -42,7 +42,7 @@ void index_set_table(struct index *index, enum section section, const void *reco
 void index_close(struct index *index);
 
 /* Writes the whole index to an empty file. */
-struct error *index_write(const struct index *index, int fd);
+struct error *index_write(const struct index *index, int fd, unsigned jobs);
 
 /* Fails if anything read so far was damaged. */
 struct error *index_check(const struct index *index);
@@ -119,6 +119,13 @@ DEFINE_ACCESSOR(stack, STACKS)
 DEFINE_ACCESSOR(frame, FRAMES)
 DEFINE_ACCESSOR(lock, LOCKS)
 DEFINE_ACCESSOR(landmark, LANDMARKS)
+DEFINE_ACCESSOR(loader, LOADERS)
+DEFINE_ACCESSOR(pool, POOLS)
+DEFINE_ACCESSOR(reservation, RESERVATIONS)
+DEFINE_ACCESSOR(account, ACCOUNTS)
+DEFINE_ACCESSOR(block_run, BLOCK_RUNS)
+DEFINE_ACCESSOR(buffer, BUFFERS)
+DEFINE_ACCESSOR(tracked, TRACKED)
 #undef DEFINE_ACCESSOR
 
 /* LAST_EPOCH is the last. An index read without its heap has one epoch with no chunks. */

@@ -4,4 +4,5 @@ libjcoreaddr_a_SOURCES += \
 	src/index/open.c \
 	src/index/resolve.c \
 	src/index/resolve_heap.c \
+	src/index/resolve_native.c \
 	src/index/write.c

@@ -2,6 +2,7 @@
 #include "index/resolve.h"
 
 #include "index/resolve_heap.h"
+#include "index/resolve_native.h"
 
 #define NEVER_MAPPED (4 * KIB)
 
@@ -164,11 +165,13 @@ static void resolve_in_region(const struct index *index, const struct region_rec
 	answer->extent = (struct range){ region->start, region->end };
 	switch ((enum region_type)region->type) {
 	case REGION_ANONYMOUS:
-		answer_unsure(answer, STATUS_UNKNOWN,
-			      "anonymous memory that no known structure claims");
+		if (!resolve_anonymous(index, epoch, answer))
+			answer_unsure(answer, STATUS_UNKNOWN,
+				      "anonymous memory that no known structure claims");
 		break;
 	case REGION_FILE:
 		answer->module = index_string(index, region->name);
+		resolve_mapped_buffer(index, epoch, answer);
 		break;
 	case REGION_MODULE_START:
 	case REGION_MODULE:
@@ -265,17 +268,7 @@ uint32_t method_line(const struct index *index, uint32_t method, int32_t bci)
 	const struct method_record *record = index_method(index, method);
 	const struct line_record *rows =
 		index_records(index, SECTION_LINES, record->first_line, record->line_count);
-	const struct line_record *best = NULL;
-	bci = MAX(bci, 0);
-	/* Rows are unordered. As in stack traces, the first exact one wins, else the last nearest.
-	 */
-	for (uint32_t i = 0; rows && i < record->line_count; i++) {
-		if (rows[i].bci == bci)
-			return rows[i].line;
-		if (rows[i].bci < bci && (!best || rows[i].bci >= best->bci))
-			best = &rows[i];
-	}
-	return best ? best->line : 0;
+	return rows ? line_at_bci(rows, record->line_count, MAX(bci, 0)) : 0;
 }
 
 unsigned narrow_oop_candidates(const struct index *index, uint64_t value, uint32_t epoch,

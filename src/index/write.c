@@ -1,7 +1,10 @@
 /* Writes an index file. */
 #include "base/cleanup.h"
 #include "base/file.h"
+#include "base/parallel.h"
 #include "index/format.h"
+
+#define LEAST_BLOCKS_PER_JOB 64
 
 struct framing {
 	struct file_header header;
@@ -35,24 +38,48 @@ static struct error *write_padded(int fd, const void *bytes, size_t size)
 	return NULL;
 }
 
-static struct error *write_table(int fd, const struct table *table)
+/* The checksums of all tables, one table after the other. */
+struct summing {
+	const struct index *index;
+	uint32_t *checksums;
+	uint64_t first_block[SECTION_COUNT + 1];
+	atomic_uint_least64_t next_block;
+};
+
+static void sum_blocks(void *context)
 {
-	uint64_t blocks = table_blocks(table);
-	AUTO_FREE uint32_t *checksums = calloc(blocks + 1, sizeof(*checksums));
-	if (!checksums)
-		return error_out_of_memory();
-	for (uint64_t block = 0; block < blocks; block++)
-		checksums[block] = block_checksum(table, block);
-	return write_padded(fd, table->bytes, table_size(table))
-		       ?: write_padded(fd, checksums, blocks * sizeof(*checksums));
+	struct summing *summing = context;
+	const uint64_t *first = summing->first_block;
+	size_t i = 0;
+	for (uint64_t block; (block = summing->next_block++) < first[SECTION_COUNT];) {
+		while (block >= first[i + 1])
+			i++;
+		summing->checksums[block] =
+			block_checksum(&summing->index->tables[i], block - first[i]);
+	}
 }
 
-struct error *index_write(const struct index *index, int fd)
+struct error *index_write(const struct index *index, int fd, unsigned jobs)
 {
-	struct framing framing = plan(index);
 	/* An index that is copied is checked first, or new checksums would hide its damage. */
-	struct error *err = index_check_all(index) ?: write_padded(fd, &framing, sizeof(framing));
+	struct error *err = index_check_all(index);
+	if (err)
+		return err;
+	struct summing summing = { .index = index };
+	uint64_t *first = summing.first_block;
+	for (size_t i = 0; i < SECTION_COUNT; i++)
+		first[i + 1] = first[i] + table_blocks(&index->tables[i]);
+	AUTO_FREE uint32_t *checksums = calloc(first[SECTION_COUNT] + 1, sizeof(*checksums));
+	if (!checksums)
+		return error_out_of_memory();
+	summing.checksums = checksums;
+	parallel_run(MIN(jobs, first[SECTION_COUNT] / LEAST_BLOCKS_PER_JOB), sum_blocks, &summing);
+
+	struct framing framing = plan(index);
+	err = write_padded(fd, &framing, sizeof(framing));
 	for (size_t i = 0; !err && i < SECTION_COUNT; i++)
-		err = write_table(fd, &index->tables[i]);
+		err = write_padded(fd, index->tables[i].bytes, table_size(&index->tables[i]))
+			      ?: write_padded(fd, checksums + first[i],
+					      (first[i + 1] - first[i]) * sizeof(*checksums));
 	return err;
 }

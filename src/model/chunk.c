@@ -29,7 +29,7 @@ bool chunk_parse(struct chunk *chunk, struct range range, const void *data, size
 }
 
 /* Ranks lead to the bitmap word of an item in a few steps, however long the items before it. */
-static uint64_t item_start(const struct chunk *chunk, uint32_t number)
+uint64_t chunk_item_start(const struct chunk *chunk, uint32_t number)
 {
 	if (number >= chunk->header.item_count)
 		return chunk->range.end;
@@ -44,7 +44,8 @@ static uint64_t item_start(const struct chunk *chunk, uint32_t number)
 
 struct range chunk_item_range(const struct chunk *chunk, uint32_t number)
 {
-	return (struct range){ item_start(chunk, number), item_start(chunk, number + 1) };
+	return (struct range){ chunk_item_start(chunk, number),
+			       chunk_item_start(chunk, number + 1) };
 }
 
 bool chunk_next(const struct chunk *chunk, struct heap_item *item)

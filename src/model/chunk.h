@@ -146,6 +146,8 @@ ALWAYS_INLINE void chunk_prefetch_shape(const struct chunk *chunk, uint64_t addr
 	}
 }
 
+uint64_t chunk_item_start(const struct chunk *chunk, uint32_t number);
+
 /* The extent of an item that is too long for chunk_find() to see its ends. */
 struct range chunk_item_range(const struct chunk *chunk, uint32_t number);
 

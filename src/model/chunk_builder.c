@@ -6,11 +6,13 @@ struct chunk_builder *chunk_builder_new(chunk_sink *sink, void *context)
 	if (builder) {
 		builder->sink = sink;
 		builder->context = context;
+		for (size_t i = 0; i < COUNT_OF(builder->recent); i++)
+			builder->recent[i].shape = NO_SHAPE;
 	}
 	return builder;
 }
 
-uint32_t chunk_builder_palette_id(struct chunk_builder *builder, uint64_t shape)
+void chunk_builder_recall(struct chunk_builder *builder, uint64_t shape)
 {
 	uint32_t id = id_map_get(&builder->palette_ids, shape);
 	if (id == NO_ID) {
@@ -18,20 +20,20 @@ uint32_t chunk_builder_palette_id(struct chunk_builder *builder, uint64_t shape)
 		builder->palette[id] = (struct palette_entry){ .shape = shape };
 		id_map_put(&builder->palette_ids, shape, id);
 	}
-	*chunk_builder_recent(builder, shape) = (uint16_t)id;
-	return id;
+	*chunk_builder_recent(builder, shape) = (struct recent_shape){ shape, id };
 }
 
-static void pack_ids(const struct chunk_builder *builder, uint8_t *out)
+/* Takes the ids in pairs, since two always fit beside the bits that are pending. */
+static void pack_ids(struct chunk_builder *builder, uint8_t *out)
 {
 	unsigned id_bits = chunk_id_bits(builder->palette_count);
-	if (!id_bits)
-		return;
 	uint64_t pending = 0;
 	unsigned pending_bits = 0;
-	for (uint32_t i = 0; i < builder->item_count; i++) {
-		pending |= (uint64_t)builder->ids[i] << pending_bits;
-		pending_bits += id_bits;
+	builder->ids[builder->item_count] = 0;
+	for (uint32_t i = 0, count = id_bits ? builder->item_count : 0; i < count; i += 2) {
+		uint64_t pair = builder->ids[i] | (uint64_t)builder->ids[i + 1] << id_bits;
+		pending |= pair << pending_bits;
+		pending_bits += 2 * id_bits;
 		if (pending_bits >= 32) {
 			out = mempcpy(out, &pending, 4);
 			pending >>= 32;
@@ -62,17 +64,27 @@ static void emit(struct chunk_builder *builder, struct chunk_header header)
 	builder->sink(builder->context, chunk, builder->encoded.items);
 }
 
+static uint16_t used_bitmap_words(const struct chunk_builder *builder)
+{
+	uint16_t words = COUNT_OF(builder->bitmap);
+	while (!builder->bitmap[words - 1])
+		words--;
+	return words;
+}
+
 void chunk_builder_seek(struct chunk_builder *builder, uint64_t address, string_id space)
 {
 	if (builder->item_count) {
 		struct chunk_header header = {
 			.item_count = builder->item_count,
 			.palette_count = builder->palette_count,
-			.bitmap_words = (builder->last_start - builder->start) / HEAP_WORD / 64 + 1,
+			.bitmap_words = used_bitmap_words(builder),
 			.forwarding_count = builder->forwarding_count,
 		};
 		emit(builder, header);
 		memset(builder->bitmap, 0, header.bitmap_words * sizeof(*builder->bitmap));
+		for (uint32_t id = 0; id < builder->palette_count; id++)
+			chunk_builder_recent(builder, builder->palette[id].shape)->shape = NO_SHAPE;
 		id_map_clear(&builder->palette_ids);
 	}
 	builder->item_count = builder->palette_count = builder->forwarding_count = 0;

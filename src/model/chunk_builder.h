@@ -11,7 +11,13 @@
 /* Takes a finished chunk, whose `data` offset is unset. The bytes last only for the call. */
 typedef void chunk_sink(void *context, struct chunk_record chunk, const void *data);
 
-#define RECENT_SHAPES 1024
+#define RECENT_SHAPE_BITS 10
+#define NO_SHAPE UINT64_MAX
+
+struct recent_shape {
+	uint64_t shape; /* or NO_SHAPE */
+	uint16_t id;    /* in the palette */
+};
 
 struct chunk_builder {
 	chunk_sink *sink;
@@ -20,14 +26,13 @@ struct chunk_builder {
 	uint64_t start;
 	uint64_t end;
 	uint64_t cut; /* an item that starts here or later opens a new chunk */
-	uint64_t last_start;
 	uint32_t item_count;
 	uint32_t palette_count;
 	uint32_t forwarding_count;
 	struct id_map palette_ids;
-	uint16_t recent[RECENT_SHAPES]; /* guesses at a shape's palette id */
+	struct recent_shape recent[1 << RECENT_SHAPE_BITS]; /* a cache of palette_ids */
 	uint64_t bitmap[CHUNK_SLOTS / 64];
-	uint16_t ids[CHUNK_SLOTS];
+	uint16_t ids[CHUNK_SLOTS + 1];
 	struct palette_entry palette[CHUNK_SLOTS];
 	uint64_t forwardings[CHUNK_SLOTS];
 	VECTOR(uint8_t) encoded;
@@ -41,29 +46,36 @@ bool chunk_builder_finish(struct chunk_builder *builder);
 /* Emits what is pending; the next item starts at this word-aligned address. */
 void chunk_builder_seek(struct chunk_builder *builder, uint64_t address, string_id space);
 
-uint32_t chunk_builder_palette_id(struct chunk_builder *builder, uint64_t shape);
-
-static inline uint16_t *chunk_builder_recent(struct chunk_builder *builder, uint64_t shape)
+static inline struct recent_shape *chunk_builder_recent(struct chunk_builder *builder,
+							uint64_t shape)
 {
-	return &builder->recent[(shape + (shape >> 32) * 131) % RECENT_SHAPES];
+	return &builder->recent[shape * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_SHAPE_BITS)];
+}
+
+/* Gives the shape its place among the recent ones. */
+void chunk_builder_recall(struct chunk_builder *builder, uint64_t shape);
+
+/* Records an item that starts before the cut. The caller advances `item_count` and `end`. */
+static inline void chunk_builder_put(struct chunk_builder *builder, uint32_t number,
+				     uint64_t address, uint64_t shape, uint64_t size)
+{
+	struct recent_shape *recent = chunk_builder_recent(builder, shape);
+	if (UNLIKELY(recent->shape != shape))
+		chunk_builder_recall(builder, shape);
+	uint64_t slot = (address - builder->start) / HEAP_WORD;
+	builder->bitmap[slot / 64] |= UINT64_C(1) << slot % 64;
+	builder->ids[number] = recent->id;
+	builder->palette[recent->id].count++;
+	builder->palette[recent->id].words += size / HEAP_WORD;
 }
 
 /* Appends an item after the last one. Its size is whole words, at most MAX_ITEM_SIZE. */
 static inline void chunk_builder_add(struct chunk_builder *builder, uint64_t shape, uint64_t size)
 {
-	uint64_t address = builder->end;
-	if (UNLIKELY(address >= builder->cut))
-		chunk_builder_seek(builder, address, builder->space);
-	uint32_t id = *chunk_builder_recent(builder, shape);
-	if (UNLIKELY(id >= builder->palette_count || builder->palette[id].shape != shape))
-		id = chunk_builder_palette_id(builder, shape);
-	uint64_t slot = (address - builder->start) / HEAP_WORD;
-	builder->bitmap[slot / 64] |= UINT64_C(1) << slot % 64;
-	builder->ids[builder->item_count++] = (uint16_t)id;
-	builder->palette[id].count++;
-	builder->palette[id].words += size / HEAP_WORD;
-	builder->last_start = address;
-	builder->end = address + size;
+	if (UNLIKELY(builder->end >= builder->cut))
+		chunk_builder_seek(builder, builder->end, builder->space);
+	chunk_builder_put(builder, builder->item_count++, builder->end, shape, size);
+	builder->end += size;
 }
 
 /* Appends a gap of any length, up to this address. */

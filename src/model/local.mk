@@ -3,6 +3,7 @@ model_sources = \
 	src/model/chunk_builder.c \
 	src/model/java_string.c \
 	src/model/java_types.c \
+	src/model/ledger.c \
 	src/model/masking.c \
 	src/model/model.c \
 	src/model/secret_forms.c \

@@ -138,3 +138,9 @@ void model_free(struct model *model)
 	MODEL_TABLES(FREE_TABLE)
 #undef FREE_TABLE
 }
+
+bool model_chunk(const struct model *model, const struct chunk_record *record, struct chunk *chunk)
+{
+	return chunk_parse(chunk, (struct range){ record->start, record->end },
+			   model->chunk_data.items + record->data, record->data_size);
+}

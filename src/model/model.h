@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/numbers.h"
 #include "base/vector.h"
+#include "model/chunk.h"
 #include "model/masking.h"
 #include "model/records.h"
 
@@ -60,3 +61,6 @@ bool model_failed(const struct model *model);
 struct error *model_finish(struct model *model);
 
 void model_free(struct model *model);
+
+/* Parses the data of one of the model's chunks. The result holds until more chunks are added. */
+bool model_chunk(const struct model *model, const struct chunk_record *record, struct chunk *chunk);

@@ -73,7 +73,9 @@ enum part {
 	PART_NATIVE = 1 << 2, /* native symbols and lines */
 	PART_STACKS = 1 << 3, /* needs PART_CODE; with PART_HEAP, also parked virtual threads */
 	PART_CRASH = 1 << 4,  /* the log and the fault; needs PART_STACKS */
-	PART_ADDRESSES = PART_HEAP | PART_CODE | PART_NATIVE,
+	PART_POOLS = 1 << 5,  /* the use of metaspace and of the code cache */
+	PART_MEMORY = 1 << 6, /* malloc, buffers and the account of all memory; needs PART_HEAP */
+	PART_ADDRESSES = PART_HEAP | PART_CODE | PART_NATIVE | PART_MEMORY,
 	PART_ALL = 0xffff,
 };
 
@@ -140,6 +142,19 @@ struct line_record {
 	uint16_t bci;
 	uint16_t line;
 };
+
+/* Rows are unordered. As in stack traces, the first exact one wins, else the last nearest. */
+static inline uint32_t line_at_bci(const struct line_record *rows, size_t count, int32_t bci)
+{
+	const struct line_record *best = NULL;
+	for (size_t i = 0; i < count; i++) {
+		if (rows[i].bci == bci)
+			return rows[i].line;
+		if (rows[i].bci < bci && (!best || rows[i].bci >= best->bci))
+			best = &rows[i];
+	}
+	return best ? best->line : 0;
+}
 
 enum code_state {
 	CODE_IN_USE,
@@ -487,6 +502,198 @@ struct crash_record {
 	uint16_t member;
 };
 
+/* How well a number of bytes is known. */
+enum measure {
+	MEASURE_UNKNOWN,
+	MEASURE_APPROXIMATE,
+	MEASURE_EXACT,
+};
+
+/* The first is the bootstrap loader, which has no object. */
+#define BOOT_LOADER 0
+
+/* A class loader at the moment of the core, with the hidden classes that it defined. */
+struct loader_record {
+	uint64_t object;      /* 0 if a collection has taken it, or is moving it */
+	uint64_t metaspace;   /* the bytes in use */
+	uint64_t chunk_bytes; /* the bytes that are set aside for it */
+	uint32_t class_id;    /* of the object, or NO_ID */
+	uint32_t parent;      /* NO_ID for the bootstrap loader, and without an object */
+	string_id name;
+	uint32_t measure; /* enum measure, of its metaspace */
+	string_id reason; /* why that is not exact */
+	uint32_t reserved;
+};
+
+/* Who defined the class that has the same id. */
+struct definition_record {
+	uint32_t loader; /* NO_ID for a class that is not loaded at the moment of the core */
+	uint32_t is_hidden;
+};
+
+enum pool_kind {
+	POOL_METASPACE,   /* all of it, the class space too, as in the VM's pool of that name */
+	POOL_CLASS_SPACE, /* only with compressed class pointers */
+	POOL_CODE_HEAP,
+};
+
+/* Memory outside the Java heap, as a MemoryPoolMXBean gives it. */
+struct pool_record {
+	uint64_t used;
+	uint64_t committed;
+	uint64_t reserved;
+	uint64_t limit; /* 0 if there is none */
+	string_id name;
+	uint32_t kind;    /* enum pool_kind */
+	uint32_t measure; /* enum measure; only the limit holds if it is unknown */
+	string_id reason; /* why it is not exact */
+};
+
+/* Addresses that a pool has reserved. None overlap: the class space's belong only to its pool. */
+struct reservation_record {
+	struct range range;
+	uint32_t pool;
+	uint32_t reserved;
+};
+
+enum step_trait {
+	STEP_FROM_ROOT = 1 << 0,
+	STEP_APPROXIMATE = 1 << 1,   /* the root may be stale */
+	STEP_IN_COLLECTION = 1 << 2, /* an element, or a field of a collection or of its nodes */
+};
+
+/* One reference on a path from a root. An id that does not apply is NO_ID. */
+struct step_record {
+	uint64_t object; /* that holds the reference; 0 for a root */
+	uint64_t target;
+	uint64_t element;
+	uint32_t class_id;
+	uint32_t mirror_of;
+	uint32_t target_class;
+	uint32_t field;
+	uint32_t declared_in;
+	uint32_t stack;    /* of a root */
+	uint32_t method;   /* likewise */
+	uint32_t skipped;  /* how many steps are left out before this one */
+	uint16_t kind;     /* enum root_kind, or the bit number of an enum reference_kind */
+	uint16_t strength; /* enum strength */
+	uint32_t traits;   /* enum step_trait */
+};
+
+enum suspect_kind {
+	SUSPECT_OBJECTS,
+	SUSPECT_LOADERS, /* `outside` is their metaspace */
+	SUSPECT_BUFFERS, /* `outside` is their capacity */
+};
+
+enum suspect_trait {
+	SUSPECT_MIXED = 1 << 0,       /* most of the bytes belong to objects of other classes */
+	SUSPECT_SPREAD = 1 << 1,      /* the holder has only some of the instances */
+	SUSPECT_APPROXIMATE = 1 << 2, /* `outside` is not exact */
+	SUSPECT_IN_THREADS = 1 << 3,  /* the holder is a variable, which other threads have too */
+};
+
+/* Objects of one class that take much of the memory, and what holds them. */
+struct suspect_record {
+	uint64_t retained; /* by the instances and by the collections around them */
+	uint64_t instances;
+	uint64_t outside; /* bytes outside the Java heap */
+	uint64_t example; /* one of the instances */
+	uint64_t accumulation_retained;
+	uint32_t class_id;
+	uint32_t first_step; /* of the path from a root */
+	uint32_t step_count;
+	uint32_t holder;       /* a step of the path */
+	uint32_t accumulation; /* likewise; its target is the accumulation point */
+
+	/* Each is a step or NO_ID, and need not lie on the path. */
+	uint32_t owner;        /* the program's own field behind a holder that is the JDK's */
+	uint32_t other_holder; /* it holds the example too */
+	uint32_t thread_local; /* it holds the ThreadLocal in whose value the example lies */
+
+	uint32_t threads;  /* that have a value for that ThreadLocal */
+	uint32_t kind;     /* enum suspect_kind */
+	uint32_t traits;   /* enum suspect_trait */
+	uint32_t captured; /* the class of what makes a lambda or an anonymous class large, or NO_ID
+			    */
+};
+
+enum search_trait {
+	SEARCH_AFTER_ERROR = 1 << 0, /* the core shows an OutOfMemoryError */
+	SEARCH_INCOMPLETE = 1 << 1,  /* some objects, references or roots could not be read */
+};
+
+/* An index has one if suspects were sought, even if none was found. */
+struct leak_search_record {
+	uint64_t live;            /* the bytes of all live objects */
+	uint64_t least;           /* what a suspect must retain */
+	uint64_t lost_references; /* they lead to no object, so sizes may be too small */
+	uint32_t traits;          /* enum search_trait */
+	uint32_t reserved;
+};
+
+/* What a part of the process's mappings is for. Every mapped byte is in exactly one. */
+enum memory_category {
+	MEMORY_JAVA_HEAP,
+	MEMORY_HEAP_VIEWS, /* ZGC's further mappings of the same pages */
+	MEMORY_METASPACE,
+	MEMORY_CODE_CACHE,
+	MEMORY_GC,
+	MEMORY_STACKS,
+	MEMORY_DIRECT_BUFFERS,
+	MEMORY_MAPPED_BUFFERS,
+	MEMORY_MALLOC_USED,
+	MEMORY_MALLOC_FREE,
+	MEMORY_MALLOC_RESERVE, /* the addresses into which an arena may grow */
+	MEMORY_MALLOC_UNKNOWN, /* the parts of arenas that could not be read */
+	MEMORY_MAPPED_FILES,
+	MEMORY_OTHER,
+	MEMORY_CATEGORY_COUNT,
+};
+
+#define UNKNOWN_AMOUNT UINT64_MAX
+
+/* The totals of the memory_category that has this record's id. */
+struct account_record {
+	uint64_t reserved;
+	uint64_t committed; /* the part that the process may access */
+	uint64_t used;      /* or UNKNOWN_AMOUNT */
+	uint64_t count;     /* of threads, buffers or chunks; or UNKNOWN_AMOUNT */
+	uint32_t measure;   /* enum measure */
+	string_id reason;   /* why it is not exact */
+};
+
+/* Adjacent blocks of malloc's memory; model/blocks.h describes their data. Ascending. */
+struct block_run_record {
+	struct range range;
+	uint64_t data; /* offset in the block data */
+	uint32_t data_size;
+	string_id reason; /* if there is no data: why the blocks are not known */
+};
+
+enum buffer_kind {
+	BUFFER_DIRECT,
+	BUFFER_MAPPED,
+	BUFFER_WRAPPED, /* over memory that native code owns, and may have freed since */
+};
+
+/* The memory of a java.nio buffer, without its slices and duplicates. Ascending and disjoint. */
+struct buffer_record {
+	struct range range;
+	uint64_t object;   /* 0 if it was collected and its memory is yet to be freed */
+	uint32_t class_id; /* of the object, or NO_ID */
+	uint32_t kind;     /* enum buffer_kind */
+};
+
+/* A category of the VM's native memory tracking. One without a name says why all are unknown. */
+struct tracked_record {
+	uint64_t reserved;
+	uint64_t committed;
+	uint64_t malloced; /* the part of both that came from malloc */
+	string_id name;
+	string_id reason; /* why it is not exact */
+};
+
 static inline bool is_fault_signal(uint32_t signal)
 {
 	return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE;
@@ -528,4 +735,16 @@ static inline bool is_fatal_signal(uint32_t signal)
 	X(LOG, log, char)                                                                          \
 	X(LANDMARKS, landmarks, struct landmark_record)                                            \
 	X(CRASH, crash, struct crash_record)                                                       \
-	X(FAULTS, faults, struct fault_record)
+	X(FAULTS, faults, struct fault_record)                                                     \
+	X(LOADERS, loaders, struct loader_record)                                                  \
+	X(DEFINITIONS, definitions, struct definition_record)                                      \
+	X(POOLS, pools, struct pool_record)                                                        \
+	X(RESERVATIONS, reservations, struct reservation_record)                                   \
+	X(LEAK_SEARCHES, leak_searches, struct leak_search_record)                                 \
+	X(SUSPECTS, suspects, struct suspect_record)                                               \
+	X(STEPS, steps, struct step_record)                                                        \
+	X(ACCOUNTS, accounts, struct account_record)                                               \
+	X(BLOCK_RUNS, block_runs, struct block_run_record)                                         \
+	X(BLOCK_DATA, block_data, uint8_t)                                                         \
+	X(BUFFERS, buffers, struct buffer_record)                                                  \
+	X(TRACKED, tracked, struct tracked_record)

@@ -6,7 +6,7 @@
 
 /* Where several roots name one object, the kind that is listed first tells a user most. */
 enum root_kind {
-	ROOT_CLASS, /* of the boot loader */
+	ROOT_CLASS, /* one that is never unloaded, as those of the boot loader */
 	ROOT_FRAME,
 	ROOT_JNI_GLOBAL,
 	ROOT_JNI_LOCAL,
@@ -22,3 +22,12 @@ struct root {
 	uint32_t frame;   /* within that stack, or NO_ID */
 	bool approximate; /* a word that was found by a search, and may be stale */
 };
+
+/* An object that the VM holds for as long as a group of classes stays loaded. */
+struct holding {
+	uint64_t group;  /* the address of its ClassLoaderData; 0 for the boot loader's own */
+	uint64_t loader; /* the object, or 0 */
+	uint64_t object;
+};
+
+typedef void holding_visitor(void *context, struct holding holding);

@@ -33,21 +33,34 @@ static void add_share(struct grid_builder *builder, uint64_t shape, uint64_t byt
 		id_map_put(&builder->places, shape_class(shape), builder->shares.count - 1);
 }
 
-/* A chunk within the range is counted from its palette, and any other object by object. */
+/* Counts a chunk from its palette, but for the part of its last item that lies beyond `end`. */
+static void add_chunk(struct grid_builder *builder, const struct chunk *chunk,
+		      const struct heap_item *last, uint64_t end)
+{
+	uint64_t beyond = last->range.end - MIN(last->range.end, end);
+	for (unsigned i = 0; i < chunk->header.palette_count; i++) {
+		const struct palette_entry *entry = &chunk->palette[i];
+		uint64_t bytes = entry->words * HEAP_WORD;
+		add_share(builder, entry->shape,
+			  entry->shape == last->shape ? bytes - MIN(bytes, beyond) : bytes);
+	}
+}
+
 static void add_objects(struct grid_builder *builder, struct range range)
 {
 	for (uint64_t address = range.start; address < range.end;) {
 		const struct chunk_record *record =
 			chunk_at(builder->index, builder->epoch, address);
 		struct chunk chunk;
+		struct heap_item item;
 		if (!record || !index_chunk_data(builder->index, record, &chunk))
 			return;
-		bool is_whole = record->start >= range.start && record->end <= range.end;
-		for (unsigned i = 0; is_whole && i < chunk.header.palette_count; i++)
-			add_share(builder, chunk.palette[i].shape,
-				  chunk.palette[i].words * HEAP_WORD);
-		struct heap_item item;
-		for (bool more = !is_whole && chunk_find(&chunk, address, &item);
+		bool starts_all_within = record->start >= range.start &&
+					 chunk_find(&chunk, record->end - 1, &item) &&
+					 item.range.start < range.end;
+		if (starts_all_within)
+			add_chunk(builder, &chunk, &item, range.end);
+		for (bool more = !starts_all_within && chunk_find(&chunk, address, &item);
 		     more && item.range.start < range.end; more = chunk_next(&chunk, &item))
 			add_share(builder, item.shape,
 				  MIN(item.range.end, range.end) -
@@ -120,7 +133,8 @@ static void add_space(struct grid_builder *builder, struct space_record space, c
 	struct heap_cell *cell = &builder->cell;
 	uint64_t cell_size = builder->grid->cell_size;
 	for (uint64_t start = space.start, end; start < space.end; start = end) {
-		end = start + MIN(cell_size, space.end - start);
+		/* A cell that ends where chunks do is counted without a look at its objects. */
+		end = start + MIN(cell_size - start % CHUNK_SPAN, space.end - start);
 		if (cell->size && (cell->space != name || cell->size + (end - start) > cell_size))
 			end_cell(builder);
 		cell->start = cell->size ? cell->start : start;

@@ -23,6 +23,8 @@ static void count_chunk(const struct index *index, const struct chunk *chunk,
 static int compare_totals(const void *left, const void *right)
 {
 	const struct class_total *a = left, *b = right;
+	if (a->retained != b->retained)
+		return COMPARE(b->retained, a->retained);
 	if (a->bytes != b->bytes)
 		return COMPARE(b->bytes, a->bytes);
 	int by_name = strcmp(a->name, b->name);
@@ -41,6 +43,9 @@ void histogram_rank(const struct index *index, struct histogram *histogram)
 		total.name = index_string(index, class->name);
 		total.id = id;
 		total.klass = class->address;
+		total.loader = label_of_loader(index, loader_of_class(index, id));
+		if (histogram->is_earlier)
+			total.loader.object = 0;
 		histogram->classes.items[kept++] = total;
 	}
 	histogram->classes.count = kept;
@@ -84,6 +89,7 @@ static bool count_spaces(const struct index *index, const struct epoch_record *e
 struct error *histogram_take(const struct index *index, uint32_t epoch, struct histogram *histogram)
 {
 	const struct epoch_record *heap = index_epoch(index, epoch);
+	histogram->is_earlier = heap->number != epoch_number(index, LAST_EPOCH);
 	/* Where only some spaces are lost, a note says so and the rest are counted. */
 	if (heap->unknown_reason && !heap->chunk_count)
 		histogram->unknown_reason = index_string(index, heap->unknown_reason);

@@ -1,7 +1,7 @@
 /* The totals of one epoch's heap, read from the chunks' palettes. Strings belong to the index. */
 #pragma once
 
-#include "index/index.h"
+#include "query/loaders.h"
 
 struct class_total {
 	const char *name;
@@ -9,6 +9,8 @@ struct class_total {
 	uint64_t klass;
 	uint64_t instances;
 	uint64_t bytes;
+	uint64_t retained; /* 0 unless the histogram has it; then it ranks the classes */
+	struct loader_label loader;
 };
 
 struct space_total {
@@ -23,6 +25,8 @@ struct histogram {
 	uint64_t objects;
 	uint64_t used;
 	uint64_t unparsed;
+	bool has_retained;
+	bool is_earlier;                    /* than the core, since when a loader may have moved */
 	VECTOR(struct class_total) classes; /* those with instances, most bytes first */
 	VECTOR(struct space_total) spaces;  /* one per name, by lowest address */
 };

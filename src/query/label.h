@@ -28,6 +28,12 @@ static inline uint64_t answer_offset(const struct answer *answer)
 	return answer->address - answer->extent.start;
 }
 
+/* The same from the start of a buffer, or of what malloc gave. */
+static inline uint64_t allocation_offset(const struct answer *answer)
+{
+	return answer->address - answer->allocation.start;
+}
+
 /* False for the static part of a java.lang.Class object whose class is not known. */
 static inline bool answer_is_field(const struct answer *answer)
 {

@@ -8,14 +8,17 @@
 #include "hotspot/code/code.h"
 #include "hotspot/heap/heap.h"
 #include "hotspot/hotspot.h"
+#include "hotspot/loaders/loaders.h"
 #include "hotspot/stack/own_threads.h"
 #include "hotspot/stack/threads.h"
+#include "target/accounts.h"
 #include "target/from_log.h"
 #include "target/stacks.h"
 
 enum task {
 	TASK_JAVA,
 	TASK_NATIVE,
+	TASK_MALLOC,
 	TASK_COUNT,
 };
 
@@ -24,6 +27,7 @@ struct reading {
 	unsigned parts;
 	struct target *target;
 	atomic_uint next_task;
+	struct malloc_map malloc;
 };
 
 static bool asks_outside_heap(const struct target_options *options, const struct vm_record *vm)
@@ -54,19 +58,28 @@ static unsigned needed_parts(const struct target_options *options, const struct 
 	if (parts & PART_STACKS && has_virtual_threads(model))
 		parts |= PART_HEAP; /* waiting virtual threads lie there, and may be deadlocked */
 	if (asks_outside_heap(options, &model->vm))
-		parts |= PART_CODE | PART_NATIVE;
-	return parts;
+		parts |= PART_CODE | PART_NATIVE | (parts & PART_HEAP ? PART_MEMORY : 0);
+	else if (options->address_count)
+		parts &= ~PART_MEMORY;
+	return parts & PART_MEMORY ? parts | PART_POOLS : parts;
 }
 
 static void read_java(const struct reading *reading)
 {
 	const struct target_options *options = reading->options;
-	if (reading->parts & PART_HEAP)
-		hotspot_read_heap(reading->target->vm, options->jobs, options->progress);
-	else
-		hotspot_skip_heap(reading->target->vm, "the heap was not read");
+	struct vm *vm = reading->target->vm;
+	/* The code has work for one thread only, so it is read while the other tasks still run. */
 	if (reading->parts & PART_CODE)
-		hotspot_read_code(reading->target->vm);
+		hotspot_read_code(vm);
+	uint32_t loaded_classes = vm->model->classes.count;
+	if (reading->parts & PART_HEAP)
+		hotspot_read_heap(vm, options->jobs, options->progress);
+	else
+		hotspot_skip_heap(vm, "the heap was not read");
+	if (reading->parts & PART_CODE)
+		hotspot_add_klasses(vm, loaded_classes);
+	if (reading->parts & (PART_HEAP | PART_POOLS))
+		hotspot_read_loaders(vm, reading->parts & PART_POOLS);
 }
 
 static void run_tasks(void *context)
@@ -76,7 +89,9 @@ static void run_tasks(void *context)
 	for (unsigned task; (task = reading->next_task++) < TASK_COUNT;) {
 		if (task == TASK_JAVA)
 			read_java(reading);
-		else if (reading->parts & PART_NATIVE)
+		else if (task == TASK_MALLOC && reading->parts & PART_MEMORY)
+			malloc_read_arenas(reading->target->core, &reading->malloc);
+		else if (task == TASK_NATIVE && reading->parts & PART_NATIVE)
 			core_load_symbols(reading->target->core, options->addresses,
 					  options->address_count);
 	}
@@ -169,6 +184,9 @@ struct error *read_core(struct target *target, const struct target_options *opti
 	}
 	if (target->vm)
 		name_own_threads(core, target->vm);
+	if (reading.parts & PART_MEMORY)
+		account_for_memory(target, &reading.malloc);
+	malloc_map_free(&reading.malloc);
 	core_describe(core, model);
 	if (reading.parts & PART_NATIVE)
 		core_describe_symbols(core, model);

@@ -1,4 +1,5 @@
 libjcoreaddr_a_SOURCES += \
+	src/target/accounts.c \
 	src/target/from_core.c \
 	src/target/from_log.c \
 	src/target/health.c \

@@ -1,9 +1,12 @@
 #include "target/objects.h"
 
+#include "hotspot/code/methods.h"
 #include "hotspot/gc/collector.h"
 #include "hotspot/gc/values.h"
 #include "hotspot/stack/roots.h"
 #include "hotspot/stack/thread_facts.h"
+#include "hotspot/vm/classes.h"
+#include "hotspot/vm/flags.h"
 #include "hotspot/vm/mark.h"
 #include "target/handle.h"
 
@@ -17,6 +20,7 @@ bool target_reference_format(const struct target *target, struct reference_forma
 		.colour_bits = vm->collector->capability == CAP_Z ? Z_COLOUR_BITS : 0,
 		.may_be_outdated = vm->collector->current_object,
 		.in_flux = vm->references_in_flux,
+		.keeps_phantoms = vm->release.keeps_phantoms,
 	};
 	return true;
 }
@@ -43,10 +47,28 @@ struct class_objects target_class_objects(const struct target *target,
 					  const struct class_record *class)
 {
 	const struct vm *vm = target->vm;
+	uint64_t group = vm_get(vm, class->address, vm->entries.klass_loader);
 	return (struct class_objects){
 		.mirror = mirror_of_klass(vm, class->address),
 		.constants = class->element_size ? 0 : resolved_references(vm, class->address),
+		.group = group == boot_loader_data(vm) ? 0 : group,
 	};
+}
+
+struct backtrace_method target_backtrace_method(const struct target *target,
+						const struct backtrace_frame *frame)
+{
+	return read_backtrace_method(target->vm, frame);
+}
+
+bool target_unloads_classes(const struct target *target)
+{
+	return !vm_has_flag(target->vm, "ClassUnloading") || vm_flag(target->vm, "ClassUnloading");
+}
+
+bool target_visit_holdings(const struct target *target, holding_visitor *visit, void *context)
+{
+	return visit_loader_holdings(target->vm, visit, context);
 }
 
 struct root_search {

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "model/backtrace.h"
 #include "model/mark_word.h"
 #include "model/roots.h"
 #include "target/target.h"
@@ -15,6 +16,7 @@ struct reference_format {
 	unsigned colour_bits; /* low bits that the collector sets even in null */
 	bool may_be_outdated; /* a decoded reference must go through target_current_address() */
 	bool in_flux; /* a compaction has pointed references at where their objects are yet to go */
+	bool keeps_phantoms; /* a collection clears no PhantomReference but a Cleaner */
 };
 
 /* False if the core has lost its VM, or the collector is not supported. */
@@ -32,10 +34,20 @@ struct mark target_mark(const struct target *target, uint64_t object);
 struct class_objects {
 	uint64_t mirror;    /* its java.lang.Class */
 	uint64_t constants; /* the array of the strings and call sites that it has resolved */
+	uint64_t group;     /* as in struct holding */
 };
 
 struct class_objects target_class_objects(const struct target *target,
 					  const struct class_record *class);
+
+struct backtrace_method target_backtrace_method(const struct target *target,
+						const struct backtrace_frame *frame);
+
+/* False under -Xnoclassgc, and with a collector that keeps every class. */
+bool target_unloads_classes(const struct target *target);
+
+/* False if some cannot be read. */
+bool target_visit_holdings(const struct target *target, holding_visitor *visit, void *context);
 
 struct roots {
 	VECTOR(struct root);

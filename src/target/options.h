@@ -16,6 +16,10 @@ struct target_options {
 	bool show_secrets;
 	bool needs_values; /* keeps the core open, and refuses any other kind of input */
 
+	/* If set, a core without a sidecar is opened as with `needs_values`, and these parts too.
+	 */
+	unsigned parts_with_values;
+
 	/* If set, native symbols are needed for these addresses only. */
 	const uint64_t *addresses;
 	size_t address_count;

@@ -54,9 +54,14 @@ struct error *target_open(const char *path, const struct target_options *options
 		       ?: target_open_input(&input, options, out);
 }
 
-struct error *target_open_input(struct input *opened, const struct target_options *options,
+struct error *target_open_input(struct input *opened, const struct target_options *asked,
 				struct target **out)
 {
+	struct target_options chosen = *asked, *options = &chosen;
+	if (asked->parts_with_values && opened->kind == INPUT_ELF && !asked->sidecar) {
+		chosen.needs_values = true;
+		chosen.parts |= asked->parts_with_values;
+	}
 	struct target *target = calloc(1, sizeof(*target));
 	if (!target)
 		return error_out_of_memory();
@@ -104,6 +109,17 @@ bool target_wrote_log(const struct target *target, const char *path)
 	bool matches = !err;
 	error_free(err);
 	return matches;
+}
+
+void target_set_table(struct target *target, enum section section, const void *records,
+		      size_t count)
+{
+	index_set_table(target->index, section, records, count);
+}
+
+bool target_has_values(const struct target *target)
+{
+	return target->core;
 }
 
 const struct memory *target_memory(const struct target *target)

@@ -20,7 +20,7 @@ struct error *target_open(const char *path, const struct target_options *options
 			  struct target **out);
 
 /* The same for an input that is open, which it takes over. */
-struct error *target_open_input(struct input *opened, const struct target_options *options,
+struct error *target_open_input(struct input *opened, const struct target_options *asked,
 				struct target **out);
 
 /* Closes the index too. Takes NULL. */
@@ -37,6 +37,13 @@ const struct index *target_index(const struct target *target);
 
 /* Whether the file is the log of the crash that the target, a core with its stacks, shows. */
 bool target_wrote_log(const struct target *target, const char *path);
+
+/* Puts records into the index, to be saved with it. They are borrowed while the index is read. */
+void target_set_table(struct target *target, enum section section, const void *records,
+		      size_t count);
+
+/* Whether it is a core that has stayed open. */
+bool target_has_values(const struct target *target);
 
 /* The memory of the process. The target was opened with `needs_values`. */
 const struct memory *target_memory(const struct target *target);

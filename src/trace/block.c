@@ -11,6 +11,7 @@ void resolve_event_data(const struct block *block, const struct event *event, st
 		*answer = answer_for_actor(event->access.address, event->actor);
 	else
 		resolve(block->sites->index, event->access.address, event->epoch, answer);
+	answer_at_other_time(answer);
 	weaken_answer(answer, event->data_status);
 }
 
@@ -18,6 +19,7 @@ void resolve_event_code(const struct block *block, const struct event *event, st
 {
 	const struct answer *shared = &site_at(block, event->code)->answer;
 	resolve(block->sites->index, event->access.pc, event->epoch, answer);
+	answer_at_other_time(answer);
 	weaken_answer(answer, event->code_status);
 	if (shared->kind == KIND_INTERPRETER && shared->method != NO_ID)
 		answer_interpreted(answer, shared->method, shared->bci);

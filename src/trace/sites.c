@@ -94,7 +94,7 @@ static void identify(const struct answer *answer, uint64_t identity[SITE_IDENTIT
 		(uintptr_t)answer->file,
 		(uintptr_t)answer->bytecode,
 		(uintptr_t)answer->label,
-		answer->blob,
+		answer->is_buffer ? answer->allocation.start : answer->blob,
 	};
 	memcpy(identity, words, sizeof(words));
 }
@@ -166,6 +166,7 @@ uint32_t site_of_new_address(struct site_table *table, uint64_t address, uint32_
 {
 	struct answer answer;
 	resolve(table->index, address, epoch, &answer);
+	answer_at_other_time(&answer);
 	uint32_t site = site_of_answer(table, &answer);
 	*address_slot(table, address) = (struct cached_address){ address, epoch, site + 1 };
 	return site;

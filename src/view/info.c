@@ -4,6 +4,7 @@
 
 #include "query/run.h"
 #include "view/histo.h"
+#include "view/pools.h"
 
 #define TITLE_WIDTH 14
 #define LINE_WIDTH 100
@@ -16,20 +17,6 @@
 static void add_title(struct text *text, const char *title)
 {
 	text_format(text, "%-*s", TITLE_WIDTH, title);
-}
-
-static void add_size(struct text *text, const char *before, uint64_t bytes)
-{
-	static const char *const units[] = { "KiB", "MiB", "GiB", "TiB" };
-	if (bytes < KIB) {
-		text_format(text, "%s%" PRIu64 " B", before, bytes);
-		return;
-	}
-	double amount = (double)bytes / KIB;
-	size_t unit = 0;
-	for (; amount >= KIB && unit + 1 < COUNT_OF(units); unit++)
-		amount /= KIB;
-	text_format(text, "%s%.1f %s", before, amount, units[unit]);
 }
 
 static void add_process(struct text *text, const struct index *index)
@@ -121,9 +108,9 @@ static void add_heap(struct text *text, const struct vm_record *vm,
 		text_name(text, "objects unknown: ", histogram->unknown_reason);
 	} else {
 		text_number(text, "", histogram->objects);
-		add_size(text, " objects in ", histogram->used);
+		text_size(text, " objects in ", histogram->used);
 		if (histogram->unparsed)
-			add_size(text, "; unparsed: ", histogram->unparsed);
+			text_size(text, "; unparsed: ", histogram->unparsed);
 	}
 	if (vm->heap_end) {
 		text_address(text, "; reserved ", vm->heap_start);
@@ -135,8 +122,8 @@ static void add_heap(struct text *text, const struct vm_record *vm,
 		size_t start = text->count;
 		text_name(text, "  ", space->name);
 		text_end_column(text, start, TITLE_WIDTH - 2);
-		add_size(text, "", space->used);
-		add_size(text, " of ", space->capacity);
+		text_size(text, "", space->used);
+		text_size(text, " of ", space->capacity);
 		if (space->ranges.count == 1) {
 			text_address(text, " at ", space->ranges.items->start);
 			text_address(text, "-", space->ranges.items->end);
@@ -234,6 +221,7 @@ void info_text(struct text *text, const struct index *index, const struct histog
 	if (index_vm(index)->feature)
 		add_pointers(text, index_vm(index));
 	add_heap(text, index_vm(index), histogram);
+	pools_text(text, index, TITLE_WIDTH);
 	if (index_run(index))
 		add_run(text, index);
 	add_flags(text, index, "Flags", false);
@@ -371,6 +359,7 @@ void emit_info_members(struct emitter *out, const struct index *index,
 		emit_vm(out, index);
 
 	emit_heap(out, vm, histogram);
+	emit_pools(out, index);
 	if (index_run(index))
 		emit_run(out, index);
 	emit_flags(out, index);
@@ -387,7 +376,7 @@ void info_write(struct output *output, const struct histogram *histogram)
 {
 	if (output->format != FORMAT_TEXT) {
 		struct emitter out = emit_document(&output->text, output->format);
-		emit_info_members(&out, output->index, histogram, PART_HEAP);
+		emit_info_members(&out, output->index, histogram, PART_HEAP | PART_POOLS);
 		emit_end(&out);
 		text_char(&output->text, '\n');
 		return;

@@ -136,10 +136,23 @@ static void add_gc(struct emitter *out, const struct answer *answer)
 	}
 }
 
-static void add_native(struct emitter *out, const struct answer *answer)
+static void add_native(struct emitter *out, const struct index *index, const struct answer *answer)
 {
+	bool is_allocated = range_contains(answer->allocation, answer->address);
+	emit_address_if_set(out, "object", answer->owner);
+	if (answer->allocation.end) {
+		emit_address(out, "start", answer->allocation.start);
+		emit_number(out, "size", range_size(answer->allocation));
+	}
 	if (answer->module || answer->name)
 		emit_number(out, "offset", answer_offset(answer));
+	else if (is_allocated)
+		emit_number(out, "offset", allocation_offset(answer));
+	add_part(out, answer);
+	if (answer->is_buffer) {
+		emit_string_if_set(out, "class", class_name(index, answer->class_id));
+		emit_number(out, "index", allocation_offset(answer));
+	}
 	emit_string_if_set(out, "module", answer->module);
 	AUTO_FREE char *demangled = answer->name ? demangle(answer->name) : NULL;
 	emit_string_if_set(out, "symbol", demangled ? demangled : answer->name);
@@ -175,7 +188,7 @@ static void add_answer(struct emitter *out, const struct index *index, const str
 		add_gc(out, answer);
 		break;
 	case KIND_NATIVE:
-		add_native(out, answer);
+		add_native(out, index, answer);
 		break;
 	default:
 		break;

@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "query/names.h"
 #include "view/frames.h"
 #include "view/label.h"
@@ -102,8 +104,53 @@ static void add_metadata_name(struct text *text, const struct index *index,
 	}
 }
 
-static void add_native_name(struct text *text, const struct answer *answer)
+static void add_buffer_name(struct text *text, const struct index *index,
+			    const struct answer *answer)
 {
+	text_add(text, answer->module ? "mapped buffer" : "direct buffer");
+	if (answer->owner) {
+		add_if_known(text, " of ", class_name(index, answer->class_id));
+		text_address(text, " @", answer->owner);
+	} else {
+		text_add(text, " that awaits its cleaner");
+	}
+}
+
+static const char *malloc_name(const char *what)
+{
+	static const char *const names[][2] = {
+		{ "malloc_used", "malloc chunk" },
+		{ "malloc_free", "free malloc chunk" },
+		{ "malloc_reserve", "room for a malloc arena to grow" },
+	};
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (!strcmp(what, names[i][0]))
+			return names[i][1];
+	return "malloc arena";
+}
+
+static void add_allocation(struct text *text, const struct answer *answer)
+{
+	if (answer->part == AT_HEADER)
+		text_add(text, "  in the header of the ");
+	else
+		text_format(text, "  +%" PRIu64 " in the ", allocation_offset(answer));
+	text_number(text, "", range_size(answer->allocation));
+	text_address(text, " bytes at ", answer->allocation.start);
+	add_if_known(text, ", of ", answer->module);
+}
+
+static void add_native_name(struct text *text, const struct index *index,
+			    const struct answer *answer)
+{
+	if (answer->is_buffer) {
+		add_buffer_name(text, index, answer);
+		return;
+	}
+	if (answer->is_of_moment) {
+		text_add(text, malloc_name(answer->what));
+		return;
+	}
 	AUTO_FREE char *demangled = answer->name ? demangle(answer->name) : NULL;
 	text_name(text, "", demangled ?: answer->name ?: answer->module ?: "native memory");
 }
@@ -147,7 +194,7 @@ static void add_name(struct text *text, const struct index *index, const struct 
 		add_if_known(text, " ", answer->name);
 		break;
 	case KIND_NATIVE:
-		add_native_name(text, answer);
+		add_native_name(text, index, answer);
 		break;
 	default:
 		text_add(text, answer_kind_name(answer->kind));
@@ -195,7 +242,9 @@ static void add_details(struct text *text, const struct index *index, const stru
 		text_address(text, " bytes below ", answer->extent.end);
 		break;
 	case KIND_NATIVE:
-		if (answer->name || answer->module)
+		if (answer->allocation.end)
+			add_allocation(text, answer);
+		else if (answer->name || answer->module)
 			text_address(text, "+", answer_offset(answer));
 		add_native_line(text, answer);
 		add_if_known(text, "  ", answer->name ? answer->module : NULL);

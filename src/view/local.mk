@@ -1,5 +1,6 @@
 libjcoreaddr_a_SOURCES += \
 	src/view/code.c \
+	src/view/diff.c \
 	src/view/frames.c \
 	src/view/histo.c \
 	src/view/info.c \
@@ -8,7 +9,9 @@ libjcoreaddr_a_SOURCES += \
 	src/view/label_text.c \
 	src/view/layout.c \
 	src/view/lookup.c \
+	src/view/memory.c \
 	src/view/objects.c \
+	src/view/pools.c \
 	src/view/report.c \
 	src/view/threads_records.c \
 	src/view/threads_text.c

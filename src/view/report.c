@@ -2,6 +2,7 @@
 
 #include "view/crash/record.h"
 #include "view/crash/screen.h"
+#include "view/heap/leaks.h"
 #include "view/histo.h"
 #include "view/info.h"
 #include "view/threads.h"
@@ -24,7 +25,10 @@ static void write_text(struct output *output, const struct report *report,
 	struct text *text = &output->text;
 	const struct index *index = output->index;
 	if (report->crash) {
-		crash_text(text, report->crash);
+		crash_text(text, report->crash, report->leaks);
+		text_char(text, '\n');
+	} else if (report->leaks->were_sought) {
+		leaks_text(text, index, report->leaks);
 		text_char(text, '\n');
 	}
 	info_text(text, index, report->histogram);
@@ -62,6 +66,7 @@ static void write_json(struct output *output, const struct report *report,
 	}
 	if (report->crash)
 		EMIT_OBJECT(&out, "crash", emit_crash_members, report->crash);
+	emit_leaks(&out, index, report->leaks);
 	emit_object(&out, "indexed");
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
 		emit_number(&out, counts[i].key, index_count(index, counts[i].section));

@@ -4,6 +4,7 @@
 #include "emit/output.h"
 #include "query/crash/crash.h"
 #include "query/histogram.h"
+#include "query/leaks.h"
 #include "trace/overview.h"
 
 /* The answers that the files of a report folder share. All are borrowed. */
@@ -11,6 +12,7 @@ struct report {
 	const struct histogram *histogram;
 	const struct crash *crash;    /* NULL unless the JVM crashed */
 	const struct overview *trace; /* zeroed without a trace */
+	const struct leaks *leaks;
 };
 
 /* Writes one of the two files, by the output's format. */

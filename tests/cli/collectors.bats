@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Every release under every collector, with the default pointer modes.
+# shellcheck disable=SC2154 # corpus.bash sets $out
 
 load corpus
 load twin
@@ -27,6 +28,18 @@ load twin
 @test "JDK 25, Parallel" { check_subject 25 Parallel; }
 @test "JDK 25, G1" { check_subject 25 G1; }
 @test "JDK 25, Epsilon" { check_subject 25 Epsilon; }
+
+@test "threads that share one space are not misled by arrays that look like objects" {
+	use_jdk 17
+	make_core Lookalikes -XX:+UseSerialGC -Xmx160m -Xmn120m
+	for jobs in 1 4; do
+		"$JCOREADDR" histo "$out/core" --jobs "$jobs" --format json >"$out/$jobs.json"
+	done
+	# 100 rounds of 3,000, and their model.
+	jq -es 'map(select(.class == "Lookalikes$Item").instances) == [300001]' "$out/4.json"
+	cmp "$out/1.json" "$out/4.json"
+	check_no_damage
+}
 
 # JVMTI hides the archived objects of classes that are not loaded yet, so these run without CDS.
 check_census() {

@@ -68,7 +68,7 @@ javac() {
 }
 
 # make_core ARGS...: corpus/make-core on the JDK in use. $dump, $filter, $within, $timeout, $crash,
-# $library, $skip and the array $breaks set those options; $skip is evaluated for each core.
+# $arenas, $library, $skip and the array $breaks set those options; $skip is evaluated for each core.
 # With $arm set to a page size, the core is of that release on AArch64, whose JVM may also read the folder $share.
 make_core() {
 	local status=0 function stops=() passes=${skip:+$((skip))} machine=(--jdk "$home")
@@ -76,7 +76,7 @@ make_core() {
 	for function in ${breaks+"${breaks[@]}"}; do
 		stops+=(--break "$function")
 	done
-	SEED=$RANDOM "$corpus/make-core" "${machine[@]}" ${dump:+--dump "$dump"} ${filter:+--filter "$filter"} \
+	SEED=$RANDOM "$corpus/make-core" "${machine[@]}" ${dump:+--dump "$dump"} ${filter:+--filter "$filter"} ${arenas:+--arenas "$arenas"} \
 		${within:+--within "$within"} ${breaks+--timeout 30} ${timeout:+--timeout "$timeout"} \
 		${passes:+--skip "$passes"} ${crash:+--crash yes} ${library:+--library "$library"} \
 		"${stops[@]}" "$out" "$@" || status=$?

@@ -157,7 +157,11 @@ check_debuginfod() {
 
 # check_hosted RELEASE HOST
 check_hosted() {
-	make_subject "$1" "$2"
+	# QEMU 7.2 misaligns the stack of a signal handler, so a JVM dies if a timer stops its compiled code.
+	local untimed=(-XX:+IgnoreUnrecognizedVMOptions -XX:GuaranteedSafepointInterval=0
+		-XX:AsyncDeflationInterval=0 -XX:GuaranteedAsyncDeflationInterval=0 -XX:-MethodFlushing)
+	[[ $2 == qemu ]] || untimed=()
+	make_subject "$1" "$2" "${untimed[@]}"
 	check_with
 }
 

@@ -18,13 +18,13 @@ graph_core() {
 	values=$(jq -r .address "$out/truth.jsonl") hash=$(jq .hash "$out/truth.jsonl")
 }
 
-# read_dump FILE [CLASS...]: what VisualVM's library finds.
+# read_dump FILE [CLASS...]: what VisualVM's library finds. $reader names another program of corpus/hprof.
 read_dump() {
 	[[ -f $heap_library ]] || lacking "visualvm is not installed"
 	local system classes=$BATS_FILE_TMPDIR/reader
 	system=$(JCOREADDR_JDKS=/nonexistent "$corpus/jdks" home)
-	[[ -d $classes ]] || home=$system javac -cp "$heap_library" -d "$classes" "$corpus/hprof/ReadDump.java"
-	"$system/bin/java" -Dfile.encoding=UTF-8 "${brief_tool[@]#-J}" -cp "$heap_library:$classes" ReadDump "$@"
+	[[ -d $classes ]] || home=$system javac -cp "$heap_library" -d "$classes" "$corpus"/hprof/Read*.java
+	"$system/bin/java" -Dfile.encoding=UTF-8 "${brief_tool[@]#-J}" -cp "$heap_library:$classes" "${reader:-ReadDump}" "$@"
 }
 
 # has_lines FILE: each line of standard input is one of the file's.

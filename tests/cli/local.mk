@@ -10,6 +10,8 @@ cli_tests = \
 	tests/cli/damage.bats \
 	tests/cli/random_damage.bats \
 	tests/cli/heap.bats \
+	tests/cli/dominators.bats \
+	tests/cli/leaks.bats \
 	tests/cli/trace_output.bats \
 	tests/cli/compressed.bats \
 	tests/cli/agent_code.bats \
@@ -21,12 +23,15 @@ cli_tests = \
 	tests/cli/crash.bats \
 	tests/cli/dumps.bats \
 	tests/cli/life.bats \
+	tests/cli/loaders.bats \
 	tests/cli/architecture.bats \
 	tests/cli/programs.bats \
+	tests/cli/memory.bats \
 	tests/cli/crash_forms.bats \
 	tests/cli/busy.bats \
 	tests/cli/concurrent.bats \
 	tests/cli/export.bats \
+	tests/cli/values.bats \
 	tests/cli/errors.bats \
 	tests/cli/zgc.bats \
 	tests/cli/strict.bats \
@@ -40,15 +45,20 @@ EXTRA_DIST += $(cli_tests) \
 	tests/cli/agent.bash \
 	tests/cli/browser.py \
 	tests/cli/cells.bash \
+	tests/cli/check_memory.py \
 	tests/cli/checker \
 	tests/cli/compare_joined.py \
 	tests/cli/corpus.bash \
 	tests/cli/crash.bash \
 	tests/cli/damage.bash \
+	tests/cli/dominators.bash \
 	tests/cli/entries.bash \
+	tests/cli/leaks.bash \
 	tests/cli/heap.bash \
 	tests/cli/hide_entries.py \
 	tests/cli/life.bash \
+	tests/cli/loaders.bash \
+	tests/cli/memory.bash \
 	tests/cli/pad_core.py \
 	tests/cli/sort_core.py \
 	tests/cli/stacks.bash \
@@ -57,6 +67,7 @@ EXTRA_DIST += $(cli_tests) \
 	tests/cli/trace_samples.bash \
 	tests/cli/tracing.bash \
 	tests/cli/twin.bash \
+	tests/cli/values.bash \
 	tests/fixtures
 
 # tests/cli/strict/break-program describes this target, BROKEN and WAYS.

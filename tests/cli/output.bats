@@ -87,6 +87,7 @@ setup() {
 every_command() {
 	"$JCOREADDR" info "$@" >info
 	"$JCOREADDR" histo "$@" >histo
+	"$JCOREADDR" memory "$@" >memory
 	"$JCOREADDR" objects "$@" "$shown" >objects
 	"$JCOREADDR" layout "$@" java.lang.Class >layout
 	"$JCOREADDR" code "$@" --pcs >code
@@ -106,7 +107,7 @@ for path in sys.argv[1:]:
 
 @test "--help has an example for each command, and --version a number" {
 	local command
-	for command in info lookup annotate histo objects layout code; do
+	for command in info lookup annotate histo memory objects layout code; do
 		"$JCOREADDR" --help | grep "^  $command "
 		"$JCOREADDR" "$command" --help | grep "^  jcoreaddr $command core"
 	done

@@ -112,19 +112,21 @@ focus() {
 
 @test "hostile names stay text in the page, the terminal, CSV and JSON" {
 	use_jdk 17
-	make_core Hostile
+	make_core Hostile -- leak
 	local field tid name=$'=1+2<!--<script><img src=x onerror=hit=1>"\'\e]0\a' file=$'<img src=x onerror=hit=1>\e[2J'
 	read -r field tid < <(jq -rs 'map(.address) | join(" ")' truth.jsonl)
 	printf 'addr,access,thread\n%s,W,%d\n' "$field" "$tid" >"$file.csv"
 	mv core "$file"
 
-	browse "$file" --trace "$file.csv" --show-secrets -- "$(focus '#classes input')" type:onerror 'js:document.querySelector("#classes td button").click()' \
+	browse "$file" --trace "$file.csv" --show-secrets --leaks -- "$(focus '#classes input')" type:onerror 'js:document.querySelector("#classes td button").click()' \
 		"$(focus '#threads input')" type:SUM 'js:document.querySelector("#threads td button").click()' \
-		'js:[window.hit, document.images.length, document.scripts.length]' 'js:document.body.innerText' >seen
-	jq -e '.[4] == [null, 0, 2] and (.[5] | contains("<img src=x onerror=hit=1>") and contains("</script><script>hit=1"))' seen
+		'js:[window.hit, document.images.length, document.scripts.length]' 'js:document.body.innerText' "$(text '#leaks pre')" >seen
+	jq -e '.[4] == [null, 0, 2] and all(.[5, 6]; contains("<img src=x onerror=hit=1>") and contains("</script><script>hit=1"))' seen
+	"$JCOREADDR" leaks "$file" --format json | jq -e --arg name "$name" '.class == $name and (.path | any(.field == $name))'
+	"$JCOREADDR" refs "$file" "$name" --path >text
 
 	local command words
-	for command in "lookup $field" histo threads "inspect $field" "refs $field --path" "annotate -" "profile - --by field,thread" verify crash; do
+	for command in "lookup $field" histo threads "inspect $field" "refs $field --path" "annotate -" "profile - --by field,thread" dominators "histo --retained" loaders leaks waste verify crash; do
 		read -ra words <<<"$command"
 		"$JCOREADDR" "${words[0]}" "$file" "${words[@]:1}" --show-secrets <"$file.csv" >>text 2>&1 || (($? <= 3))
 		"$JCOREADDR" "${words[0]}" "$file" "${words[@]:1}" --show-secrets --format csv <"$file.csv" >>cells || (($? <= 3))

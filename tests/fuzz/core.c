@@ -29,9 +29,19 @@ static size_t file_size;
 static VECTOR(Elf64_Phdr) segments;
 
 static const char *const commands[] = {
-	"input --report -o report",        "verify input",
-	"export hprof input -o /dev/null", "histo input --live",
-	"threads input --virtual",         "crash input",
+	"input --report -o report",
+	"verify input",
+	"export hprof input -o /dev/null",
+	"histo input --live",
+	"threads input --virtual",
+	"crash input",
+	"waste input",
+	"inspect input java.lang.System --depth 4",
+	"dominators input",
+	"leaks input",
+	"refs input java.lang.String --path",
+	"loaders input",
+	"memory input",
 };
 
 /* The number of the site that the present callers make, or MAX_SITES if there are too many. */

@@ -30,7 +30,7 @@ static int write_index(struct model *model)
 	struct index *index = NULL;
 	int fd = memfd_create("index", 0);
 	assert_null(model_finish(model) ?: index_over_model(model, &index));
-	assert_null(index_write(index, fd));
+	assert_null(index_write(index, fd, 2));
 	index_close(index);
 	return fd;
 }

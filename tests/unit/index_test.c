@@ -70,7 +70,7 @@ static int write_heap_index(void)
 	plant_heap(&model);
 	struct index *index = finish(&model);
 	int fd = memfd_create("index", 0);
-	assert_null(index_write(index, fd));
+	assert_null(index_write(index, fd, 2));
 	index_close(index);
 	return fd;
 }
@@ -182,9 +182,10 @@ TEST(the_innermost_region_of_the_epoch_answers)
 /* The sizes in formats/index.md. A change here would make released indexes unreadable. */
 TEST(records_have_their_specified_sizes)
 {
-	static const size_t specified[] = { 88, 1,  12, 8,  48,  16, 32, 4,  88, 12, 12,
-					    16, 40, 16, 32, 12,  12, 32, 32, 1,  40, 40,
-					    16, 72, 32, 32, 304, 1,  24, 16, 432 };
+	static const size_t specified[] = { 88, 1,  12, 8,  48,  16, 32, 4,  88,  12, 12,
+					    16, 40, 16, 32, 12,  12, 32, 32, 1,   40, 40,
+					    16, 72, 32, 32, 304, 1,  24, 16, 432, 48, 8,
+					    48, 24, 32, 88, 64,  40, 32, 1,  32,  32 };
 #define RECORD_SIZE(section, member, type) sizeof(type),
 	static const size_t actual[] = { sizeof(struct vm_record), 1, MODEL_TABLES(RECORD_SIZE) };
 	assert_int_equal(COUNT_OF(actual), COUNT_OF(specified));

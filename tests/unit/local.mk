@@ -3,6 +3,7 @@ unit_tests = \
 	tests/unit/aarch64_frames_test \
 	tests/unit/aarch64_decoder_test \
 	tests/unit/core_test \
+	tests/unit/dominators_test \
 	tests/unit/emit_test \
 	tests/unit/error_test \
 	tests/unit/fields_test \
@@ -31,6 +32,7 @@ unit_libraries = tests/unit/libunit.a libjcoreaddr.a $(libraries) $(CMOCKA_LIBS)
 tests_unit_aarch64_frames_test_LDADD = $(unit_libraries)
 tests_unit_aarch64_decoder_test_LDADD = $(unit_libraries)
 tests_unit_core_test_LDADD = $(unit_libraries)
+tests_unit_dominators_test_LDADD = $(unit_libraries)
 tests_unit_emit_test_LDADD = $(unit_libraries)
 tests_unit_error_test_LDADD = $(unit_libraries)
 tests_unit_fields_test_LDADD = $(unit_libraries)

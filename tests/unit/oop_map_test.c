@@ -1,4 +1,6 @@
 /* The oop maps of compiled code. sample.md tells where the captured bytes come from. */
+#include <stdio.h>
+
 #include "hotspot/stack/oop_map.h"
 
 #include "fake_vm.h"
@@ -120,6 +122,25 @@ static void check_captured(const struct format *format, const char *hex, const u
 		check_slots(vm, blob, pcs[i], slots, i < 2 ? COUNT_OF(slots) : 0);
 		assert_false(oop_map_find(vm, blob, pcs[i] - 1, &(struct oop_map){ 0 }));
 	}
+}
+
+/* One of the captured maps below: {rbp=NarrowOop [0]=Oop [8]=Oop [16]=NarrowOop}. */
+static bool fits_small_frame(const char *count_and_entries)
+{
+	AUTO_VM *vm = vm_of(&formats[1]);
+	char hex[128];
+	snprintf(hex, sizeof(hex), "01000000 00000000 9400000000000000 %s", count_and_entries);
+	struct bytes set = bytes_of_hex(hex);
+	struct oop_map map;
+	assert_true(oop_map_find(vm, blob_with_set(vm, set.data, set.size), 0x94, &map));
+	return oop_map_fits(map, 32);
+}
+
+TEST(a_map_that_outgrows_its_frame_does_not_fit)
+{
+	assert_true(fits_small_frame("04000000 29 e021 e821 f121"));
+	assert_false(fits_small_frame("04000010 29 e021 e821 f121"));
+	assert_false(fits_small_frame("04000000 29 e021 e821 f1ff21"));
 }
 
 TEST(captured_maps_match_what_the_jvm_printed)
@@ -274,6 +295,7 @@ int main(void)
 		cmocka_unit_test(captured_maps_match_what_the_jvm_printed),
 		cmocka_unit_test(random_maps_come_back_by_their_pcs),
 		cmocka_unit_test(a_cut_map_fails),
+		cmocka_unit_test(a_map_that_outgrows_its_frame_does_not_fit),
 		cmocka_unit_test(random_entries_with_a_huge_count_end_with_the_bytes),
 		cmocka_unit_test(a_set_with_a_huge_count_ends),
 		cmocka_unit_test(no_map_is_found_without_a_credible_number_of_registers),

@@ -59,3 +59,12 @@ void hotspot_read_code(struct vm *vm)
 	if (!vm->entries.missing[CAP_CODE])
 		read_code_cache(vm);
 }
+
+void hotspot_add_klasses(struct vm *vm, uint32_t first_class)
+{
+	if (vm->entries.missing[CAP_METHODS])
+		return;
+	struct metadata_reader reader = metadata_reader_for(vm);
+	for (uint32_t id = first_class; id < vm->model->classes.count; id++)
+		add_klass(&reader, id);
+}

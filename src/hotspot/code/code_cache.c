@@ -125,6 +125,22 @@ void for_each_blob(struct code_cache *cache, void (*visit)(void *context, struct
 	}
 }
 
+struct code_heap_use measure_code_heap(const struct vm *vm, const struct code_heap *heap)
+{
+	uint64_t end = MAX(committed_end(vm, heap), heap->reserved.start);
+	struct code_heap_use use = { .committed = end - heap->reserved.start };
+	for (uint64_t block = heap->reserved.start;
+	     block < end && segment_mark(vm, heap, block) != UNUSED_SEGMENT;) {
+		struct range body = block_body(vm, heap, block, end);
+		if (!body.end)
+			return use;
+		use.used += is_used(vm, body) ? body.end - block : 0;
+		block = body.end;
+	}
+	use.is_whole = true;
+	return use;
+}
+
 static void add_codelets(struct vm *vm)
 {
 	const struct vm_entries *entries = &vm->entries;

@@ -37,5 +37,13 @@ bool is_method_gone(const struct code_cache *cache, uint64_t blob, uint32_t comp
 void for_each_blob(struct code_cache *cache, void (*visit)(void *context, struct range blob),
 		   void *context);
 
+struct code_heap_use {
+	uint64_t used; /* in blobs, with the headers of their blocks */
+	uint64_t committed;
+	bool is_whole; /* every block could be read */
+};
+
+struct code_heap_use measure_code_heap(const struct vm *vm, const struct code_heap *heap);
+
 /* Adds a blob and its region. Gives the region's type, or REGION_UNKNOWN_CODE. */
 enum region_type add_blob(struct code_cache *cache, struct range blob);

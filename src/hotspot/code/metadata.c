@@ -4,8 +4,6 @@
 #include "hotspot/vm/classes.h"
 #include "hotspot/vm/members.h"
 
-#define MAX_METHODS_PER_CLASS (1 << 17)
-
 /* A damaged length must not claim the memory of everything else. */
 #define MAX_STRUCTURE_SIZE (16 * MIB)
 
@@ -109,10 +107,12 @@ static void add_pool(struct metadata_reader *reader, uint64_t pool, uint32_t cla
 		  entries->cache_call_site_size.value, class_id);
 }
 
-static void add_klass(struct metadata_reader *reader, uint64_t klass, bool is_array, uint32_t id)
+void add_klass(struct metadata_reader *reader, uint32_t id)
 {
 	const struct vm *vm = reader->vm;
 	const struct vm_entries *entries = &vm->entries;
+	uint64_t klass = vm->model->classes.items[id].address;
+	bool is_array = vm->model->classes.items[id].element_size;
 	/* The vtable starts at the same offset in every kind of Klass. */
 	uint64_t words = is_array ? vm_get(vm, klass, entries->array_vtable_words)
 				  : vm_get(vm, klass, entries->klass_vtable_words) +
@@ -134,9 +134,8 @@ void add_class_metadata(struct metadata_reader *reader, uint32_t id)
 	struct vm *vm = reader->vm;
 	const struct vm_entries *entries = &vm->entries;
 	uint64_t klass = vm->model->classes.items[id].address;
-	bool is_array = vm->model->classes.items[id].element_size;
-	add_klass(reader, klass, is_array, id);
-	if (is_array)
+	add_klass(reader, id);
+	if (vm->model->classes.items[id].element_size)
 		return;
 	add_pool(reader, vm_get(vm, klass, entries->klass_constants), id);
 	uint64_t methods = vm_get(vm, klass, entries->klass_methods);

@@ -25,5 +25,8 @@ struct metadata_reader {
 struct metadata_reader metadata_reader_for(struct vm *vm);
 void add_class_metadata(struct metadata_reader *reader, uint32_t id);
 
+/* Only the Klass itself. */
+void add_klass(struct metadata_reader *reader, uint32_t id);
+
 /* The CDS archive, and as much of the class space as the classes read so far show. */
 void add_metadata_areas(const struct metadata_reader *reader);

@@ -9,8 +9,15 @@
 #define LINE_ESCAPE 0xff
 #define LINE_STEP_BITS 3
 
-static bool read_lines(struct vm *vm, uint64_t start, uint64_t end)
+/* Appends the line records of a ConstMethod to a vector. False if its table is damaged. */
+static bool read_lines(const struct vm *vm, uint64_t constant, struct raw_vector *lines)
 {
+	const struct vm_entries *entries = &vm->entries;
+	if (!(vm_get(vm, constant, entries->const_flags) & entries->const_has_lines.value))
+		return true;
+	uint64_t start = constant + entries->const_size.value +
+			 vm_get(vm, constant, entries->const_code_size);
+	uint64_t end = constant + vm_get(vm, constant, entries->const_words) * POINTER_SIZE;
 	AUTO_FREE uint8_t *copy = NULL;
 	struct cursor table = cursor_over(vm->memory, start, end - start, &copy);
 	uint32_t bci = 0, line = 0;
@@ -22,7 +29,8 @@ static bool read_lines(struct vm *vm, uint64_t start, uint64_t end)
 			bci += step >> LINE_STEP_BITS;
 			line += step & ((1 << LINE_STEP_BITS) - 1);
 		}
-		VECTOR_PUSH(&vm->model->lines, { bci, line });
+		raw_vector_push(lines, &(struct line_record){ bci, line },
+				sizeof(struct line_record));
 	}
 	return !table.failed;
 }
@@ -55,9 +63,7 @@ static uint32_t add_method(struct vm *vm, uint64_t method)
 	if (known < model->methods.count)
 		return known;
 
-	uint64_t end = constant + vm_get(vm, constant, entries->const_words) * POINTER_SIZE;
-	if ((vm_get(vm, constant, entries->const_flags) & entries->const_has_lines.value) &&
-	    !read_lines(vm, constant + record.bytecode_offset + record.bytecode_size, end))
+	if (!read_lines(vm, constant, &model->lines.raw))
 		model->lines.count = record.first_line;
 	record.line_count = model->lines.count - record.first_line;
 	if (!VECTOR_PUSH(&model->methods, record))
@@ -73,4 +79,53 @@ uint32_t method_id_of(struct vm *vm, uint64_t method)
 	if (id == NO_ID && (id = add_method(vm, method)) != NO_ID)
 		id_map_put(&vm->method_ids, method, id);
 	return id;
+}
+
+static uint64_t method_with_number(const struct vm *vm, uint64_t klass, uint16_t number)
+{
+	const struct vm_entries *entries = &vm->entries;
+	uint64_t methods = vm_get(vm, klass, entries->klass_methods);
+	uint64_t count = MIN(vm_get(vm, methods, entries->array_length), UINT16_MAX);
+	/* The number is the method's position, unless the VM has sorted the methods since. */
+	for (uint64_t i = 0; i < count && entries->const_number.present; i++) {
+		uint64_t method = vm_pointer_at(vm, methods + entries->pointer_array_data.value,
+						(number + i) % count);
+		uint64_t constant = vm_get(vm, method, entries->method_const);
+		if (constant && vm_get(vm, constant, entries->const_number) == number)
+			return method;
+	}
+	return 0;
+}
+
+/* Each redefinition raises the version of a class's constant pool, the int after its length. */
+static bool is_of_current_version(const struct vm *vm, uint64_t pool,
+				  const struct backtrace_frame *frame)
+{
+	uint64_t version = pool + vm->entries.pool_length.value + sizeof(uint32_t);
+	return !frame->was_redefined ||
+	       memory_unsigned(vm->memory, version, sizeof(uint16_t)) == frame->version;
+}
+
+struct backtrace_method read_backtrace_method(struct vm *vm, const struct backtrace_frame *frame)
+{
+	const struct vm_entries *entries = &vm->entries;
+	struct backtrace_method found = { 0 };
+	uint64_t pool = vm_get(vm, frame->klass, entries->klass_constants);
+	uint64_t name = frame->name_symbol ?: pool_symbol(vm, pool, frame->name_slot);
+	text_add(&found.name, name ? symbol_text(vm, name) : "");
+	uint64_t method = method_with_number(vm, frame->klass, frame->method_number);
+	uint64_t constant = vm_get(vm, method, entries->method_const);
+	AUTO(vector_free) VECTOR(struct line_record) lines = { 0 };
+	if (!is_of_current_version(vm, pool, frame)) {
+		found.fault = "its class was redefined since";
+	} else if (!method || !found.name.count || entries->missing[CAP_LINES] ||
+		   name != pool_symbol(vm, pool, vm_get(vm, constant, entries->const_name)) ||
+		   !read_lines(vm, constant, &lines.raw)) {
+		found.fault = "its method cannot be read";
+	} else {
+		found.is_native = is_native_method(vm, method);
+		found.line = line_at_bci(lines.items, lines.count, frame->bci);
+	}
+	found.name.failed |= lines.failed;
+	return found;
 }

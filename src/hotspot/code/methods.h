@@ -2,9 +2,13 @@
 #pragma once
 
 #include "hotspot/vm/vm.h"
+#include "model/backtrace.h"
 
 /* The id of the method with this Method, which is added when first asked for; or NO_ID. */
 uint32_t method_id_of(struct vm *vm, uint64_t method);
+
+/* Adds nothing to the model. */
+struct backtrace_method read_backtrace_method(struct vm *vm, const struct backtrace_frame *frame);
 
 static inline bool is_native_method(const struct vm *vm, uint64_t method)
 {

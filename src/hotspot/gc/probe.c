@@ -6,12 +6,16 @@
 /* No release uses the bits of a plain mark word above the identity hash. */
 #define MARK_USED_BITS 42
 
+/* A Klass takes about 512 bytes or more. */
+#define KLASS_SPACING_BITS 9
+
 void probe_init(struct probe *probe, struct vm *vm)
 {
 	memset(probe, 0, sizeof(*probe));
 	probe->vm = vm;
 	probe->format = header_format_of(vm);
 	probe->alignment = vm->model->vm.alignment;
+	probe->slot_shift = KLASS_SPACING_BITS - MIN(probe->format.klass_shift, KLASS_SPACING_BITS);
 }
 
 const uint8_t *probe_header(struct probe *probe, uint64_t address)

@@ -24,6 +24,7 @@ struct probe {
 	struct vm *vm;
 	struct header_format format;
 	uint64_t alignment;
+	unsigned slot_shift; /* drops the bits of a class pointer that tell no classes apart */
 	struct range window; /* a whole header can be read at each address in it */
 	const uint8_t *window_bytes;
 	uint8_t straddling_header[HEADER_BYTES];
@@ -43,7 +44,7 @@ const uint8_t *probe_header(struct probe *probe, uint64_t address);
 
 static inline struct cached_class *probe_class_slot(struct probe *probe, uint64_t bits)
 {
-	return &probe->classes[(uint32_t)(bits * UINT32_C(0x9e3779b1)) >> (32 - CLASS_CACHE_BITS)];
+	return &probe->classes[(bits >> probe->slot_shift) % COUNT_OF(probe->classes)];
 }
 
 /* The size and shape of an object of an ordinary class. The size may be absurdly large. */

@@ -1,87 +1,50 @@
-/* Shares the spaces of a heap among walkers, and gathers their chunks into an epoch. */
+/* Has a heap walked and checked, and makes an epoch of the result. */
 #include "hotspot/heap/heap.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
 #include <stdio.h>
 
-#include "base/cleanup.h"
-#include "base/parallel.h"
 #include "hotspot/gc/collector.h"
 #include "hotspot/gc/read_map.h"
 #include "hotspot/gc/values.h"
 #include "hotspot/heap/heap_check.h"
 #include "hotspot/heap/moves.h"
-#include "hotspot/heap/walk.h"
 #include "hotspot/vm/classes.h"
 
 struct heap_reading {
 	struct vm *vm;
 	struct heap_map map;
-	struct reachable *reachable;
 	struct epoch_record epoch;
 	size_t first_chunk_data;
 	struct heap_verdict verdict;
-	atomic_size_t next_space;
-	atomic_bool saw_compaction;
+	bool saw_compaction;
 	progress_report *progress;
-	uint64_t total;
+};
 
-	/* Guarded by the VM's lock. */
-	uint64_t done;
-	uint64_t unparsed;   /* through damage */
+struct unparsed_bytes {
+	uint64_t damaged;
 	uint64_t unfinished; /* because the VM was at work there */
 };
 
-static void count_unparsed(struct heap_reading *reading, const struct chunk *chunk)
+static struct unparsed_bytes count_unparsed(const struct model *model,
+					    const struct epoch_record *epoch)
 {
-	for (size_t i = 0; i < chunk->header.palette_count; i++) {
-		const struct palette_entry *entry = &chunk->palette[i];
-		if (entry->shape == shape_of(ITEM_UNPARSED, NO_ID, UNPARSED_ALLOCATING))
-			reading->unfinished += entry->words * HEAP_WORD;
-		else if (shape_kind(entry->shape) == ITEM_UNPARSED ||
-			 shape_kind(entry->shape) == ITEM_DOUBTFUL)
-			reading->unparsed += entry->words * HEAP_WORD;
+	struct unparsed_bytes bytes = { 0 };
+	for (size_t i = 0; i < epoch->chunk_count && !model_failed(model); i++) {
+		const struct chunk_record *record = &model->chunks.items[epoch->first_chunk + i];
+		struct chunk chunk;
+		if (!model_chunk(model, record, &chunk))
+			continue;
+		for (size_t j = 0; j < chunk.header.palette_count; j++) {
+			const struct palette_entry *entry = &chunk.palette[j];
+			if (entry->shape == shape_of(ITEM_UNPARSED, NO_ID, UNPARSED_ALLOCATING))
+				bytes.unfinished += entry->words * HEAP_WORD;
+			else if (shape_kind(entry->shape) == ITEM_UNPARSED ||
+				 shape_kind(entry->shape) == ITEM_DOUBTFUL)
+				bytes.damaged += entry->words * HEAP_WORD;
+		}
 	}
-}
-
-static void take_chunk(void *context, struct chunk_record record, const void *data)
-{
-	struct heap_reading *reading = context;
-	struct model *model = reading->vm->model;
-	struct chunk chunk;
-	pthread_mutex_lock(&reading->vm->lock);
-	record.data = model->chunk_data.count;
-	VECTOR_APPEND(&model->chunk_data, data, record.data_size);
-	VECTOR_PUSH(&model->chunks, record);
-	if (chunk_parse(&chunk, (struct range){ record.start, record.end }, data, record.data_size))
-		count_unparsed(reading, &chunk);
-	reading->done += record.end - record.start;
-	if (reading->progress)
-		reading->progress("heap", reading->done, reading->total);
-	pthread_mutex_unlock(&reading->vm->lock);
-}
-
-static void walk_spaces(void *context)
-{
-	struct heap_reading *reading = context;
-	AUTO_FREE struct walker *walker = malloc(sizeof(*walker));
-	struct chunk_builder *builder = walker ? chunk_builder_new(take_chunk, reading) : NULL;
-	if (builder) {
-		walker->map = &reading->map;
-		walker->reachable = reading->reachable;
-		walker->builder = builder;
-		walker->saw_compaction = false;
-		probe_init(&walker->probe, reading->vm);
-		for (size_t i; (i = reading->next_space++) < reading->map.spaces.count;)
-			walk_space(walker, &reading->map.spaces.items[i]);
-		reading->saw_compaction |= walker->saw_compaction;
-	}
-	if (!builder || !chunk_builder_finish(builder)) {
-		pthread_mutex_lock(&reading->vm->lock);
-		reading->vm->model->failed = true;
-		pthread_mutex_unlock(&reading->vm->lock);
-	}
+	return bytes;
 }
 
 /*
@@ -108,8 +71,6 @@ static void rewind_walk(struct heap_reading *reading)
 	model->chunks.count = reading->epoch.first_chunk;
 	model->chunk_data.count = reading->first_chunk_data;
 	reading->epoch.chunk_count = 0;
-	reading->next_space = 0;
-	reading->done = reading->unparsed = reading->unfinished = 0;
 }
 
 static void walk_heap(struct heap_reading *reading, unsigned jobs)
@@ -117,9 +78,10 @@ static void walk_heap(struct heap_reading *reading, unsigned jobs)
 	struct vm *vm = reading->vm;
 	struct model *model = vm->model;
 	struct epoch_record *epoch = &reading->epoch;
-	reading->reachable = find_reachable(vm, &reading->map);
-	parallel_run(MIN(jobs, reading->map.spaces.count), walk_spaces, reading);
-	reachable_free(reading->reachable);
+	struct reachable *reachable = find_reachable(vm, &reading->map);
+	reading->saw_compaction |= walk_in_pieces(
+		&(struct heap_walk){ vm, &reading->map, reachable, reading->progress, jobs });
+	reachable_free(reachable);
 	epoch->chunk_count = model->chunks.count - epoch->first_chunk;
 	if (epoch->chunk_count)
 		qsort(model->chunks.items + epoch->first_chunk, epoch->chunk_count,
@@ -195,17 +157,18 @@ static void add_notes(const struct heap_reading *reading)
 			"the bounds of %zu heap spaces are damaged or missing; their objects are "
 			"not counted",
 			reading->map.damaged_spaces);
-	if (reading->unparsed)
+	struct unparsed_bytes unparsed = count_unparsed(model, &reading->epoch);
+	if (unparsed.damaged)
 		model_note(model, NOTE_PARTIAL, PART_HEAP,
 			   "%" PRIu64
 			   " bytes of the heap could not be parsed or may be stale; objects there "
 			   "are not counted",
-			   reading->unparsed);
-	if (reading->unfinished)
+			   unparsed.damaged);
+	if (unparsed.unfinished)
 		model_note(model, NOTE_WARNING, PART_HEAP,
 			   "%" PRIu64
 			   " bytes of the heap were being allocated and could not be parsed",
-			   reading->unfinished);
+			   unparsed.unfinished);
 }
 
 static void add_epoch(struct heap_reading *reading)
@@ -258,7 +221,6 @@ void hotspot_read_heap(struct vm *vm, unsigned jobs, progress_report *progress)
 	heap_map_read(map, vm);
 	find_moves(vm, map);
 	model->failed |= map->buffers.failed || map->arrays.failed || map->claims.failed;
-	reading.total = heap_map_bytes(map);
 	reading.saw_compaction = has_lost_mirrors(&reading);
 	vm->references_in_flux = reading.saw_compaction;
 	VECTOR_FOR_EACH(space, &map->spaces)

@@ -1,9 +1,7 @@
 /* Reads the heap into an epoch of the model. */
 #pragma once
 
-#include "hotspot/vm/vm.h"
-
-typedef void progress_report(const char *stage, uint64_t done, uint64_t total);
+#include "hotspot/heap/pieces.h"
 
 /* Adds an epoch with the heap as it is now. `progress` may be NULL. */
 void hotspot_read_heap(struct vm *vm, unsigned jobs, progress_report *progress);

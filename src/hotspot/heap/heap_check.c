@@ -30,9 +30,7 @@ static bool find_item(const struct check *check, uint64_t address, struct chunk 
 	size_t next = FIRST_INDEX_WHERE(i, check->walked->chunk_count, record[i].start > address);
 	record += next ? next - 1 : 0;
 	struct range range = { record->start, record->end };
-	return range_contains(range, address) &&
-	       chunk_parse(chunk, range, model->chunk_data.items + record->data,
-			   record->data_size) &&
+	return range_contains(range, address) && model_chunk(model, record, chunk) &&
 	       chunk_find(chunk, address, item);
 }
 

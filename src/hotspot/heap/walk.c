@@ -28,8 +28,8 @@ struct item {
 };
 
 /*
- * The hot loop. Adds objects until it meets an unusual one or, if `marks` is given, an unmarked
- * one. `marks` has a bit for each word of the space.
+ * The hot loop. Adds objects until it meets an unusual one, the end of the chunk or, if `marks` is
+ * given, an unmarked one. `marks` has a bit for each word of the space.
  */
 ALWAYS_INLINE void add_ordinary_objects(struct walker *walker, uint64_t limit, const uint8_t *marks)
 {
@@ -40,25 +40,26 @@ ALWAYS_INLINE void add_ordinary_objects(struct walker *walker, uint64_t limit, c
 		return;
 	const struct header_format format = probe->format;
 	const uint8_t *header = probe->window_bytes + (address - probe->window.start);
-	uint64_t stop = MIN(limit, probe->window.end);
-	for (;;) {
+	const uint64_t stop = MIN(MIN(limit, builder->cut), MIN(walker->stop, probe->window.end));
+	uint32_t number = builder->item_count;
+	while (address < stop) {
 		__builtin_prefetch(header + PREFETCH_DISTANCE);
 		uint64_t word = (address - walker->space->record.start) / HEAP_WORD;
 		if (marks && !(marks[word / 8] >> word % 8 & 1))
-			return;
+			break;
 		uint64_t shape, bits = header_class_bits(&format, header);
 		const struct cached_class *class = probe_class_slot(probe, bits);
 		if (UNLIKELY(class->bits != bits || !class->ordinary || mark_is_forwarded(*header)))
-			return;
+			break;
 		uint64_t size = ordinary_size(probe, class, header, &shape);
 		if (UNLIKELY(size > limit - address))
-			return;
-		chunk_builder_add(builder, shape, size);
+			break;
+		chunk_builder_put(builder, number++, address, shape, size);
 		address += size;
-		if (UNLIKELY(address >= stop))
-			return;
 		header += size;
 	}
+	builder->item_count = number;
+	builder->end = address;
 }
 
 static bool find_item(struct walker *walker, uint64_t address, uint64_t limit, struct item *item)
@@ -225,7 +226,7 @@ static void walk_stretch(struct walker *walker, struct stretch stretch)
 	bool trusted = true;
 	/* Only the start of the space, or the end of a marked object, can begin a dead range. */
 	bool at_old_boundary = builder->end == walker->space->record.start;
-	while (builder->end < stretch.end) {
+	while (builder->end < MIN(stretch.end, walker->stop)) {
 		struct item item;
 		if (at_old_boundary && skip_dead_range(walker, stretch.end)) {
 			at_old_boundary = false;
@@ -307,31 +308,76 @@ static void walk_one_object(struct walker *walker, uint64_t top, bool may_hold_a
 	}
 }
 
-void walk_space(struct walker *walker, struct heap_space *space)
+static bool is_allocating(const struct heap_map *map, const struct heap_space *space)
+{
+	return map->allocating && (space->traits & SPACE_ALLOCATING);
+}
+
+/* Walks the buffers that lie ahead, and the stretches between them. */
+static void walk_stretches(struct walker *walker)
 {
 	const struct heap_map *map = walker->map;
 	struct chunk_builder *builder = walker->builder;
-	uint64_t top = space->record.top;
-	bool allocating = map->allocating && (space->traits & SPACE_ALLOCATING);
-	walker->space = space;
-	chunk_builder_seek(builder, space->record.start, space->record.name);
-	space->marked_bytes = walk_live_objects(walker);
-	if ((space->traits & SPACE_ONE_OBJECT) && builder->end == space->record.start &&
-	    builder->end < top)
-		walk_one_object(walker, top, allocating);
-	else if (space->traits & SPACE_ONE_OBJECT)
-		chunk_builder_gap(builder, ITEM_FILLER, 0, top);
-	while (builder->end < top) {
+	uint64_t top = walker->space->record.top;
+	bool allocating = is_allocating(map, walker->space);
+	while (builder->end < walker->stop) {
 		size_t next = FIRST_INDEX_WHERE(i, map->buffers.count,
 						map->buffers.items[i].start >= builder->end);
-		if (next == map->buffers.count || map->buffers.items[next].start >= top) {
-			walk_stretch(walker, (struct stretch){ top, false, allocating, false });
+		bool is_last = next == map->buffers.count || map->buffers.items[next].start >= top;
+		const struct heap_buffer *buffer = is_last ? NULL : &map->buffers.items[next];
+		walk_stretch(walker, (struct stretch){ buffer ? buffer->start : top, false,
+						       allocating, false });
+		if (!buffer || buffer->start >= walker->stop)
 			return;
-		}
-		const struct heap_buffer *buffer = &map->buffers.items[next];
-		walk_stretch(walker, (struct stretch){ buffer->start, false, allocating, false });
 		walk_stretch(walker, (struct stretch){ MIN(buffer->top, top), buffer->running,
 						       false, true });
 		chunk_builder_gap(builder, buffer->kind, buffer->detail, MIN(buffer->end, top));
 	}
+}
+
+static void begin_walk(struct walker *walker, const struct heap_space *space, struct range part)
+{
+	walker->space = space;
+	walker->stop = part.end;
+	chunk_builder_seek(walker->builder, part.start, space->record.name);
+}
+
+void walk_space(struct walker *walker, struct heap_space *space)
+{
+	struct chunk_builder *builder = walker->builder;
+	uint64_t top = space->record.top;
+	begin_walk(walker, space, (struct range){ space->record.start, top });
+	space->marked_bytes = walk_live_objects(walker);
+	if ((space->traits & SPACE_ONE_OBJECT) && builder->end == space->record.start &&
+	    builder->end < top)
+		walk_one_object(walker, top, is_allocating(walker->map, space));
+	else if (space->traits & SPACE_ONE_OBJECT)
+		chunk_builder_gap(builder, ITEM_FILLER, 0, top);
+	walk_stretches(walker);
+}
+
+bool space_is_divisible(const struct vm *vm, const struct heap_map *map,
+			const struct heap_space *space)
+{
+	return !(space->traits & (SPACE_ONE_OBJECT | SPACE_FREE_LIST)) &&
+	       space->marked_until <= space->record.start &&
+	       space->unmarked_until <= space->record.start && !space->moving_from &&
+	       !space_is_moving(vm, space) && !is_allocating(map, space);
+}
+
+void walk_part(struct walker *walker, const struct heap_space *space, struct range part)
+{
+	begin_walk(walker, space, part);
+	walk_stretches(walker);
+}
+
+uint64_t guess_object_start(struct walker *walker, const struct heap_space *space,
+			    struct range range)
+{
+	walker->space = space;
+	for (uint64_t address = range.start; address < range.end;
+	     address += walker->probe.alignment)
+		if (objects_start_at(walker, address, space->record.top))
+			return address;
+	return 0;
 }

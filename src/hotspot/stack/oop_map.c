@@ -6,6 +6,9 @@
 #define MAX_REGISTER_PLACES 4096
 #define PLACE_SIZE 4
 
+/* A map may also name registers, and up to 255 arguments in the caller's frame. */
+#define BYTES_BEYOND_FRAME (4 * KIB)
+
 /* The address of the entries for a pc, and their number; 0 if there is no such map. */
 static uint64_t locate_map(const struct vm *vm, uint64_t blob, uint64_t offset, uint32_t *count)
 {
@@ -14,7 +17,8 @@ static uint64_t locate_map(const struct vm *vm, uint64_t blob, uint64_t offset, 
 	uint64_t maps = set ? MIN(vm_get(vm, set, entries->oop_maps_count), MAX_OOP_MAPS) : 0;
 	uint64_t pairs = set + entries->oop_maps_size.value,
 		 pair_size = entries->oop_map_pair_size.value;
-	for (uint64_t i = 0; i < maps; i++) {
+	/* The maps are in the order of their pcs. */
+	for (uint64_t i = 0; i < maps && i <= offset; i++) {
 		/* JDK 8 has an array of pointers; later releases, pairs of a pc and an offset. */
 		uint64_t entry =
 			pair_size ? pairs + i * pair_size
@@ -69,4 +73,15 @@ bool oop_map_next(struct oop_map *map, struct oop_slot *slot)
 		return true;
 	}
 	return false;
+}
+
+bool oop_map_fits(struct oop_map map, uint64_t frame_size)
+{
+	uint64_t room = frame_size + BYTES_BEYOND_FRAME;
+	if (map.entries_left > room / PLACE_SIZE)
+		return false;
+	for (struct oop_slot slot; oop_map_next(&map, &slot);)
+		if (slot.offset >= room)
+			return false;
+	return !map.stream.failed;
 }

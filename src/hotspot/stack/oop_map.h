@@ -31,3 +31,6 @@ bool oop_map_find(const struct vm *vm, uint64_t blob, uint64_t pc_offset, struct
 
 /* Skips the entries that are no references. False after the last. */
 bool oop_map_next(struct oop_map *map, struct oop_slot *slot);
+
+/* Whether a map is whole, and could be that of a frame of this size. */
+bool oop_map_fits(struct oop_map map, uint64_t frame_size);

@@ -18,3 +18,6 @@ const char *visit_handle_roots(const struct vm *vm, struct root_visitor visitor)
 
 /* The array in which a class keeps the strings and call sites that it has resolved, or 0. */
 uint64_t resolved_references(const struct vm *vm, uint64_t klass);
+
+/* False if some cannot be read. */
+bool visit_loader_holdings(struct vm *vm, holding_visitor *visit, void *context);

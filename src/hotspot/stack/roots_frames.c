@@ -77,7 +77,8 @@ static bool visit_mapped_slots(struct frame_scan *scan, const struct frame_recor
 {
 	const struct vm *vm = scan->vm;
 	struct oop_map map;
-	if (!oop_map_find(vm, code->blob, frame->pc - code->start, &map))
+	if (!oop_map_find(vm, code->blob, frame->pc - code->start, &map) ||
+	    !oop_map_fits(map, MIN(frame->size, MAX_FRAME_SIZE)))
 		return false;
 	/* An interrupted callee may not have saved the register yet. */
 	bool may_be_unsaved = callee && callee->traits & FRAME_INTERRUPTED;
@@ -92,7 +93,7 @@ static bool visit_mapped_slots(struct frame_scan *scan, const struct frame_recor
 			visit_value(scan, memory_u64(vm->memory, address));
 	}
 	scan->root.approximate = false;
-	return !map.stream.failed;
+	return true;
 }
 
 static const struct code_record *code_of(const struct frame_scan *scan,
@@ -131,6 +132,18 @@ static void visit_constants(struct frame_scan *scan, const struct code_record *c
 		visit_value(scan, memory_u64(scan->vm->memory, slot));
 }
 
+/*
+ * The interpreter compresses no reference. Nor does the stub by which native code calls Java, whose
+ * frame is full of native pointers with lower halves that pass for compressed references.
+ */
+static bool may_hold_narrow(const struct stack_record *stack, const struct frame_record *frame,
+			    uint32_t depth)
+{
+	bool is_entry = frame->kind == FRAME_STUB &&
+			(depth + 1 == stack->frame_count || frame[1].kind == FRAME_NATIVE);
+	return frame->kind != FRAME_INTERPRETED && !(is_entry && depth);
+}
+
 static void scan_stack(struct frame_scan *scan, const struct stack_record *stack)
 {
 	const struct vm *vm = scan->vm;
@@ -164,7 +177,7 @@ static void scan_stack(struct frame_scan *scan, const struct stack_record *stack
 		mapped_callee =
 			has_map && visit_mapped_slots(scan, frame, callee, code) ? code : NULL;
 		if (!mapped_callee && slots.end - slots.start < MAX_FRAME_SIZE)
-			search(scan, slots, frame->kind != FRAME_INTERPRETED || is_frozen);
+			search(scan, slots, is_frozen || may_hold_narrow(stack, frame, depth));
 		done = end;
 		callee = frame;
 	}

@@ -112,9 +112,7 @@ void for_each_instance(struct vm *vm, const char *name, object_visitor *visit, v
 	for (size_t i = 0; id < model->classes.count && i < model->chunks.count; i++) {
 		const struct chunk_record *record = &model->chunks.items[i];
 		struct chunk chunk;
-		if (!chunk_parse(&chunk, (struct range){ record->start, record->end },
-				 model->chunk_data.items + record->data, record->data_size) ||
-		    !holds_instance(&chunk, id))
+		if (!model_chunk(model, record, &chunk) || !holds_instance(&chunk, id))
 			continue;
 		for (struct heap_item item = { 0 }; chunk_next(&chunk, &item);)
 			if (is_instance(item.shape, id))

@@ -321,3 +321,13 @@ uint32_t ancestor_named(const struct vm *vm, uint32_t class_id, const char *name
 		class_id = model->classes.items[class_id].super;
 	return class_id;
 }
+
+uint64_t boot_loader_data(const struct vm *vm)
+{
+	/* The first class is java.lang.Object, since superclasses come first. */
+	for (uint32_t id = 0; id < vm->model->classes.count; id++)
+		if (class_is_present(vm, id))
+			return vm_get(vm, vm->model->classes.items[id].address,
+				      vm->entries.klass_loader);
+	return 0;
+}

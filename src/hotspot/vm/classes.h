@@ -3,6 +3,8 @@
 
 #include "hotspot/vm/vm.h"
 
+#define MAX_METHODS_PER_CLASS (1 << 17)
+
 /* Adds every loaded class that the model does not hold yet. */
 void read_classes(struct vm *vm);
 
@@ -29,3 +31,6 @@ uint32_t ancestor_named(const struct vm *vm, uint32_t class_id, const char *name
 
 /* A field of the class or of a superclass, or NULL. Valid until the next class is added. */
 const struct field_record *find_field(const struct vm *vm, uint32_t class_id, const char *name);
+
+/* The address of the boot loader's own ClassLoaderData, or 0. */
+uint64_t boot_loader_data(const struct vm *vm);

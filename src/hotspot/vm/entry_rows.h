@@ -66,8 +66,9 @@ ROW(symbol_body, CLASSES, "Symbol::_body")
 ROW(vm_symbols, FIELDS, "Symbol::_vm_symbols[0]|vmSymbols::_symbols[0]")
 
 /* Classes */
-ROW_IF(loader_list, CLASS_LIST, SINCE(11), "ClassLoaderDataGraph::_head")
-ROW_IF(loader_next, CLASS_LIST, SINCE(11), "ClassLoaderData::_next")
+ROW(loader_list, CLASS_LIST, "ClassLoaderDataGraph::_head")
+ROW(loader_next, CLASS_LIST, "ClassLoaderData::_next")
+ROW(loader_object, LOADERS, "ClassLoaderData::_class_loader")
 ROW_IF(loader_klasses, CLASS_LIST, SINCE(11), "ClassLoaderData::_klasses")
 ROW_IF(loader_is_anonymous, CLASS_LIST, FROM_TO(11, 11), "ClassLoaderData::_is_anonymous")
 ROW_IF(object_klass, CLASS_LIST, !WITH(loader_klasses),
@@ -142,6 +143,7 @@ ROW(const_words, METHODS, "ConstMethod::_constMethod_size")
 ROW(const_pool, METHODS, "ConstMethod::_constants")
 ROW(const_name, METHODS, "ConstMethod::_name_index")
 ROW(const_signature, METHODS, "ConstMethod::_signature_index")
+ROW(const_number, OPTIONAL, "ConstMethod::_method_idnum")
 ROW(const_code_size, METHODS, "ConstMethod::_code_size")
 ROW(const_flags, LINES, "ConstMethod::_flags._flags|ConstMethod::_flags")
 ROW(const_has_lines, LINES,

@@ -19,8 +19,8 @@ string_id read_flag_text(struct vm *vm, const char *name, uint64_t address)
 	return model_string(vm->model, text);
 }
 
-/* The text is valid until the next call. A Symbol holds no NUL, so bytes with a NUL are refused. */
-static const char *symbol_text(struct vm *vm, uint64_t symbol)
+/* A Symbol holds no NUL, so bytes with a NUL are refused. */
+const char *symbol_text(struct vm *vm, uint64_t symbol)
 {
 	uint16_t length = vm_get(vm, symbol, vm->entries.symbol_length);
 	vm->symbol_buffer.count = 0;

@@ -12,6 +12,9 @@ string_id read_flag_text(struct vm *vm, const char *name, uint64_t address);
 
 string_id read_symbol(struct vm *vm, uint64_t symbol);
 
+/* A Symbol's text without adding it to the model, valid until the next call; "" if unreadable. */
+const char *symbol_text(struct vm *vm, uint64_t symbol);
+
 /* The Symbol in a constant pool's slot, or 0. */
 uint64_t pool_symbol(const struct vm *vm, uint64_t pool, uint32_t slot);
 

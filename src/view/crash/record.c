@@ -1,6 +1,7 @@
 #include "view/crash/record.h"
 
 #include "view/crash/findings.h"
+#include "view/heap/leaks.h"
 #include "view/label.h"
 #include "view/threads.h"
 
@@ -272,15 +273,32 @@ static void add_cells(struct emitter *out, const struct crash *crash)
 	add_text(out, "cause", crash->cause_count ? crash->causes->rule : NULL);
 }
 
-void crash_row(struct text *text, enum format format, const struct crash *crash, const char *input,
-	       size_t count)
+void crash_row(struct text *text, enum format format, const struct crash *crash,
+	       const struct leaks *leaks, const char *input, size_t count)
 {
 	struct emitter out = emit_row(text, format, crash_columns());
 	emit_string(&out, "input", input);
 	emit_number(&out, "count", count);
-	if (format == FORMAT_JSON)
+	if (format == FORMAT_JSON) {
 		emit_crash_members(&out, crash);
-	else
+		emit_leaks(&out, crash->index, leaks);
+	} else {
 		add_cells(&out, crash);
+	}
+	emit_end(&out);
+}
+
+void exhaustion_row(struct text *text, enum format format, const struct index *index,
+		    const struct leaks *leaks, const char *input)
+{
+	struct emitter out = emit_row(text, format, crash_columns());
+	emit_string(&out, "input", input);
+	emit_number(&out, "count", 1);
+	emit_string(&out, "signature", "java.lang.OutOfMemoryError");
+	if (format == FORMAT_JSON) {
+		emit_array(&out, "causes");
+		emit_array_end(&out);
+		emit_leaks(&out, index, leaks);
+	}
 	emit_end(&out);
 }

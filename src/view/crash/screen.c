@@ -5,6 +5,7 @@
 
 #include "hserr/words.h"
 #include "view/crash/findings.h"
+#include "view/heap/leaks.h"
 #include "view/label.h"
 #include "view/threads.h"
 
@@ -201,10 +202,31 @@ static void add_values(struct text *text, const struct crash *crash)
 	}
 }
 
-void crash_text(struct text *text, const struct crash *crash)
+/* They come right after the error that they explain. */
+static void add_suspects(struct text *text, const struct index *index, const struct leaks *leaks)
+{
+	text_add(text, "\n\n");
+	leaks_text(text, index, leaks);
+}
+
+void exhaustion_text(struct text *text, const struct index *index, const struct leaks *leaks)
+{
+	text_format(text, "%-*snone, but the JVM has raised an OutOfMemoryError", TITLE_WIDTH,
+		    "Crash");
+	add_suspects(text, index, leaks);
+}
+
+void crash_text(struct text *text, const struct crash *crash, const struct leaks *leaks)
 {
 	const struct crash_log *log = &crash->log;
 	add_what(text, log);
+	if (leaks && leaks->search.traits & SEARCH_AFTER_ERROR &&
+	    !(log->signs & SIGN_JAVA_OUT_OF_MEMORY)) {
+		add_title(text, "Before that");
+		text_add(text, "the JVM had raised an OutOfMemoryError");
+	}
+	if (leaks && leaks->were_sought)
+		add_suspects(text, crash->index, leaks);
 	if (log_top_frame(log)->type)
 		add_frame(text, "Where", log_top_frame(log));
 	add_instruction(text, crash);

@@ -4,7 +4,7 @@
 #include "emit/output.h"
 #include "heap/inspection.h"
 
-/* Writes text or JSON, and counts the values that could not be read. */
+/* Writes text or JSON, and counts what could not be read. */
 struct error *write_inspection(struct output *output, const struct graph *graph,
-			       const struct heap_item *object, struct inspection inspection,
-			       uint64_t *unreadable);
+			       const struct named_value *place, struct inspection inspection,
+			       struct inspection_faults *faults);

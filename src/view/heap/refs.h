@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emit/output.h"
-#include "heap/refs.h"
+#include "heap/paths.h"
 
 /* Writes each referrer as it is found, and gives their number. */
 uint64_t write_referrers(struct output *output, const struct graph *graph,

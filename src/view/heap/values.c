@@ -6,7 +6,7 @@
 
 #include "model/java_types.h"
 
-static void quoted_text(struct text *text, const char *raw, char quote)
+void quoted_text(struct text *text, const char *raw, char quote)
 {
 	AUTO_TEXT escaped = { 0 };
 	for (; *raw; raw++) {
@@ -41,7 +41,7 @@ static void finite_text(struct text *text, double real, bool is_float)
 	text_format(text, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
 }
 
-static void emit_unknown(struct emitter *out, const char *key, const char *reason)
+void emit_unknown(struct emitter *out, const char *key, const char *reason)
 {
 	emit_object(out, key);
 	emit_string(out, "unknown", reason);
@@ -98,7 +98,7 @@ void object_text(struct text *text, const struct index *index, const struct heap
 		text_char(text, ' ');
 	if (meaning->kind == MEANING_BOX)
 		value_text(text, &meaning->boxed);
-	else if (meaning->kind == MEANING_STRING)
+	else if (meaning->kind == MEANING_STRING || meaning->kind == MEANING_BUILDER)
 		quoted_text(text, text_string(&meaning->characters), '"');
 	else if (meaning->kind == MEANING_NAME)
 		text_name(text, "", text_string(&meaning->characters));

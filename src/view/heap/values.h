@@ -4,6 +4,11 @@
 #include "emit/emit.h"
 #include "heap/values.h"
 
+void quoted_text(struct text *text, const char *raw, char quote);
+
+/* {"unknown": reason} */
+void emit_unknown(struct emitter *out, const char *key, const char *reason);
+
 /* These two take any value but an object. In JSON a char, NaN or infinity is a string. */
 void value_text(struct text *text, const struct value *value);
 void emit_value(struct emitter *out, const char *key, const struct value *value);

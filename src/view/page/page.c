@@ -1,6 +1,7 @@
 #include "view/page/page.h"
 
 #include "view/crash/screen.h"
+#include "view/heap/leaks.h"
 #include "view/info.h"
 #include "view/page/lists.h"
 #include "view/page/tables.h"
@@ -23,11 +24,18 @@ EMBED(page_js, "page.js");
 static void add_crash(struct emitter *out, const struct crash *crash)
 {
 	AUTO_TEXT lines = { 0 };
-	crash_text(&lines, crash);
+	crash_text(&lines, crash, NULL);
 	page_lines(out, "crash", &lines);
 	page_string(out, "signature", crash->signature);
 	if (crash->cause_count)
 		page_string(out, "cause", crash->causes->title);
+}
+
+static void add_leaks(struct emitter *out, const struct index *index, const struct leaks *leaks)
+{
+	AUTO_TEXT lines = { 0 };
+	leaks_text(&lines, index, leaks);
+	page_lines(out, "leaks", &lines);
 }
 
 static void add_summary(struct emitter *out, const struct output *output,
@@ -89,6 +97,8 @@ void page_write(struct output *output, const struct report *report)
 	add_partial(&out, index, report->histogram, &report->trace->remarks);
 	if (report->crash)
 		add_crash(&out, report->crash);
+	if (report->leaks->were_sought)
+		add_leaks(&out, index, report->leaks);
 	page_tables(&out, index, output->epoch, report->histogram);
 	page_trace(&out, report->trace);
 	emit_end(&out);

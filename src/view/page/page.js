@@ -243,6 +243,7 @@ function drawPage() {
   if (data.deadlocked) drawDeadlock();
   if (data.epoch) document.querySelector('main').append(element('p', {id: 'epoch'}, data.epoch));
   if (data.crash) drawCrash();
+  if (data.leaks) section('leaks', 'Leak suspects', element('pre', {}, data.leaks));
   if (data.areas.length) drawAddressSpace();
   if (data.cells.length) drawHeap();
   if (data.compiled.length) drawCode();

@@ -110,6 +110,8 @@ ALWAYS_INLINE void add_data_label(struct annotator *annotator, const struct bloc
 		text_add(text, ": ");
 	}
 	add_site_name(annotator, block, event->data);
+	if (UNLIKELY(data->answer.is_buffer))
+		text_number(text, " +", event->access.address - data->answer.allocation.start);
 	if (data->answer.kind != KIND_OBJECT)
 		return;
 	if (data->answer.part == AT_ELEMENT)
@@ -159,8 +161,9 @@ ALWAYS_INLINE bool add_plain_line(struct annotator *annotator, const struct bloc
 	const char *names = annotator->names.items, *line = block->text + start;
 	size_t length = event->line_end - start;
 	if (!data_size || !code_size || !(event->access.traits & ACCESS_HAS_PC) || event->actor ||
-	    (in_object && (data->answer.part == AT_ELEMENT || data->answer.label ||
-			   event_spans_parts(event, data))))
+	    (in_object ? data->answer.part == AT_ELEMENT || data->answer.label ||
+				 event_spans_parts(event, data)
+		       : data->answer.is_buffer))
 		return false;
 	char *end = text_room(&annotator->text, length + data_size + code_size + TEXT_PADDING);
 	if (UNLIKELY(!end))
