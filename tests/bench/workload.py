@@ -65,7 +65,8 @@ class Workload:
     def large(self) -> Core:
         return self.core(self.large_count)
 
-    def core(self, count: int, name: str = "population", machine: Command = ()) -> Core:
+    def core(self, count: int, name: str = "population", machine: Command = (),
+             collector: str = "G1") -> Core:
         """`machine` holds the options of make-core that choose another JDK or CPU."""
         # A kept core is of no use once the program or the JDK has changed.
         recipe = zlib.crc32(PROGRAM.read_bytes() + (self.jdk / "release").read_bytes())
@@ -74,7 +75,7 @@ class Workload:
         if not finished.exists():
             progress(f"making a core of {count:,} objects")
             heap = f"-Xmx{32 + count * 56 // 2**20}m"
-            recipe_options: Command = ["--jdk", self.jdk, *machine, folder, PROGRAM, "-XX:+UseG1GC", heap]
-            output([CORPUS / "make-core", *recipe_options, "--", str(count)])
+            recipe_options: Command = ["--jdk", self.jdk, *machine, folder, PROGRAM, heap]
+            output([CORPUS / "make-core", *recipe_options, f"-XX:+Use{collector}GC", "--", str(count)])
             finished.touch()
         return Core(folder / "core", count, self.scratch / f"{name}-{count}.report")

@@ -1,4 +1,4 @@
-"""Time, memory and index size of --report, against jhsdb and against reading the core."""
+"""Time, memory and index size of --report, against jhsdb."""
 
 import re
 import sys
@@ -63,12 +63,9 @@ def run(workload: Workload) -> Iterator[Row]:
 
     small_time = median_milliseconds(small.report_command, RUNS)
     large_time = median_milliseconds(large.report_command, RUNS)
-    cat_time = median_milliseconds(["cat", large.path], RUNS)
     jhsdb_time = jhsdb_milliseconds(workload, large)
     yield figure(f"--report, {small}", small_time, "ms")
     yield figure(f"--report, {large}", large_time, "ms")
-    yield figure(f"cat of the core, {large}", cat_time, "ms")
     yield figure(f"jhsdb jmap --histo, {large}", jhsdb_time, "ms")
-    yield figure("--report / cat", large_time / cat_time, "x")
     yield target("jhsdb / --report", jhsdb_time / large_time, ">=", 100, "x")
     yield target("--report, ten times the objects", large_time / small_time, "<=", 12, "x")
