@@ -1,5 +1,6 @@
 #include "heap/exhaustion.h"
 
+#include "index/by_name.h"
 #include "query/stacks.h"
 #include "target/objects.h"
 
@@ -15,24 +16,25 @@ struct errors {
 	uint32_t backtrace_offset;
 };
 
+/* 0 if the class declares no such field. */
+static uint32_t offset_of_field(const struct index *index, uint32_t class_id, const char *name)
+{
+	uint32_t field = declared_field(index, class_id, name, 0);
+	return field == NO_ID ? 0 : index_field(index, field)->offset;
+}
+
 static void find_classes_and_fields(struct errors *errors)
 {
 	const struct index *index = errors->index;
 	for (uint32_t id = 0; id < index_count(index, SECTION_CLASSES); id++) {
-		const struct class_record *class = index_class(index, id);
-		const char *name = index_string(index, class->name);
+		const char *name = index_string(index, index_class(index, id)->name);
 		if (!strcmp(name, "java.lang.OutOfMemoryError"))
 			errors->class_id = id;
 		if (!strcmp(name, "java.lang.OutOfMemoryError[]"))
 			errors->array_class = id;
-		for (uint32_t i = 0; i < class->field_count && !strcmp(name, "java.lang.Throwable");
-		     i++) {
-			const struct field_record *field =
-				index_field(index, class->first_field + i);
-			if (!strcmp(index_string(index, field->name), "detailMessage"))
-				errors->message_offset = field->offset;
-			if (!strcmp(index_string(index, field->name), "backtrace"))
-				errors->backtrace_offset = field->offset;
+		if (!strcmp(name, "java.lang.Throwable")) {
+			errors->message_offset = offset_of_field(index, id, "detailMessage");
+			errors->backtrace_offset = offset_of_field(index, id, "backtrace");
 		}
 	}
 }

@@ -1,21 +1,17 @@
 #include "heap/field_path.h"
 
-#include "index/chains.h"
+#include "index/by_name.h"
 #include "query/names.h"
 
 static bool find_member(const struct index *index, uint32_t class_id, const char *name,
 			unsigned traits, struct named_value *member)
 {
 	FOR_EACH_ANCESTOR(id, index, class_id) {
-		const struct class_record *class = index_class(index, id);
-		for (uint32_t i = 0; i < class->field_count; i++) {
-			const struct field_record *field =
-				index_field(index, class->first_field + i);
-			if ((field->traits & (FIELD_STATIC | FIELD_INJECTED)) == traits &&
-			    !strcmp(index_string(index, field->name), name)) {
-				*member = (struct named_value){ field, .declared_in = id };
-				return true;
-			}
+		uint32_t field = declared_field(index, id, name, traits);
+		if (field != NO_ID && !(index_field(index, field)->traits & FIELD_INJECTED)) {
+			*member = (struct named_value){ index_field(index, field),
+							.declared_in = id };
+			return true;
 		}
 	}
 	return false;

@@ -1,19 +1,11 @@
 #include "heap/fields.h"
 
-#include "index/chains.h"
+#include "index/by_name.h"
 #include "query/names.h"
 
 #define NO_FIELD (NO_ID - 1)
 
 static const struct value missing = { .kind = VALUE_MISSING };
-
-uint32_t ancestor_called(const struct index *index, uint32_t class_id, const char *name)
-{
-	FOR_EACH_ANCESTOR(id, index, class_id)
-		if (!strcmp(class_name(index, id), name))
-			return id;
-	return NO_ID;
-}
 
 bool is_instance(const struct graph *graph, struct value value, const char *class_name)
 {
@@ -29,19 +21,6 @@ struct value cast_value(const struct graph *graph, struct value value, const cha
 	return id == NO_ID ? missing : value;
 }
 
-static uint32_t declared_field(const struct index *index, uint32_t class_id, const char *name,
-			       unsigned traits)
-{
-	const struct class_record *class = index_class(index, class_id);
-	for (uint32_t i = 0; i < class->field_count; i++) {
-		const struct field_record *field = index_field(index, class->first_field + i);
-		if ((field->traits & FIELD_STATIC) == traits &&
-		    !strcmp(index_string(index, field->name), name))
-			return class->first_field + i;
-	}
-	return NO_FIELD;
-}
-
 /* All literals lie within 4 GiB of each other, so their low bits tell them apart. */
 static uint64_t literal_key(uint32_t class_id, const char *literal)
 {
@@ -55,10 +34,10 @@ const struct field_record *field_called(struct field_reader *fields, uint32_t cl
 	uint64_t key = literal_key(class_id, name);
 	uint32_t field = id_map_get(&fields->ids, key);
 	if (field == NO_ID) {
-		field = NO_FIELD;
 		FOR_EACH_ANCESTOR(id, index, class_id)
-			if (field == NO_FIELD)
+			if (field == NO_ID)
 				field = declared_field(index, id, name, 0);
+		field = field == NO_ID ? NO_FIELD : field;
 		id_map_put(&fields->ids, key, field);
 	}
 	return field == NO_FIELD ? NULL : index_field(index, field);
@@ -100,9 +79,9 @@ struct value static_value(struct field_reader *fields, uint32_t class_id, const 
 	if (class_id >= graph->classes.count || !graph->classes.items[class_id].mirror)
 		return missing;
 	uint32_t field = declared_field(graph->index, class_id, name, FIELD_STATIC);
-	return field == NO_FIELD ? missing
-				 : read_field(fields, graph->classes.items[class_id].mirror,
-					      index_field(graph->index, field));
+	return field == NO_ID ? missing
+			      : read_field(fields, graph->classes.items[class_id].mirror,
+					   index_field(graph->index, field));
 }
 
 struct value jdk_static_value(struct field_reader *fields, const char *class, const char *name)

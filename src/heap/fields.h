@@ -30,9 +30,6 @@ static inline bool is_same_object(struct value a, struct value b)
 	       a.object.range.start == b.object.range.start;
 }
 
-/* The class itself or the superclass that has this name, or NO_ID. */
-uint32_t ancestor_called(const struct index *index, uint32_t class_id, const char *name);
-
 /* Whether a value is an instance of that class or of a subclass. */
 bool is_instance(const struct graph *graph, struct value value, const char *class_name);
 

@@ -1,6 +1,6 @@
 #include "heap/graph.h"
 
-#include "index/chains.h"
+#include "index/by_name.h"
 #include "index/resolve.h"
 #include "model/java_types.h"
 
@@ -245,14 +245,9 @@ const struct field_record *graph_field(const struct graph *graph, const struct h
 	const struct index *index = graph->index;
 	const struct field_record *found = NULL;
 	FOR_EACH_ANCESTOR(id, index, shape_class(object->shape)) {
-		const struct class_record *class = index_class(index, id);
-		for (uint32_t i = 0; i < class->field_count; i++) {
-			const struct field_record *field =
-				index_field(index, class->first_field + i);
-			if (!(field->traits & FIELD_STATIC) &&
-			    !strcmp(index_string(index, field->name), name))
-				found = field;
-		}
+		uint32_t field = declared_field(index, id, name, 0);
+		if (field != NO_ID)
+			found = index_field(index, field);
 	}
 	return found;
 }

@@ -1,7 +1,7 @@
 #include "heap/inspection.h"
 
 #include "heap/roles.h"
-#include "index/chains.h"
+#include "index/by_name.h"
 
 /* Strings are allowed this many characters for each element of an array's limit. */
 #define CHARACTERS_PER_ELEMENT 50

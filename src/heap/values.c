@@ -1,6 +1,6 @@
 #include "heap/values.h"
 
-#include "index/chains.h"
+#include "index/by_name.h"
 #include "model/java_string.h"
 #include "model/java_types.h"
 #include "query/names.h"
@@ -51,10 +51,7 @@ struct value read_value(struct graph_reader *reader, uint64_t address, const cha
 static bool is_instance_of(const struct graph *graph, const struct heap_item *object,
 			   const char *name)
 {
-	FOR_EACH_ANCESTOR(id, graph->index, shape_class(object->shape))
-		if (!strcmp(class_name(graph->index, id), name))
-			return true;
-	return false;
+	return ancestor_called(graph->index, shape_class(object->shape), name) != NO_ID;
 }
 
 static bool read_characters(struct graph_reader *reader, const struct heap_item *string,
