@@ -49,7 +49,7 @@ static struct error *run(struct session *session)
 	bool has_paths = target_has_values(session->target) &&
 			 index_epoch(session->index, LAST_EPOCH)->chunk_count;
 	if (has_paths)
-		err = open_graph(session, &graph) ?: loader_paths_begin(&paths, &graph);
+		err = open_graph(session, &graph) ?: paths_begin(&paths.search, &graph);
 	paths.lacks_references = session->partial;
 	report_metaspace(session);
 	err = err ?: write_loaders(session, &census, has_paths ? &paths : NULL);

@@ -161,43 +161,28 @@ struct error *dominators_largest(const struct dominators *tree, uint32_t node, u
 	return list->nodes.failed ? error_out_of_memory() : NULL;
 }
 
-struct error *dominators_by_class(const struct dominators *tree, uint32_t node,
-				  struct class_retention **classes)
-{
-	size_t count = tree->graph->classes.count;
-	/* By class: where the nodes end that its last counted instance dominates. */
-	AUTO_FREE uint32_t *covered = LARGE_ARRAY(uint32_t, count);
-	*classes = covered ? LARGE_ARRAY(struct class_retention, count) : NULL;
-	if (!*classes)
-		return error_out_of_memory();
-	for (uint32_t i = MAX(node, ROOT_NODE + 1); i < tree->end[node]; i++) {
-		uint32_t id = tree->class_id[i];
-		if (i < covered[id])
-			continue;
-		covered[id] = tree->end[i];
-		(*classes)[id].instances++;
-		(*classes)[id].retained += tree->retained[i];
-	}
-	return NULL;
-}
-
 struct error *dominators_histogram(const struct dominators *tree, struct histogram *histogram)
 {
 	const struct index *index = tree->graph->index;
-	AUTO_FREE struct class_retention *classes = NULL;
-	struct error *err = histogram_take(index, LAST_EPOCH, histogram)
-				    ?: dominators_by_class(tree, ROOT_NODE, &classes);
-	if (err || !classes)
+	/* By class: where the nodes end that its last counted instance dominates. */
+	AUTO_FREE uint32_t *covered = LARGE_ARRAY(uint32_t, tree->graph->classes.count);
+	if (!covered)
+		return error_out_of_memory();
+	struct error *err = histogram_take(index, LAST_EPOCH, histogram);
+	if (err)
 		return err;
 	histogram_recount(index, histogram);
 	histogram->has_retained = true;
-	for (size_t id = 0; id < histogram->classes.count; id++)
-		histogram->classes.items[id].retained = classes[id].retained;
 	for (uint32_t node = ROOT_NODE + 1; node < tree->count; node++) {
+		uint32_t id = tree->class_id[node];
 		uint64_t size = tree->retained[node];
 		FOR_EACH_DOMINATED(child, tree, node)
 			size -= tree->retained[child];
-		histogram_count(histogram, tree->class_id[node], 1, size);
+		histogram_count(histogram, id, 1, size);
+		if (node >= covered[id]) {
+			covered[id] = tree->end[node];
+			histogram->classes.items[id].retained += tree->retained[node];
+		}
 	}
 	histogram_rank(index, histogram);
 	return NULL;

@@ -54,12 +54,6 @@ uint32_t dominators_node_at(const struct dominators *tree, uint64_t address);
 /* The object of any node but ROOT_NODE. This searches; a pass over all nodes uses the arrays. */
 struct heap_item dominators_object(const struct dominators *tree, uint32_t node);
 
-/* Every node dominates itself. */
-static inline bool dominates(const struct dominators *tree, uint32_t above, uint32_t below)
-{
-	return above <= below && below < tree->end[above];
-}
-
 /* Visits the nodes that a node immediately dominates, in no particular order. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `child` is a declarator */
 #define FOR_EACH_DOMINATED(child, tree, node)                                                      \
@@ -78,15 +72,6 @@ struct node_list {
  */
 struct error *dominators_largest(const struct dominators *tree, uint32_t node, uint64_t limit,
 				 struct node_list *list);
-
-struct class_retention {
-	uint64_t instances; /* those that no other instance of the class dominates */
-	uint64_t retained;  /* by those */
-};
-
-/* Counts what a node dominates, itself included. The result is by class id, and the caller's. */
-struct error *dominators_by_class(const struct dominators *tree, uint32_t node,
-				  struct class_retention **classes);
 
 /*
  * Fills a zeroed histogram of the live objects, ranked by what their classes retain. It is to be

@@ -1,10 +1,5 @@
 #include "heap/loader_paths.h"
 
-struct error *loader_paths_begin(struct loader_paths *paths, const struct graph *graph)
-{
-	return paths_begin(&paths->search, graph);
-}
-
 void loader_paths_free(struct loader_paths *paths)
 {
 	paths_free(&paths->search);

@@ -20,15 +20,13 @@ struct loader_hold {
 };
 
 struct loader_paths {
-	struct paths search;
+	struct paths search; /* the owner starts it with paths_begin() */
 	bool lacks_references;
 	VECTOR(struct loader_hold) holds; /* by group, and in each most loaders first */
 };
 
 #define AUTO_LOADER_PATHS AUTO(loader_paths_free) struct loader_paths
 
-/* Starts a zeroed search, to be freed even after an error. Set `lacks_references` first. */
-struct error *loader_paths_begin(struct loader_paths *paths, const struct graph *graph);
 void loader_paths_free(struct loader_paths *paths);
 
 /* Only a loader that is alive has steps, and the bootstrap loader has none. */
